@@ -1,0 +1,273 @@
+/* csvjet: load CSV and other delimited text into Arrow columns.
+ *
+ * This header reads from the simplest use to the fullest:
+ *
+ *   1. csvjet_read_table    a whole file in one call
+ *   2. csvjet_options       dialect, types and everything else, set by key
+ *   3. csvjet_report        notices, row counts and rejected records
+ *   4. csvjet_reader        batches in bounded memory, from files, pipes or memory
+ *   5. csvjet_context       memory and GPU state, kept between loads
+ *
+ * A call that can fail returns 0 or an enum csvjet_code, and fills in its
+ * csvjet_error unless that is NULL. The library never prints or exits.
+ *
+ * Results are Arrow C structs, which the caller frees through their `release`
+ * member. They outlive the reader, options and context that made them, and may
+ * be released on any thread.
+ *
+ * SPDX-License-Identifier: MIT */
+#ifndef CSVJET_H
+#define CSVJET_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#if defined(__GNUC__)
+#define CSVJET_API __attribute__((visibility("default")))
+#else
+#define CSVJET_API
+#endif
+
+/* The Arrow C data and stream interfaces. Their layout and guards are fixed by
+ * https://arrow.apache.org/docs/format/CDataInterface.html */
+#ifndef ARROW_C_DATA_INTERFACE
+#define ARROW_C_DATA_INTERFACE
+
+#define ARROW_FLAG_DICTIONARY_ORDERED 1
+#define ARROW_FLAG_NULLABLE 2
+#define ARROW_FLAG_MAP_KEYS_SORTED 4
+
+struct ArrowSchema {
+    const char *format;
+    const char *name;
+    const char *metadata;
+    int64_t flags;
+    int64_t n_children;
+    struct ArrowSchema **children;
+    struct ArrowSchema *dictionary;
+    void (*release)(struct ArrowSchema *);
+    void *private_data;
+};
+
+struct ArrowArray {
+    int64_t length;
+    int64_t null_count;
+    int64_t offset;
+    int64_t n_buffers;
+    int64_t n_children;
+    const void **buffers;
+    struct ArrowArray **children;
+    struct ArrowArray *dictionary;
+    void (*release)(struct ArrowArray *);
+    void *private_data;
+};
+#endif
+
+#ifndef ARROW_C_STREAM_INTERFACE
+#define ARROW_C_STREAM_INTERFACE
+
+struct ArrowArrayStream {
+    int (*get_schema)(struct ArrowArrayStream *, struct ArrowSchema *out);
+    int (*get_next)(struct ArrowArrayStream *, struct ArrowArray *out);
+    const char *(*get_last_error)(struct ArrowArrayStream *);
+    void (*release)(struct ArrowArrayStream *);
+    void *private_data;
+};
+#endif
+
+typedef struct csvjet_options csvjet_options;
+typedef struct csvjet_report csvjet_report;
+typedef struct csvjet_reader csvjet_reader;
+typedef struct csvjet_context csvjet_context;
+
+/* Values are never changed or reused; later releases may add some. */
+enum csvjet_code {
+    CSVJET_OK = 0,
+    CSVJET_ERROR_USAGE = 1,  /* a bad option or argument, or a call out of turn */
+    CSVJET_ERROR_DATA = 2,   /* the input is malformed, or does not fit its types */
+    CSVJET_ERROR_IO = 3,     /* a file could not be opened, read or written */
+    CSVJET_ERROR_MEMORY = 4, /* memory or threads ran out */
+    CSVJET_ERROR_DEVICE = 5, /* OpenCL was asked for, and is missing or failed */
+    CSVJET_ERROR_CANCELLED = 6
+};
+
+typedef struct csvjet_error {
+    int code;      /* an enum csvjet_code */
+    uint64_t line; /* the 1-based physical line where the bad record starts, or 0 */
+    /* One line of valid UTF-8 with control characters escaped, so safe to print:
+     * FILE:LINE: column "name": cause */
+    char message[2048];
+    char file[1024];  /* the input's name as given, or empty */
+    char column[256]; /* the column's name, or empty */
+} csvjet_error;
+
+/* The library's release, such as "0.1.0". */
+CSVJET_API const char *csvjet_version(void);
+
+/* ---- 1. A whole table in one call ------------------------------------------------------------ */
+
+/* Loads the file at `path` into memory. `table` becomes a stream of its batches,
+ * in file order; reading that stream does no more work and cannot meet bad data.
+ *
+ * `options` may be NULL for the defaults. Unless `report` is NULL, it receives
+ * what the load skipped or assumed; free that with csvjet_report_free. After a
+ * failure there is nothing to free. */
+CSVJET_API int csvjet_read_table(struct ArrowArrayStream *table, csvjet_report **report,
+                                 const char *path, const csvjet_options *options,
+                                 csvjet_error *error);
+
+/* ---- 2. Options ------------------------------------------------------------------------------ */
+
+/* Returns the defaults, or NULL if memory ran out. A reader takes a copy, so the
+ * options may be changed or freed as soon as it exists. */
+CSVJET_API csvjet_options *csvjet_options_new(void);
+CSVJET_API void csvjet_options_free(csvjet_options *options);
+
+/* Sets one key, replacing its earlier value. Keys and values are those of the
+ * command line: ("delimiter", ";"), ("header", "false"), ("types", "id=int32").
+ * `_` may stand for `-` in a key. A NULL value restores the default. */
+CSVJET_API int csvjet_options_set(csvjet_options *options, const char *key, const char *value,
+                                  csvjet_error *error);
+
+/* The value last set for `key`, valid until it is set again; NULL if there is none. */
+CSVJET_API const char *csvjet_options_get(const csvjet_options *options, const char *key);
+
+/* Sets every `key = value` line of the job file at `path`. */
+CSVJET_API int csvjet_options_read_job(csvjet_options *options, const char *path,
+                                       csvjet_error *error);
+
+/* Called between chunks, on the thread that called into the reader. `total` is 0
+ * where the size is unknown, and `done` starts over if the input is read again.
+ * A non-zero result ends the load with CSVJET_ERROR_CANCELLED. */
+typedef int csvjet_progress_fn(void *user, uint64_t done, uint64_t total);
+CSVJET_API void csvjet_options_set_progress(csvjet_options *options, csvjet_progress_fn *progress,
+                                            void *user);
+
+/* The table of keys, for help text and bindings. Later releases may add members. */
+typedef struct csvjet_option_info {
+    const char *key;
+    const char *value; /* a placeholder such as "SIZE"; NULL for a true/false key */
+    const char *group; /* keys of one group are adjacent */
+    const char *help;
+} csvjet_option_info;
+
+/* The key at `index`, counting from 0; NULL past the last. */
+CSVJET_API const csvjet_option_info *csvjet_option_at(size_t index);
+
+/* ---- 3. What a load skipped or assumed ------------------------------------------------------- */
+
+/* The notice at `index`, counting from 0; NULL past the last. A notice is one line,
+ * safe to print, and lives as long as the report. */
+CSVJET_API const char *csvjet_report_notice(const csvjet_report *report, size_t index);
+
+enum csvjet_counter {
+    CSVJET_ROWS_KEPT = 0,     /* rows read = kept + rejected */
+    CSVJET_ROWS_REJECTED = 1, /* records left out by on-error=skip or null */
+    CSVJET_ROWS_REPAIRED = 2, /* kept rows in which on-error=null put a null */
+    CSVJET_BYTES_READ = 3,    /* text parsed, after decompression */
+    CSVJET_BYTES_ON_OPENCL = 4 /* the part of it that OpenCL devices parsed */
+};
+
+/* Returns 0 for a counter that this release does not know. */
+CSVJET_API uint64_t csvjet_report_count(const csvjet_report *report, enum csvjet_counter counter);
+
+/* The bad records so far, in file order, as a table: file (string), line and
+ * last_line (int64), column (string, null if the record as a whole is at fault),
+ * reason (string), raw (binary) and kept (bool: repaired, not rejected).
+ * May be called again; do not read the stream while its reader is in a call. */
+CSVJET_API int csvjet_report_rejects(const csvjet_report *report, struct ArrowArrayStream *rejects,
+                                     csvjet_error *error);
+
+/* Only for a report that csvjet_read_table returned. NULL is ignored. */
+CSVJET_API void csvjet_report_free(csvjet_report *report);
+
+/* ---- 4. Readers ------------------------------------------------------------------------------ */
+
+/* A reader makes one table from one or more inputs, whose columns are matched by
+ * name. It is used up by one of csvjet_reader_next, _stream, _table and _check.
+ * After a failed read, every later call fails the same way. One thread may use a
+ * reader at a time; separate readers are independent. */
+
+/* A reader of the file at `path`: csvjet_reader_new, then csvjet_reader_add_path. */
+CSVJET_API int csvjet_reader_open(csvjet_reader **reader, const char *path,
+                                  const csvjet_options *options, csvjet_error *error);
+
+/* A reader with no inputs yet. Add them all before the first read. */
+CSVJET_API int csvjet_reader_new(csvjet_reader **reader, const csvjet_options *options,
+                                 csvjet_error *error);
+
+CSVJET_API int csvjet_reader_add_path(csvjet_reader *reader, const char *path, csvjet_error *error);
+
+/* Reads from the current position of `fd`, a file or a pipe, which stays the
+ * caller's to close, after the reader. `name` labels the input in messages. */
+CSVJET_API int csvjet_reader_add_fd(csvjet_reader *reader, int fd, const char *name,
+                                    csvjet_error *error);
+
+/* The bytes must stay unchanged until the reader and its stream are both gone.
+ * Batches never point into them. */
+CSVJET_API int csvjet_reader_add_memory(csvjet_reader *reader, const void *data, size_t size,
+                                        const char *name, csvjet_error *error);
+
+/* The schema of every batch: a struct with one child per column. Where types are
+ * left to inference, the first call reads all of a file, or 16 MiB of a pipe. */
+CSVJET_API int csvjet_reader_schema(csvjet_reader *reader, struct ArrowSchema *schema,
+                                    csvjet_error *error);
+
+/* The next batch, never empty; at the end `batch->release` is NULL. The rows before
+ * a bad record may be delivered ahead of its error. */
+CSVJET_API int csvjet_reader_next(csvjet_reader *reader, struct ArrowArray *batch,
+                                  csvjet_error *error);
+
+/* csvjet_reader_schema and _next as an Arrow stream. The stream keeps the reader
+ * alive, so the two may be closed in either order. */
+CSVJET_API int csvjet_reader_stream(csvjet_reader *reader, struct ArrowArrayStream *stream,
+                                    csvjet_error *error);
+
+/* Loads everything into memory, as csvjet_read_table does. Types are inferred on
+ * the way, over the whole input, a pipe included. */
+CSVJET_API int csvjet_reader_table(csvjet_reader *reader, struct ArrowArrayStream *table,
+                                   csvjet_error *error);
+
+/* Parses and converts everything, keeping only the report and the schema. */
+CSVJET_API int csvjet_reader_check(csvjet_reader *reader, csvjet_error *error);
+
+/* The dialect and types as the text of a job file, which repeats this load with no
+ * detection. It reads as much as csvjet_reader_schema; the reader owns the text. */
+CSVJET_API int csvjet_reader_job(csvjet_reader *reader, const char **text, csvjet_error *error);
+
+/* The reader's own report. It grows as the load goes on, and ends with the reader. */
+CSVJET_API const csvjet_report *csvjet_reader_report(const csvjet_reader *reader);
+
+/* Makes the call in progress, and any later one, fail with CSVJET_ERROR_CANCELLED.
+ * Safe from any thread and from a signal handler. */
+CSVJET_API void csvjet_reader_cancel(csvjet_reader *reader);
+
+/* NULL is ignored. */
+CSVJET_API void csvjet_reader_close(csvjet_reader *reader);
+
+/* ---- 5. Contexts ----------------------------------------------------------------------------- */
+
+/* A context keeps what is costly to make: the memory of released batches, open GPUs,
+ * built kernels and pinned buffers. Without one, each reader makes its own. Readers
+ * on any number of threads may share a context. Returns NULL if memory ran out. */
+CSVJET_API csvjet_context *csvjet_context_new(void);
+
+/* Options, readers and batches that use the context stay valid. NULL is ignored. */
+CSVJET_API void csvjet_context_free(csvjet_context *context);
+
+/* Readers made from these options use `context`; NULL restores the default. */
+CSVJET_API void csvjet_options_set_context(csvjet_options *options, csvjet_context *context);
+
+/* One printable line about a device, owned by the context; NULL past the last.
+ * Index 0 is the CPU. Each OpenCL device follows, or the reason why there is none. */
+CSVJET_API const char *csvjet_context_device(csvjet_context *context, size_t index);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
