@@ -1,0 +1,136 @@
+/* Writes benchmark files, and the job files that declare their dialect and types. */
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "generate_shape.h"
+
+enum {
+    EXIT_USAGE = 2,
+    BLOCK_SIZE = 256 * 1024
+};
+
+static const struct shape *const shapes[] = {
+    &shape_taxi,   &shape_lineitem, &shape_reviews, &shape_int444, &shape_crlf,
+    &shape_quoted, &shape_inches,   &shape_floats,  &shape_nulls,  &shape_wide,
+    &shape_giant,  &shape_bad,      &shape_escaped,
+};
+
+static char block[BLOCK_SIZE + RECORD_ROOM];
+
+static void list_shapes(FILE *stream)
+{
+    for (size_t i = 0; i < COUNT_OF(shapes); i++)
+        fprintf(stream, "  %-9s %s\n", shapes[i]->name, shapes[i]->summary);
+}
+
+static int usage(void)
+{
+    fputs("usage: generate SHAPE BYTES [SEED]   write whole records until BYTES (or K, M, G) is "
+          "reached\n"
+          "       generate SHAPE --job          print the shape's csvjet job file\n"
+          "       generate --list               print the shapes:\n",
+          stderr);
+    list_shapes(stderr);
+    return EXIT_USAGE;
+}
+
+static const struct shape *find_shape(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(shapes); i++)
+        if (strcmp(shapes[i]->name, name) == 0)
+            return shapes[i];
+    return NULL;
+}
+
+/* Digits, perhaps followed by K, M or G for a power of 1024. */
+static bool parse_count(const char *text, uint64_t *count)
+{
+    static const char units[] = "KMG";
+    if (*text < '0' || *text > '9')
+        return false;
+    char *rest;
+    errno = 0;
+    uint64_t value = strtoull(text, &rest, 10);
+    const char *unit = *rest ? strchr(units, *rest) : NULL;
+    int shift = unit ? 10 * (int)(unit - units + 1) : 0;
+    *count = value << shift;
+    return errno == 0 && rest[unit != NULL] == '\0' && *count >> shift == value;
+}
+
+static unsigned listed_columns(const struct shape *shape)
+{
+    unsigned count = 1;
+    while (shape->columns[count].name)
+        count++;
+    return count;
+}
+
+/* The names as the header has them, or as a `types` list. */
+static char *put_columns(char *out, const struct shape *shape, bool with_types)
+{
+    const char *quote = shape->quoted_header && !with_types ? "\"" : "";
+    unsigned listed = listed_columns(shape);
+    unsigned count = shape->numbered_columns ? shape->numbered_columns : listed;
+    for (unsigned i = 0; i < count; i++) {
+        const struct column *column = &shape->columns[i % listed];
+        if (i > 0)
+            *out++ = with_types ? ',' : shape->delimiter;
+        out += sprintf(out, "%s%s", quote, column->name);
+        if (shape->numbered_columns)
+            out = put_integer(out, i + 1);
+        out += with_types ? sprintf(out, "=%s", column->type) : sprintf(out, "%s", quote);
+    }
+    return out;
+}
+
+static void write_job(const struct shape *shape)
+{
+    *put_columns(block, shape, true) = '\0';
+    printf("delimiter = %c\nheader = true\n%stypes = %s\n", shape->delimiter,
+           shape->extra_job_lines ? shape->extra_job_lines : "", block);
+}
+
+static void write_records(const struct shape *shape, uint64_t size, uint64_t seed)
+{
+    struct generator generator = {.rng = {seed}, .size = size};
+    char *out = put_columns(block, shape, false);
+    if (shape->crlf_header)
+        *out++ = '\r';
+    *out++ = '\n';
+    generator.written = (uint64_t)(out - block);
+
+    while (generator.written < size || generator.record_is_open) {
+        char *end = shape->put_record(out, &generator);
+        generator.written += (uint64_t)(end - out);
+        out = end;
+        if (out >= block + BLOCK_SIZE) {
+            if (fwrite(block, (size_t)(out - block), 1, stdout) != 1)
+                return;
+            out = block;
+        }
+    }
+    fwrite(block, 1, (size_t)(out - block), stdout);
+}
+
+int main(int argc, char **argv)
+{
+    const struct shape *shape = argc == 3 || argc == 4 ? find_shape(argv[1]) : NULL;
+    uint64_t size = 0;
+    uint64_t seed = 1;
+
+    if (argc == 2 && strcmp(argv[1], "--list") == 0)
+        list_shapes(stdout);
+    else if (shape && argc == 3 && strcmp(argv[2], "--job") == 0)
+        write_job(shape);
+    else if (shape && parse_count(argv[2], &size) && (argc == 3 || parse_count(argv[3], &seed)))
+        write_records(shape, size, seed);
+    else
+        return usage();
+
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        perror("generate: standard output");
+        return EXIT_FAILURE;
+    }
+    return EXIT_SUCCESS;
+}
