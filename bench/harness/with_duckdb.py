@@ -1,0 +1,62 @@
+"""DuckDB as a peer."""
+
+from typing import Any
+
+import duckdb
+
+from .dataset import Dataset
+from .reader import Setup
+
+SQL_TYPES = {
+    "int64": "BIGINT",
+    "float64": "DOUBLE",
+    "date": "DATE",
+    "timestamp": "TIMESTAMP",
+    "string": "VARCHAR",
+}
+
+
+def _literal(text: str) -> str:
+    return "'" + text.replace("'", "''") + "'"
+
+
+def _query(dataset: Dataset) -> str:
+    columns = (f"{name}: '{SQL_TYPES[kind]}'" for name, kind in dataset.types.items())
+    arguments = [
+        _literal(str(dataset.path)),
+        "auto_detect = false",
+        "header = true",
+        f"delim = {_literal(dataset.delimiter)}",
+        "quote = '\"'",
+        "escape = " + _literal(dataset.escape or '"'),
+        f"ignore_errors = {dataset.skips_bad_rows}",
+        "columns = {" + ", ".join(columns) + "}",
+    ]
+    if room := dataset.giant_record_room:
+        arguments += [f"max_line_size = {room}", f"buffer_size = {room}"]
+    return f"SELECT * FROM read_csv({', '.join(arguments)})"
+
+
+class Peer:
+    label = "duckdb"
+    is_csvjet = False
+
+    def __init__(self, threads: int) -> None:
+        self.version: str = duckdb.__version__
+        self._connection: Any = duckdb.connect(config={"threads": threads})
+        self._connection.execute("SET enable_progress_bar = false")
+
+    def _fetch_arrow(self, query: str) -> Any:
+        return self._connection.sql(query).to_arrow_table()
+
+    def setups(self, dataset: Dataset) -> list[Setup]:
+        query = _query(dataset)
+        return [
+            Setup(
+                "into an in-memory table",
+                lambda: self._connection.execute(f"CREATE TABLE loaded AS {query}"),
+                lambda _: self._fetch_arrow("SELECT * FROM loaded"),
+                lambda _: self._connection.execute("DROP TABLE loaded"),
+            ),
+            Setup("into Arrow", lambda: self._fetch_arrow(query)),
+        ]

@@ -1,0 +1,68 @@
+"""Polars as a peer."""
+
+import os
+from collections.abc import Container
+from functools import partial
+from typing import Any
+
+from .dataset import Dataset
+from .reader import NotApplicable, Setup
+
+FORMATS = {"date": "%Y-%m-%d", "timestamp": "%Y-%m-%d %H:%M:%S"}
+
+
+class Peer:
+    label = "polars"
+    is_csvjet = False
+
+    def __init__(self, threads: int) -> None:
+        # Polars sizes its thread pool once, as it is imported.
+        os.environ["POLARS_MAX_THREADS"] = str(threads)
+        import polars
+
+        self.version: str = polars.__version__
+        self._polars = polars
+        self._types: dict[str, Any] = {
+            "int64": polars.Int64,
+            "float64": polars.Float64,
+            "date": polars.Date,
+            "timestamp": polars.Datetime("us"),
+            "string": polars.String,
+        }
+
+    def setups(self, dataset: Dataset) -> list[Setup]:
+        if dataset.escape:
+            raise NotApplicable("it has no escape option")
+        loads = {
+            "read_csv": partial(self._read, dataset),
+            "scan_csv, streaming": partial(self._scan, dataset, {}),
+        }
+        if spellings := {n: FORMATS[kind] for n, kind in dataset.types.items() if kind in FORMATS}:
+            loads["scan_csv, streaming, then strptime"] = partial(self._scan, dataset, spellings)
+        return [Setup(name, load, lambda frame: frame.to_arrow()) for name, load in loads.items()]
+
+    def _options(self, dataset: Dataset, as_text: Container[str]) -> dict[str, Any]:
+        schema = {
+            name: self._types["string" if name in as_text else kind]
+            for name, kind in dataset.types.items()
+        }
+        # Polars does not rechunk unless asked to.
+        return {
+            "separator": dataset.delimiter,
+            "schema": schema,
+            "ignore_errors": dataset.skips_bad_rows,
+        }
+
+    def _read(self, dataset: Dataset) -> Any:
+        return self._polars.read_csv(dataset.path, **self._options(dataset, as_text=()))
+
+    def _scan(self, dataset: Dataset, spellings: dict[str, str]) -> Any:
+        """Columns in `spellings` are read as text and then parsed, which can be much faster."""
+        parsed = [
+            self._polars.col(name).str.strptime(
+                self._types[dataset.types[name]], spelling, cache=False
+            )
+            for name, spelling in spellings.items()
+        ]
+        frame = self._polars.scan_csv(dataset.path, **self._options(dataset, as_text=spellings))
+        return frame.with_columns(parsed).collect(engine="streaming")

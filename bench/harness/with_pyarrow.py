@@ -1,0 +1,78 @@
+"""pyarrow as a peer, and as the source of the values that every reader must give."""
+
+from functools import partial
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from .dataset import Dataset
+from .reader import Setup
+
+ARROW_TYPES = {
+    "int64": pa.int64(),
+    "float64": pa.float64(),
+    "date": pa.date32(),
+    "timestamp": pa.timestamp("us"),
+    "string": pa.string(),
+}
+BLOCK_SIZES = [256 << 10, 1 << 20, 4 << 20, 16 << 20]
+
+
+def _declared_schema(dataset: Dataset) -> Any:
+    return pa.schema((name, ARROW_TYPES[kind]) for name, kind in dataset.types.items())
+
+
+def _read(dataset: Dataset, schema: Any, block_size: int, mapped: bool) -> Any:
+    parse_options = pyarrow.csv.ParseOptions(
+        delimiter=dataset.delimiter,
+        escape_char=dataset.escape or False,
+        newlines_in_values=dataset.has_quoted_line_breaks,
+        invalid_row_handler=(lambda row: "skip") if dataset.skips_bad_rows else None,
+    )
+    convert_options = pyarrow.csv.ConvertOptions(
+        column_types=schema, null_values=[""], strings_can_be_null=True
+    )
+    with (pa.memory_map if mapped else pa.OSFile)(str(dataset.path)) as source:
+        return pyarrow.csv.read_csv(
+            source, pyarrow.csv.ReadOptions(block_size=block_size), parse_options, convert_options
+        )
+
+
+def expected_table(dataset: Dataset) -> Any:
+    schema = _declared_schema(dataset)
+    block_size = dataset.giant_record_room or BLOCK_SIZES[-1]
+    if not dataset.skips_bad_rows:
+        return _read(dataset, schema, block_size, mapped=True)
+
+    # pyarrow cannot skip a row for its values, so find those rows in the text.
+    all_text = pa.schema((name, pa.string()) for name in schema.names)
+    table = _read(dataset, all_text, block_size, mapped=True)
+    keep = pa.scalar(True)
+    for name, kind in dataset.types.items():
+        if kind != "string":
+            well_formed = pc.match_substring_regex(table[name], "^[-0-9.: ]+$")
+            keep = pc.and_(keep, well_formed.fill_null(True))
+    return table.filter(keep).cast(schema)
+
+
+class Peer:
+    label = "pyarrow"
+    is_csvjet = False
+
+    def __init__(self, threads: int) -> None:
+        self.version: str = pa.__version__
+        pa.set_cpu_count(threads)
+
+    def setups(self, dataset: Dataset) -> list[Setup]:
+        schema = _declared_schema(dataset)
+        room = dataset.giant_record_room
+        return [
+            Setup(
+                f"{block_size >> 10} KiB blocks, {'mapped' if mapped else 'read'}",
+                partial(_read, dataset, schema, block_size, mapped),
+            )
+            for block_size in ([room] if room else BLOCK_SIZES)
+            for mapped in (True, False)
+        ]
