@@ -1,0 +1,80 @@
+/* The Arrow types that csvjet emits, decoded once from their format strings, and the
+ * cells of their arrays. Every array has offset 0. */
+#ifndef CSVJET_SINKS_COLUMN_H
+#define CSVJET_SINKS_COLUMN_H
+
+#include <stdbool.h>
+#include <string.h>
+
+#include "csvjet.h"
+
+enum column_kind {
+    COLUMN_BOOL,
+    COLUMN_INT,
+    COLUMN_UINT,
+    COLUMN_FLOAT,
+    COLUMN_DECIMAL,
+    COLUMN_DATE,
+    COLUMN_TIME,
+    COLUMN_TIMESTAMP,
+    COLUMN_TIMESTAMP_TZ,
+    COLUMN_STRING,
+    COLUMN_STRING_VIEW,
+    COLUMN_BINARY
+};
+
+struct column {
+    const char *name;   /* borrowed from the schema */
+    char type_name[24]; /* as the `types` option spells it */
+    enum column_kind kind;
+    unsigned width;     /* bytes per slot of buffer 1; 0 for bool, whose slots are bits */
+    unsigned precision; /* of a decimal */
+    unsigned scale;     /* digits after the point: of a decimal, or of a time's seconds */
+};
+
+/* Describes each child of `schema` in an array that the caller frees. Returns 0, ENOMEM,
+ * or ENOTSUP for a type that csvjet does not emit. */
+int columns_from_schema(struct column **columns, const struct ArrowSchema *schema);
+
+static inline bool column_holds_bytes(const struct column *column)
+{
+    return column->kind == COLUMN_STRING || column->kind == COLUMN_STRING_VIEW ||
+           column->kind == COLUMN_BINARY;
+}
+
+static inline bool bitmap_get(const void *bitmap, int64_t index)
+{
+    return ((const uint8_t *)bitmap)[index >> 3] >> (index & 7) & 1;
+}
+
+static inline bool cell_is_null(const struct ArrowArray *array, int64_t row)
+{
+    return array->buffers[0] && !bitmap_get(array->buffers[0], row);
+}
+
+struct bytes {
+    const char *data; /* never NULL */
+    size_t size;
+};
+
+/* A cell that is not null, of a column that holds bytes. */
+static inline struct bytes cell_bytes(const struct column *column, const struct ArrowArray *array,
+                                      int64_t row)
+{
+    enum {
+        VIEW_INLINE_MAX = 12
+    };
+    const int32_t *words = array->buffers[1];
+
+    if (column->kind == COLUMN_STRING_VIEW) {
+        /* A view is a length, then the text itself or {prefix, buffer, offset}. */
+        const int32_t *view = words + 4 * row;
+        if (view[0] <= VIEW_INLINE_MAX)
+            return (struct bytes){(const char *)(view + 1), view[0]};
+        return (struct bytes){(const char *)array->buffers[2 + view[2]] + view[3], view[0]};
+    }
+    size_t size = words[row + 1] - words[row];
+    return (struct bytes){size ? (const char *)array->buffers[2] + words[row] : "", size};
+}
+
+#endif

@@ -1,0 +1,11 @@
+/* The Schema table of Arrow's IPC metadata, which opens a stream and closes a file. */
+#ifndef CSVJET_SINKS_IPC_SCHEMA_H
+#define CSVJET_SINKS_IPC_SCHEMA_H
+
+#include "sinks/column.h"
+#include "sinks/flatbuffer.h"
+
+void ipc_add_schema(struct flatbuffer *builder, size_t link, const struct column *columns,
+                    size_t column_count);
+
+#endif

@@ -1,0 +1,52 @@
+/* Sinks write a table, given as an Arrow schema and then its batches, to a file descriptor.
+ * A format is one struct sink_format, listed in sink.c. Calls return 0 or an errno value. */
+#ifndef CSVJET_SINKS_SINK_H
+#define CSVJET_SINKS_SINK_H
+
+#include "sinks/column.h"
+#include "sinks/writer.h"
+
+struct sink {
+    const struct sink_format *format;
+    struct column *columns;
+    size_t column_count;
+    const char *notice; /* set if the format could not keep some value as it was */
+    void *state;        /* the format's own: `state_size` bytes, zeroed */
+    struct writer writer;
+};
+
+/* The hooks leave any failure in `sink->writer.error`. Only `write` is required. */
+struct sink_format {
+    const char *name;  /* for --to, and the file extension */
+    const char *alias; /* another such name, or NULL */
+    const char *description;
+    bool binary; /* unfit for a terminal */
+    size_t state_size;
+    void (*begin)(struct sink *sink);
+    void (*write)(struct sink *sink, const struct ArrowArray *batch); /* never empty */
+    void (*end)(struct sink *sink);
+    void (*release)(struct sink *sink); /* frees what `state` points to */
+};
+
+extern const struct sink_format sink_arrow_file, sink_arrow_stream, sink_csv, sink_jsonl;
+
+/* Each returns NULL if there is no such format. */
+const struct sink_format *sink_format_at(size_t index);
+const struct sink_format *sink_format_named(const char *name);
+const struct sink_format *sink_format_for_path(const char *path);
+
+/* `schema` must outlive the sink, and `fd` stays the caller's. Call sink_free even if this
+ * fails. */
+int sink_open(struct sink **opened, const struct sink_format *format, int fd,
+              const struct ArrowSchema *schema);
+
+/* The batch is only borrowed, and may be released as soon as this returns. */
+int sink_write(struct sink *sink, const struct ArrowArray *batch);
+
+/* Completes the output. */
+int sink_finish(struct sink *sink);
+
+/* NULL is ignored. */
+void sink_free(struct sink *sink);
+
+#endif
