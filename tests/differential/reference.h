@@ -1,0 +1,95 @@
+/* A sequential reader written from docs/formats.md and docs/types.md. It shares no code with
+ * the library, and prefers the obvious way to the fast one throughout. */
+#ifndef DIFFERENTIAL_REFERENCE_H
+#define DIFFERENTIAL_REFERENCE_H
+
+#include "scenario.h"
+
+/* reference.c: the whole load. */
+struct outcome reference_load(const struct scenario *scenario);
+
+/* reference_records.c: records and fields. */
+
+struct field {
+    struct slice raw, text; /* as written, and without its quotes and escapes */
+    bool quoted;
+};
+
+struct record {
+    struct slice raw;
+    uint64_t line, last_line;
+    struct field *fields;
+    size_t field_count;
+    bool quoting_fault;
+};
+
+struct records {
+    struct record *items;
+    size_t count;
+};
+
+/* Every record but empty lines and comments. */
+struct records split_records(const struct scenario *scenario);
+bool is_utf8(struct slice text);
+
+/* reference_layout.c: the header, and which records and fields are data. */
+
+struct layout {
+    const char **names;
+    size_t width;
+    struct records data;
+};
+
+/* A bad header becomes the outcome's error. */
+struct layout find_layout(const struct scenario *scenario, struct outcome *outcome);
+void fail_at(struct outcome *outcome, const struct record *record, const char *column);
+
+/* reference_values.c: single values, already trimmed. */
+
+struct number {
+    bool minus, plus, has_mark, has_exponent;
+    bool named; /* nan or inf */
+    struct slice whole, fraction;
+    int exponent;
+};
+
+struct moment {
+    bool has_date, has_time, has_zone, year_last, dotted;
+    unsigned orders;             /* those in which the date exists */
+    int64_t days[ORDER_MDY + 1]; /* since 1970, by order */
+    int64_t seconds;             /* since midnight, less the zone's offset */
+    int64_t nanoseconds;
+    bool finer; /* than a nanosecond */
+};
+
+bool read_number(struct slice text, char mark, struct number *number);
+bool number_is_integer(const struct number *number);
+bool read_moment(struct slice text, struct moment *moment);
+int days_in_month(int year, int month);
+/* The value's cell, or NULL_CELL if it does not fit the type, which is not text. */
+struct slice read_value(struct slice text, struct type type);
+
+/* reference_types.c: what a column's values, trimmed and without nulls, say together. */
+
+struct values {
+    struct slice *items;
+    size_t count;
+};
+
+struct type infer_type(struct values values, bool allow_comma, struct outcome *outcome);
+
+struct orders_seen {
+    bool dotted, undotted; /* dates with the year last */
+    unsigned fitting;      /* the orders that all the undotted ones fit */
+};
+
+struct orders_seen find_orders(struct values values);
+
+struct marks_seen {
+    bool any;     /* some number has the mark */
+    bool decimal; /* and in some it cannot be digit grouping */
+};
+
+struct marks_seen find_marks(struct values values, char mark);
+
+#endif

@@ -1,0 +1,275 @@
+#include "reference.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum {
+    DAYS_FROM_YEAR_1_TO_1970 = 719162,
+    /* Far beyond any exponent that a run of digits in a test could cancel. */
+    EXPONENT_CAP = 100000000
+};
+
+static bool is_word(struct slice text, const char *word)
+{
+    return text.size == strlen(word) && strncasecmp(text.data, word, text.size) == 0;
+}
+
+/* Removes and returns the first byte if it is one of `choices`, else returns 0. */
+static char take_one_of(struct slice *rest, const char *choices)
+{
+    if (!rest->size || !slice_has(slice_of(choices), rest->data[0]))
+        return 0;
+    rest->size--;
+    return *rest->data++;
+}
+
+static struct slice take_digits(struct slice *rest)
+{
+    struct slice digits = {rest->data, 0};
+    while (take_one_of(rest, "0123456789"))
+        digits.size++;
+    return digits;
+}
+
+static int small_value(struct slice digits)
+{
+    int value = 0;
+    for (size_t i = 0; i < digits.size && value < EXPONENT_CAP; i++)
+        value = value * 10 + (digits.data[i] - '0');
+    return value;
+}
+
+bool read_number(struct slice text, char mark, struct number *number)
+{
+    char sign = take_one_of(&text, "+-");
+    *number = (struct number){.minus = sign == '-', .plus = sign == '+'};
+    number->named = is_word(text, "nan") || is_word(text, "inf") || is_word(text, "infinity");
+    if (number->named)
+        return true;
+    number->whole = take_digits(&text);
+    number->has_mark = take_one_of(&text, mark == ',' ? "," : ".");
+    number->fraction = take_digits(&text);
+    number->has_exponent = take_one_of(&text, "eE");
+    if (number->has_exponent) {
+        int direction = take_one_of(&text, "+-") == '-' ? -1 : 1;
+        struct slice digits = take_digits(&text);
+        if (!digits.size)
+            return false;
+        number->exponent = direction * small_value(digits);
+    }
+    return text.size == 0 && number->whole.size + number->fraction.size > 0;
+}
+
+bool number_is_integer(const struct number *number)
+{
+    return !number->named && !number->has_mark && !number->has_exponent;
+}
+
+/* The number times 10^scale, if that is whole and has at most `precision` digits. */
+static bool scale_exactly(const struct number *number, int precision, int scale, __int128 *value)
+{
+    size_t whole = number->whole.size;
+    *value = 0;
+    for (size_t i = 0; i < whole + number->fraction.size; i++) {
+        __int128 term =
+            (i < whole ? number->whole.data[i] : number->fraction.data[i - whole]) - '0';
+        int64_t place = (int64_t)whole - 1 - (int64_t)i + number->exponent + scale;
+        if (term == 0)
+            continue;
+        if (place < 0 || place >= precision)
+            return false;
+        while (place--)
+            term *= 10;
+        *value += number->minus ? -term : term;
+    }
+    return !number->named;
+}
+
+static struct slice integer_cell(__int128 value, int bits)
+{
+    const char *bytes = (const char *)&value;
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    bytes += sizeof value - (size_t)bits / 8;
+#endif
+    return slice_copy(bytes, (size_t)bits / 8);
+}
+
+static struct slice ranged_cell(__int128 value, int bits, bool is_signed)
+{
+    __int128 span = (__int128)1 << bits;
+    __int128 lowest = is_signed ? -span / 2 : 0;
+    return value >= lowest && value < lowest + span ? integer_cell(value, bits) : NULL_CELL;
+}
+
+static struct slice float_cell(struct slice text, int bits)
+{
+    struct text spelled = {0};
+    for (size_t i = 0; i < text.size; i++)
+        text_byte(&spelled, text.data[i] == ',' ? '.' : text.data[i]);
+    if (bits == 32)
+        return slice_copy(&(float){strtof(spelled.data, NULL)}, sizeof(float));
+    return slice_copy(&(double){strtod(spelled.data, NULL)}, sizeof(double));
+}
+
+static struct slice number_cell(struct slice text, struct type type)
+{
+    struct number number;
+    __int128 value;
+    if (!read_number(text, type.comma ? ',' : '.', &number))
+        return NULL_CELL;
+    if (type.kind == KIND_FLOAT)
+        return float_cell(text, type.bits);
+    if (type.kind == KIND_DECIMAL)
+        return scale_exactly(&number, type.precision, type.scale, &value) ? integer_cell(value, 128)
+                                                                          : NULL_CELL;
+    if (!number_is_integer(&number) || !scale_exactly(&number, 38, 0, &value))
+        return NULL_CELL;
+    return ranged_cell(value, type.bits, type.kind == KIND_INT);
+}
+
+int days_in_month(int year, int month)
+{
+    static const int days[] = {31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
+    bool leap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
+    return days[month - 1] + (month == 2 && leap);
+}
+
+/* Notes the date as the reading in `order`, if the calendar has it. */
+static void try_date(struct moment *moment, unsigned order, struct slice year_digits,
+                     struct slice month_digits, struct slice day_digits)
+{
+    int year = small_value(year_digits), month = small_value(month_digits);
+    int day = small_value(day_digits);
+    if (year_digits.size != 4 || month_digits.size > 2 || day_digits.size > 2 || year < 1 ||
+        month < 1 || month > 12 || day < 1 || day > days_in_month(year, month))
+        return;
+    int past = year - 1;
+    int days = past * 365 + past / 4 - past / 100 + past / 400 + day - 1;
+    while (--month)
+        days += days_in_month(year, month);
+    moment->days[order] = days - DAYS_FROM_YEAR_1_TO_1970;
+    moment->orders |= order;
+}
+
+static bool take_date(struct slice *rest, struct moment *moment)
+{
+    struct slice first = take_digits(rest);
+    char joint = take_one_of(rest, "-/.");
+    struct slice second = take_digits(rest);
+    if (!joint || take_one_of(rest, "-/.") != joint)
+        return false;
+    struct slice third = take_digits(rest);
+
+    moment->has_date = true;
+    moment->year_last = first.size != 4;
+    moment->dotted = joint == '.';
+    if (moment->year_last) {
+        try_date(moment, ORDER_DMY, third, second, first);
+        if (!moment->dotted)
+            try_date(moment, ORDER_MDY, third, first, second);
+    } else if (!moment->dotted) {
+        try_date(moment, ORDER_DMY, first, second, third);
+        try_date(moment, ORDER_MDY, first, second, third);
+    }
+    return moment->orders != 0;
+}
+
+/* Adds two digits of minutes or seconds. */
+static bool add_sixtieths(struct slice digits, int unit, struct moment *moment)
+{
+    moment->seconds += (int64_t)small_value(digits) * unit;
+    return digits.size == 2 && small_value(digits) < 60;
+}
+
+static bool take_time(struct slice *rest, struct moment *moment)
+{
+    struct slice hours = take_digits(rest);
+    if (hours.size < 1 || hours.size > 2 || small_value(hours) > 23)
+        return false;
+    moment->has_time = true;
+    moment->seconds = (int64_t)small_value(hours) * 3600;
+    if (!take_one_of(rest, ":") || !add_sixtieths(take_digits(rest), 60, moment))
+        return false;
+    if (!take_one_of(rest, ":"))
+        return true;
+    if (!add_sixtieths(take_digits(rest), 1, moment))
+        return false;
+    if (!take_one_of(rest, "."))
+        return true;
+    struct slice fraction = take_digits(rest);
+    for (size_t i = 0; i < 9; i++)
+        moment->nanoseconds =
+            moment->nanoseconds * 10 + (i < fraction.size ? fraction.data[i] - '0' : 0);
+    for (size_t i = 9; i < fraction.size; i++)
+        moment->finer |= fraction.data[i] != '0';
+    return fraction.size > 0;
+}
+
+static bool read_zone(struct slice text, struct moment *moment)
+{
+    moment->has_zone = true;
+    take_one_of(&text, " ");
+    if (slice_equal(text, slice_of("Z")) || slice_equal(text, slice_of("UTC")))
+        return true;
+    char sign = take_one_of(&text, "+-");
+    int direction = sign == '+' ? -1 : 1;
+    struct slice hours = take_digits(&text), minutes = slice_of("00");
+    if (hours.size == 4) {
+        minutes = (struct slice){hours.data + 2, 2};
+        hours.size = 2;
+    } else if (take_one_of(&text, ":")) {
+        minutes = take_digits(&text);
+    }
+    moment->seconds += (int64_t)direction * small_value(hours) * 3600;
+    return sign && text.size == 0 && hours.size == 2 && small_value(hours) <= 23 &&
+           add_sixtieths(minutes, direction * 60, moment);
+}
+
+bool read_moment(struct slice text, struct moment *moment)
+{
+    struct slice rest = text;
+    *moment = (struct moment){0};
+    if (take_time(&rest, moment) && rest.size == 0)
+        return true;
+    *moment = (struct moment){0};
+    if (!take_date(&text, moment))
+        return false;
+    if (text.size == 0)
+        return true;
+    return take_one_of(&text, "T ") && take_time(&text, moment) &&
+           (text.size == 0 || read_zone(text, moment));
+}
+
+static struct slice moment_cell(struct slice text, struct type type)
+{
+    struct moment moment;
+    if (!read_moment(text, &moment) || moment.has_date != type_has_date(type) ||
+        moment.has_zone != (type.kind == KIND_TIMESTAMP_TZ))
+        return NULL_CELL;
+    unsigned order = ORDER_DMY;
+    if (moment.year_last) {
+        order = type.order ? moment.orders & type.order : moment.orders;
+        if (order != ORDER_DMY && order != ORDER_MDY)
+            return NULL_CELL;
+    }
+    if (type.kind == KIND_DATE)
+        return moment.has_time ? NULL_CELL : integer_cell(moment.days[order], 32);
+
+    int64_t unit = type.nanoseconds ? 1 : 1000;
+    if (moment.finer || moment.nanoseconds % unit)
+        return NULL_CELL;
+    __int128 seconds = moment.days[order] * 86400 + moment.seconds;
+    return ranged_cell((seconds * 1000000000 + moment.nanoseconds) / unit, 64, true);
+}
+
+struct slice read_value(struct slice text, struct type type)
+{
+    if (type.kind == KIND_BOOL)
+        return is_word(text, "true") || is_word(text, "false")
+                   ? integer_cell(is_word(text, "true"), 8)
+                   : NULL_CELL;
+    if (type_has_date(type) || type_has_time(type))
+        return moment_cell(text, type);
+    return number_cell(text, type);
+}
