@@ -1,0 +1,39 @@
+/* Random cases. The generator only aims at a table: the reference says what its bytes mean. */
+#ifndef DIFFERENTIAL_GENERATE_H
+#define DIFFERENTIAL_GENERATE_H
+
+#include "scenario.h"
+
+/* generate.c: options and the table around the values. */
+struct scenario generate_scenario(void);
+
+/* generate_dialect.c: dialects, and text written in them. */
+
+struct dialect generate_dialect(void);
+/* A few bytes or pieces that mean something to the dialect, or nearly do. */
+void add_special(struct text *out, const struct dialect *dialect);
+/* Writes `value` so that it reads back, as far as the dialect allows. */
+void write_field(struct text *out, struct slice value, const struct dialect *dialect, bool quoted);
+
+/* generate_values.c: what one column holds. */
+
+/* Odds are those of one_in. */
+struct recipe {
+    struct type type;
+    bool declared;
+    int digits;          /* the most in a number, or in a fraction of a second */
+    bool fixed_length;   /* always that many */
+    bool ambiguous;      /* dates fit both orders, and marks could be digit grouping */
+    bool wide_years;     /* from 1 to 9999 */
+    char date_joint;     /* - / or . */
+    size_t longest_text; /* in bytes */
+    size_t minus_odds, rare_odds, special_odds, unicode_odds;
+    size_t miss_odds; /* of a value that may not fit */
+};
+
+struct recipe generate_recipe(bool declared, bool clean);
+/* A recipe whose values, coming late, widen the column or make it text. */
+struct recipe widen_recipe(struct recipe recipe);
+struct slice generate_value(const struct recipe *recipe, const struct dialect *dialect);
+
+#endif

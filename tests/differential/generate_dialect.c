@@ -1,0 +1,102 @@
+#include "generate.h"
+
+#include <string.h>
+
+static const char *generate_delimiter(void)
+{
+    static const char *const single[] = {",", ",", ",", ",", ";", ";", "\t", "|", " ", ":", "\x01"};
+    static const char *const longer[] = {"||",  "||",    "::",  ", ",       "|~|",     "aba",
+                                         "aab", "\t|\t", "<=>", "\xc2\xa7", "abababab"};
+    if (!one_in(4))
+        return PICK(single);
+    if (!one_in(3))
+        return PICK(longer);
+    /* Two letters give every pattern of overlap between a delimiter and itself. */
+    struct text delimiter = {0};
+    for (int size = random_between(2, 8); size; size--)
+        text_byte(&delimiter, random_byte_of("|~"));
+    return text_slice(&delimiter).data;
+}
+
+struct dialect generate_dialect(void)
+{
+    static const char *const quotes[] = {"\"", "\"", "\"", "\"", "\"", "\"", "'", ""};
+    static const char *const escapes[] = {"\\", "\\", "\\", "^"};
+    static const char *const comments[] = {"#", "#", "%", "//", "#!", "--", "~"};
+    struct dialect dialect = {.delimiter = generate_delimiter()};
+    dialect.quote = PICK(quotes);
+    dialect.escape = one_in(5) ? PICK(escapes) : "";
+    dialect.comment = one_in(5) ? PICK(comments) : "";
+    if (strchr(dialect.comment, dialect.delimiter[0]))
+        dialect.comment = "#";
+    return dialect;
+}
+
+void add_special(struct text *out, const struct dialect *dialect)
+{
+    const char *pieces[] = {dialect->delimiter,
+                            dialect->delimiter,
+                            dialect->delimiter,
+                            dialect->quote[0] ? dialect->quote : "\"",
+                            dialect->quote,
+                            dialect->quote,
+                            dialect->escape,
+                            dialect->comment,
+                            "\n",
+                            "\n",
+                            "\r",
+                            "\r\n",
+                            " "};
+    struct slice piece = slice_of(PICK(pieces));
+    if (piece.size > 1 && (unsigned char)piece.data[0] < 0x80 && one_in(2))
+        piece.size = random_size(piece.size);
+    text_add(out, piece);
+}
+
+/* Whether the byte at `at` would not read as itself in an unquoted field. `followed` is the
+ * value and then a delimiter, since a match may start in one and end in the other. */
+static bool acts_unquoted(struct slice followed, size_t at, const struct dialect *dialect)
+{
+    if (at == 0 && (slice_matches(followed, 0, dialect->quote) ||
+                    slice_matches(followed, 0, dialect->comment)))
+        return true;
+    return followed.data[at] == '\n' || followed.data[at] == '\r' ||
+           slice_matches(followed, at, dialect->delimiter) ||
+           slice_matches(followed, at, dialect->escape);
+}
+
+static void write_quoted(struct text *out, struct slice value, const struct dialect *dialect)
+{
+    text_byte(out, dialect->quote[0]);
+    for (size_t at = 0; at < value.size; at++) {
+        if (slice_matches(value, at, dialect->quote))
+            text_byte(out, dialect->escape[0] && !one_in(3) ? dialect->escape[0] : value.data[at]);
+        else if (slice_matches(value, at, dialect->escape))
+            text_byte(out, dialect->escape[0]);
+        text_byte(out, value.data[at]);
+    }
+    text_byte(out, dialect->quote[0]);
+}
+
+void write_field(struct text *out, struct slice value, const struct dialect *dialect, bool quoted)
+{
+    struct text joined = {0};
+    text_add(&joined, value);
+    text_add(&joined, slice_of(dialect->delimiter));
+    struct slice followed = text_slice(&joined);
+
+    if (!dialect->escape[0] || one_in(2))
+        for (size_t at = 0; at < value.size && !quoted; at++)
+            quoted = acts_unquoted(followed, at, dialect);
+    if (quoted && dialect->quote[0]) {
+        write_quoted(out, value, dialect);
+        return;
+    }
+    for (size_t at = 0; at < value.size; at++) {
+        bool acts = acts_unquoted(followed, at, dialect);
+        bool starts_character = (value.data[at] & 0xc0) != 0x80;
+        if (dialect->escape[0] && (acts || (starts_character && one_in(200))))
+            text_byte(out, dialect->escape[0]);
+        text_byte(out, acts && !dialect->escape[0] ? '_' : value.data[at]);
+    }
+}

@@ -1,0 +1,398 @@
+#include "generate.h"
+#include "reference.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <string.h>
+
+static struct type generate_type(bool declared)
+{
+    static const enum kind kinds[] = {
+        KIND_BOOL,      KIND_INT,       KIND_INT,          KIND_INT,    KIND_UINT,   KIND_FLOAT,
+        KIND_FLOAT,     KIND_FLOAT,     KIND_DECIMAL,      KIND_DATE,   KIND_DATE,   KIND_TIME,
+        KIND_TIMESTAMP, KIND_TIMESTAMP, KIND_TIMESTAMP_TZ, KIND_STRING, KIND_STRING, KIND_STRING};
+    struct type type = {.kind = PICK(kinds)};
+    if (type.kind == KIND_STRING && declared && one_in(2))
+        type.kind = one_in(2) ? KIND_STRING_VIEW : KIND_BINARY;
+    if (type.kind == KIND_INT || type.kind == KIND_UINT)
+        type.bits = declared ? 8 << random_below(4) : 64;
+    if (type.kind == KIND_FLOAT) {
+        type.bits = declared && one_in(2) ? 32 : 64;
+        type.comma = one_in(6);
+    }
+    if (type.kind == KIND_DECIMAL) {
+        type.precision = random_between(1, one_in(2) ? 38 : 18);
+        type.scale = random_between(0, type.precision > 4 && one_in(2) ? 4 : type.precision);
+    }
+    if (type_has_date(type) && one_in(3))
+        type.order = one_in(2) ? ORDER_DMY : ORDER_MDY;
+    type.nanoseconds = type_has_time(type) && one_in(3);
+    return type;
+}
+
+struct recipe generate_recipe(bool declared, bool clean)
+{
+    static const size_t odds[] = {0, 0, 0, 2, 10, 100, 1000};
+    static const size_t text_sizes[] = {1, 3, 8, 13, 17, 33, 70, 70, 300, 2000, 70000};
+    struct recipe recipe = {.type = generate_type(declared), .declared = declared};
+    recipe.digits = random_between(1, one_in(5) ? 21 : 16);
+    recipe.fixed_length = one_in(3);
+    recipe.ambiguous = one_in(8);
+    recipe.wide_years = one_in(recipe.type.nanoseconds && declared && clean ? 0 : 4);
+    recipe.date_joint = random_byte_of(recipe.type.order == ORDER_DMY   ? "//-."
+                                       : recipe.type.order == ORDER_MDY ? "//-"
+                                                                        : "-----/");
+    recipe.longest_text = PICK(text_sizes);
+    recipe.minus_odds = recipe.type.kind == KIND_UINT || one_in(2) ? 0 : random_size(8);
+    recipe.rare_odds = PICK(odds);
+    recipe.special_odds = 3 * PICK(odds);
+    recipe.unicode_odds = PICK(odds);
+    recipe.miss_odds = clean ? 0 : 3 * PICK(odds);
+    return recipe;
+}
+
+struct recipe widen_recipe(struct recipe recipe)
+{
+    struct type *type = &recipe.type;
+    if (one_in(4))
+        return generate_recipe(false, true);
+    recipe.ambiguous = false;
+    if (one_in(4)) {
+        recipe.miss_odds = 1;
+    } else if (type->kind == KIND_INT || type->kind == KIND_UINT) {
+        type->kind = one_in(3) ? KIND_UINT : KIND_FLOAT;
+        type->comma = type->kind == KIND_FLOAT && one_in(4);
+        recipe.rare_odds = type->kind == KIND_UINT;
+    } else if (type->kind == KIND_DATE && one_in(2)) {
+        type->kind = KIND_TIMESTAMP;
+    } else if (type_has_time(*type)) {
+        type->nanoseconds = true;
+        recipe.digits = 9;
+        recipe.wide_years = one_in(4);
+    }
+    return recipe;
+}
+
+static void add_digits(struct text *out, int count, bool may_start_with_zero)
+{
+    /* Runs of nines and zeros reach the carries and limits that uniform digits seldom do. */
+    const char *alphabet = !one_in(8) ? "0123456789" : one_in(2) ? "9" : "0000001";
+    for (int i = 0; i < count; i++) {
+        char digit = random_byte_of(alphabet);
+        text_byte(out, digit == '0' && i == 0 && count > 1 && !may_start_with_zero ? '1' : digit);
+    }
+}
+
+static void add_zeros(struct text *out, size_t most)
+{
+    for (size_t count = random_size(most); count; count--)
+        text_byte(out, '0');
+}
+
+static void add_in_any_case(struct text *out, const char *word)
+{
+    for (; *word; word++)
+        text_byte(out, one_in(2) ? toupper(*word) : *word);
+}
+
+static int digit_count(const struct recipe *recipe, int most)
+{
+    most = recipe->digits < most ? recipe->digits : most;
+    return recipe->fixed_length ? most : random_between(1, most);
+}
+
+/* The sign, and the padding that only a declared number takes. */
+static void add_prefix(struct text *out, const struct recipe *recipe, bool minus, bool rare)
+{
+    bool padded = rare && (recipe->declared || recipe->miss_odds);
+    if (minus || (padded && one_in(3)))
+        text_byte(out, minus ? '-' : '+');
+    if (padded && one_in(3))
+        add_zeros(out, 40);
+}
+
+static void add_integer(struct text *out, const struct recipe *recipe, bool rare)
+{
+    bool minus = one_in(recipe->minus_odds);
+    bool is_signed = recipe->type.kind == KIND_INT;
+    uint64_t largest = UINT64_MAX >> (64 - recipe->type.bits + is_signed);
+    uint64_t value = 0;
+    if (rare && one_in(2)) {
+        value = largest + (minus && is_signed) - random_below(3);
+    } else {
+        struct text digits = {0};
+        add_digits(&digits, digit_count(recipe, 19), false);
+        for (size_t i = 0; i < digits.size; i++) {
+            uint64_t longer = value * 10 + (uint64_t)(digits.data[i] - '0');
+            value = longer <= largest ? longer : value;
+        }
+    }
+    add_prefix(out, recipe, minus, rare);
+    text_format(out, "%" PRIu64, value);
+}
+
+/* The midpoint of two neighbouring floats, or just beside it, which takes every digit to round. */
+static void add_halfway(struct text *out, const struct recipe *recipe, char mark)
+{
+    int bits = recipe->type.bits == 32 ? 24 : 53;
+    unsigned __int128 odd = (random_bits() | 1ull << 63) >> (63 - bits) | 1;
+    int places = random_between(1, 30);
+    for (int i = 0; i < places; i++)
+        odd *= 5; /* over 10^places, this is the odd number over 2^places */
+    int nudge = random_between(-1, 1);
+    odd -= nudge < 0;
+    char digits[48];
+    int count = 0;
+    for (; odd || count <= places; odd /= 10)
+        digits[count++] = (char)('0' + odd % 10);
+    while (count--) {
+        text_byte(out, digits[count]);
+        if (count == places)
+            text_byte(out, mark);
+    }
+    if (nudge)
+        text_add(out, slice_of(nudge < 0 ? "99999999999999999999" : "00000000000000000001"));
+}
+
+static void add_float(struct text *out, const struct recipe *recipe, bool rare)
+{
+    static const char *const named[] = {"nan", "inf", "infinity"};
+    char mark = recipe->type.comma ? ',' : '.';
+    add_prefix(out, recipe, one_in(recipe->minus_odds), rare);
+    if (recipe->ambiguous) {
+        text_format(out, "%d%c", (int)random_size(999), mark);
+        add_digits(out, 3, true);
+    } else if (rare && one_in(6)) {
+        *out = (struct text){0};
+        if (one_in(2))
+            text_byte(out, random_byte_of("+-"));
+        add_in_any_case(out, PICK(named));
+    } else if (rare && one_in(4)) {
+        add_halfway(out, recipe, mark);
+    } else {
+        int count = rare && one_in(4) ? (int)random_size(800) : digit_count(recipe, 21);
+        int whole = random_between(0, count < 30 ? count : 30);
+        add_digits(out, whole, false);
+        if (whole == 0 && !one_in(4))
+            text_byte(out, '0');
+        if (whole < count || count > 15 || one_in(3))
+            text_byte(out, mark);
+        add_digits(out, count - whole, true);
+        if (rare && one_in(2)) {
+            int reach = one_in(2)                 ? 25
+                        : recipe->type.bits == 32 ? 50
+                        : recipe->declared        ? 330
+                                                  : 270;
+            text_byte(out, random_byte_of("eE"));
+            int exponent = random_between(-reach, reach);
+            text_format(out, one_in(2) ? "%d" : "%+03d", exponent);
+        }
+    }
+}
+
+static void add_decimal(struct text *out, const struct recipe *recipe, bool rare)
+{
+    int scale = recipe->type.scale, room = recipe->type.precision - scale;
+    int whole = rare || !room ? room : digit_count(recipe, room);
+    int places = recipe->fixed_length ? scale : random_between(0, scale);
+    add_prefix(out, recipe, one_in(recipe->minus_odds), rare);
+    if (rare && whole + places > 0 && one_in(3)) {
+        add_digits(out, whole + places, false);
+        text_format(out, "e%d", -places);
+        return;
+    }
+    add_digits(out, whole, false);
+    if (whole == 0 && !(rare && places))
+        text_byte(out, '0');
+    if (places || rare)
+        text_byte(out, '.');
+    add_digits(out, places, true);
+    if (rare && one_in(2))
+        add_zeros(out, 50);
+}
+
+/* `overshoot` is 1 to let a part pass its largest value, else 0. */
+static void add_date(struct text *out, const struct recipe *recipe, bool rare, int overshoot)
+{
+    static const int edge_years[] = {1, 4, 100, 400, 1582, 1677, 2262, 2400, 9999};
+    static const int near_years[] = {1678, 1700, 1900, 1969, 1970, 2000, 2024, 2100, 2261};
+    int year = one_in(4) ? PICK(near_years) : random_between(1950, 2050);
+    if (recipe->wide_years)
+        year = one_in(4) ? PICK(edge_years) : random_between(1, 9999);
+    int month = one_in(6) ? 2 : random_between(1, 12);
+    int last = recipe->ambiguous ? 12 : days_in_month(year, month);
+    int day = one_in(4) || overshoot ? last + overshoot : random_between(1, last);
+    if (overshoot && one_in(4))
+        month = one_in(2) ? 0 : 13;
+    else if (overshoot && one_in(6))
+        day = 0;
+
+    int width = rare ? 1 : 2;
+    char joint = recipe->date_joint;
+    bool day_first = recipe->type.order == ORDER_DMY;
+    if (recipe->type.order && !(rare && one_in(4)))
+        text_format(out, "%0*d%c%0*d%c%04d", width, day_first ? day : month, joint, width,
+                    day_first ? month : day, joint, year);
+    else if (joint == '/')
+        text_format(out, "%04d/%0*d/%0*d", year, width, month, width, day);
+    else
+        text_format(out, "%04d-%0*d-%0*d", year, width, month, width, day);
+}
+
+static int clock_part(int largest, int overshoot)
+{
+    return one_in(4) ? largest + overshoot : one_in(8) ? 0 : random_between(0, largest);
+}
+
+static void add_time(struct text *out, const struct recipe *recipe, bool rare, int overshoot)
+{
+    text_format(out, "%0*d", rare ? 1 : 2, clock_part(23, overshoot));
+    text_format(out, ":%02d", clock_part(59, overshoot));
+    if (rare && one_in(3))
+        return;
+    text_format(out, ":%02d", clock_part(59, overshoot));
+    if (recipe->digits > 9 || one_in(recipe->fixed_length ? 0 : 5))
+        return;
+    int most = recipe->type.nanoseconds ? 9 : 6;
+    text_byte(out, '.');
+    add_digits(out, overshoot ? most + 1 : digit_count(recipe, most), true);
+    if (rare && one_in(2))
+        add_zeros(out, 12);
+}
+
+static void add_zone(struct text *out, const struct recipe *recipe, bool rare, int overshoot)
+{
+    if (rare && one_in(2))
+        text_byte(out, ' ');
+    if (!recipe->minus_odds && !overshoot) {
+        text_add(out, slice_of(rare && one_in(2) ? "UTC" : "Z"));
+        return;
+    }
+    text_byte(out, random_byte_of("+-"));
+    text_format(out, "%02d", clock_part(23, overshoot));
+    if (rare && one_in(3))
+        return;
+    int minutes = clock_part(59, overshoot);
+    text_format(out, rare && one_in(2) ? "%02d" : ":%02d", minutes);
+}
+
+static void add_moment(struct text *out, const struct recipe *recipe, bool rare, bool miss)
+{
+    enum kind kind = recipe->type.kind;
+    bool bad_date = miss && (kind == KIND_DATE || one_in(3));
+    if (kind != KIND_TIME)
+        add_date(out, recipe, rare && one_in(2), bad_date);
+    if (kind == KIND_DATE || (kind == KIND_TIMESTAMP && rare && one_in(5)))
+        return;
+    if (kind != KIND_TIME)
+        text_byte(out, (recipe->digits % 2 == 0) != rare ? 'T' : ' ');
+    bool bad_time = miss && one_in(2);
+    add_time(out, recipe, rare && one_in(2), bad_time);
+    if ((kind == KIND_TIMESTAMP_TZ) != (miss && one_in(6)))
+        add_zone(out, recipe, rare, miss && one_in(2));
+}
+
+static void add_text(struct text *out, const struct recipe *recipe, const struct dialect *dialect,
+                     bool miss)
+{
+    static const char *const valid[] = {"\xc2\x80",         "\xc3\xa9",         "\xdf\xbf",
+                                        "\xe0\xa0\x80",     "\xe9\x9b\xaa",     "\xed\x9f\xbf",
+                                        "\xee\x80\x80",     "\xef\xbb\xbf",     "\xef\xbf\xbf",
+                                        "\xf0\x90\x80\x80", "\xf0\x9f\x98\x80", "\xf4\x8f\xbf\xbf"};
+    static const char *const invalid[] = {"\x80",
+                                          "\xbf",
+                                          "\xc3",
+                                          "\xc0\x80",
+                                          "\xc1\xbf",
+                                          "\xe9\x9b",
+                                          "\xe0\x9f\xbf",
+                                          "\xed\xa0\x80",
+                                          "\xf0\x9f\x98",
+                                          "\xf0\x8f\xbf\xbf",
+                                          "\xf4\x90\x80\x80",
+                                          "\xf5\x80\x80\x80",
+                                          "\xc3\xa9\xa9",
+                                          "\xff"};
+    size_t size = random_size(recipe->longest_text + 1) - 1;
+    if (recipe->fixed_length && recipe->longest_text < 100)
+        size = recipe->longest_text;
+    /* Faults at a value's edges are those that its neighbour in the column could hide. */
+    size_t fault_at = one_in(2) ? random_below(size + 1) : one_in(2) ? 0 : size;
+    for (;;) {
+        if (miss && out->size >= fault_at) {
+            text_add(out, slice_of(PICK(invalid)));
+            miss = false;
+        }
+        if (out->size >= size)
+            return;
+        if (one_in(recipe->special_odds))
+            add_special(out, dialect);
+        else if (one_in(recipe->unicode_odds))
+            text_add(out, slice_of(PICK(valid)));
+        else if (one_in(recipe->rare_odds))
+            text_byte(out, (int)random_below(recipe->type.kind == KIND_BINARY ? 256 : 128));
+        else
+            text_byte(out, random_byte_of("aabbcdefghijklmnopqrsuvwxyNA   0123456789.-"));
+    }
+}
+
+/* Changes, adds or removes one byte. The digits' neighbours, and bytes that share a digit's low
+ * bits, are those that a vector comparison is likeliest to let through. */
+static struct slice spoil(struct slice value)
+{
+    struct text out = {0};
+    size_t at = random_below(value.size + 1);
+    size_t removed = at < value.size && !one_in(3);
+    text_add(&out, (struct slice){value.data, at});
+    if (!removed || !one_in(4))
+        text_byte(&out, random_byte_of("0123456789//::..--+ eETZx_\t\x10\x19@p\xb0\xb9"));
+    text_add(&out, (struct slice){value.data + at + removed, value.size - at - removed});
+    return text_slice(&out);
+}
+
+static struct slice edge_number(void)
+{
+    static const char *const edges[] = {
+        /* clang-format off */
+        "127", "128", "-128", "-129", "255", "256", "32767", "32768", "-32768", "-32769", "65535",
+        "65536", "2147483647", "2147483648", "-2147483648", "-2147483649", "4294967295",
+        "4294967296", "9007199254740992", "9007199254740993", "-9007199254740993",
+        "9007199254740994", "9223372036854775807", "9223372036854775808", "-9223372036854775808",
+        "-9223372036854775809", "18446744073709551615", "18446744073709551616",
+        "100000000000000000000", "340282366920938463463374607431768211457", "-1", "-0", "+0", "00",
+        "-0.0", "01.5", "5.0", "1e3", "0e999", "1e400", "1e-400", "12E345", "4.9e-324", "2.4e-324",
+        "1.7976931348623157e308", "1.7976931348623159e308", "3.4028235e38", "3.4028236e38",
+        "1.4e-45", "7e-46", "1e99999999999999999999", "-", "+", ".", "-.", "e5", ".e5", "1e", "1e+",
+        "--1", "1-", "1.2.3", "1 2", "0x10", "infinit", "nan(1)", "1,234,567", "12,500",
+        /* clang-format on */
+    };
+    return slice_of(PICK(edges));
+}
+
+struct slice generate_value(const struct recipe *recipe, const struct dialect *dialect)
+{
+    struct text out = {0};
+    bool rare = one_in(recipe->rare_odds);
+    bool miss = one_in(recipe->miss_odds);
+    struct type type = recipe->type;
+    if (type_is_text(type)) {
+        add_text(&out, recipe, dialect, miss);
+        return text_slice(&out);
+    }
+    bool spoiled = miss && (type.kind == KIND_BOOL || one_in(2));
+    if (type_has_date(type) || type_has_time(type))
+        add_moment(&out, recipe, rare, miss && !spoiled);
+    else if (miss && !spoiled)
+        return edge_number();
+    else if (type.kind == KIND_BOOL && rare)
+        add_in_any_case(&out, one_in(2) ? "true" : "false");
+    else if (type.kind == KIND_BOOL)
+        text_add(&out, slice_of(one_in(2) ? "true" : "false"));
+    else if (type.kind == KIND_FLOAT)
+        add_float(&out, recipe, rare);
+    else if (type.kind == KIND_DECIMAL)
+        add_decimal(&out, recipe, rare);
+    else
+        add_integer(&out, recipe, rare);
+    return spoiled ? spoil(text_slice(&out)) : text_slice(&out);
+}

@@ -1,0 +1,25 @@
+check_PROGRAMS += tests/differential/differential
+TESTS += tests/differential/differential
+
+tests_differential_differential_SOURCES = \
+	tests/differential/arrow.c \
+	tests/differential/compare.c \
+	tests/differential/generate.c \
+	tests/differential/generate.h \
+	tests/differential/generate_dialect.c \
+	tests/differential/generate_values.c \
+	tests/differential/main.c \
+	tests/differential/product.c \
+	tests/differential/product.h \
+	tests/differential/reference.c \
+	tests/differential/reference.h \
+	tests/differential/reference_layout.c \
+	tests/differential/reference_records.c \
+	tests/differential/reference_types.c \
+	tests/differential/reference_values.c \
+	tests/differential/scenario.c \
+	tests/differential/scenario.h \
+	tests/differential/support.c \
+	tests/differential/support.h
+tests_differential_differential_LDADD = libcsvjet.la
+tests_differential_differential_LDFLAGS = $(AM_LDFLAGS) -pthread
