@@ -1,0 +1,20 @@
+/* SIGINT, SIGTERM and SIGHUP cancel the load, so that the command can tidy up and then die
+ * of the same signal, as a calling shell expects. */
+#ifndef CSVJET_CLI_INTERRUPT_H
+#define CSVJET_CLI_INTERRUPT_H
+
+#include <stdbool.h>
+
+#include "csvjet.h"
+
+void interrupt_install(void);
+
+/* Names the reader to cancel. Pass NULL before closing it. */
+void interrupt_watch(csvjet_reader *reader);
+
+bool interrupted(void);
+
+/* Returns only if no signal has come. */
+void interrupt_finish(void);
+
+#endif

@@ -1,0 +1,86 @@
+#include "cli/load.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+#include "cli/interrupt.h"
+#include "cli/message.h"
+#include "cli/progress.h"
+
+int load_set_default(struct load *load, struct request *request, const char *key, const char *value)
+{
+    if (csvjet_options_get(request->options, key))
+        return 0;
+    return csvjet_options_set(request->options, key, value, &load->error);
+}
+
+int load_infer_from_everything(struct load *load, struct request *request)
+{
+    if (csvjet_options_get(request->options, "limit"))
+        return 0;
+    return load_set_default(load, request, "infer-rows", "all");
+}
+
+int load_open(struct load *load, const struct request *request)
+{
+    csvjet_reader *reader;
+    int code = csvjet_reader_new(&reader, request->options, &load->error);
+    if (code)
+        return code;
+    load->reader = reader;
+    interrupt_watch(reader);
+
+    for (size_t i = 0; !code && i < request->input_count; i++) {
+        const char *path = request->inputs[i];
+        code = strcmp(path, "-") == 0
+                   ? csvjet_reader_add_fd(reader, STDIN_FILENO, "stdin", &load->error)
+                   : csvjet_reader_add_path(reader, path, &load->error);
+    }
+    return code;
+}
+
+void load_say_notices(struct load *load)
+{
+    const csvjet_report *report = csvjet_reader_report(load->reader);
+
+    progress_clear();
+    for (const char *notice; (notice = csvjet_report_notice(report, load->notices_said));) {
+        say("notice: %s", notice);
+        load->notices_said++;
+    }
+}
+
+uint64_t load_count(const struct load *load, enum csvjet_counter counter)
+{
+    return csvjet_report_count(csvjet_reader_report(load->reader), counter);
+}
+
+void load_say_counts(struct load *load, const struct request *request)
+{
+    load_say_notices(load);
+    const char *on_error = csvjet_options_get(request->options, "on-error");
+    if (!on_error || strcasecmp(on_error, "fail") == 0)
+        return;
+
+    uint64_t kept = load_count(load, CSVJET_ROWS_KEPT);
+    uint64_t rejected = load_count(load, CSVJET_ROWS_REJECTED);
+    uint64_t repaired = load_count(load, CSVJET_ROWS_REPAIRED);
+    char repairs[48] = "";
+    if (repaired)
+        snprintf(repairs, sizeof repairs, ", %" PRIu64 " repaired", repaired);
+    say("rows: %" PRIu64 " read, %" PRIu64 " kept, %" PRIu64 " rejected%s", kept + rejected, kept,
+        rejected, repairs);
+}
+
+enum status load_close(struct load *load)
+{
+    if (load->reader) {
+        load_say_notices(load);
+        interrupt_watch(NULL);
+        csvjet_reader_close(load->reader);
+    }
+    return load->error.code ? library_error(&load->error) : STATUS_OK;
+}

@@ -1,0 +1,51 @@
+# The csvjet command. The sinks are part of it, not of the library.
+bin_PROGRAMS += csvjet
+csvjet_SOURCES = \
+	src/cli/arguments.c \
+	src/cli/arguments.h \
+	src/cli/check.c \
+	src/cli/command.h \
+	src/cli/convert.c \
+	src/cli/destination.c \
+	src/cli/destination.h \
+	src/cli/devices.c \
+	src/cli/glyph.c \
+	src/cli/glyph.h \
+	src/cli/head.c \
+	src/cli/help.c \
+	src/cli/help.h \
+	src/cli/interrupt.c \
+	src/cli/interrupt.h \
+	src/cli/load.c \
+	src/cli/load.h \
+	src/cli/main.c \
+	src/cli/message.c \
+	src/cli/message.h \
+	src/cli/progress.c \
+	src/cli/progress.h \
+	src/cli/schema.c \
+	src/cli/table.c \
+	src/cli/table.h \
+	src/sinks/column.c \
+	src/sinks/column.h \
+	src/sinks/csv.c \
+	src/sinks/flatbuffer.c \
+	src/sinks/flatbuffer.h \
+	src/sinks/ipc.c \
+	src/sinks/ipc_schema.c \
+	src/sinks/ipc_schema.h \
+	src/sinks/jsonl.c \
+	src/sinks/output.c \
+	src/sinks/output.h \
+	src/sinks/scalar.c \
+	src/sinks/scalar.h \
+	src/sinks/shortest.c \
+	src/sinks/shortest.h \
+	src/sinks/sink.c \
+	src/sinks/sink.h \
+	src/sinks/writer.c \
+	src/sinks/writer.h
+csvjet_LDADD = libcsvjet.la
+
+dist_man_MANS += docs/csvjet.1
+EXTRA_DIST += docs/command-line.md docs/example.c docs/sample.csv
