@@ -1,0 +1,19 @@
+AM_CPPFLAGS = -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 \
+	-I$(srcdir)/include -I$(srcdir)/src -I$(srcdir)
+AM_CFLAGS = -std=c11 -pthread -fvisibility=hidden -ffp-contract=off \
+	-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 $(WERROR)
+AM_LDFLAGS = -pthread
+
+bin_PROGRAMS =
+noinst_PROGRAMS =
+check_PROGRAMS =
+dist_man_MANS =
+TESTS =
+BUILT_SOURCES =
+CLEANFILES =
+EXTRA_DIST = LICENSE README.md docs
+
+include src/local.mk
+include src/cli/local.mk
+include bench/local.mk
+include tests/local.mk

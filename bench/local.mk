@@ -1,0 +1,28 @@
+noinst_PROGRAMS += bench/generate
+bench_generate_SOURCES = \
+	bench/generate.c \
+	bench/generate_lineitem.c \
+	bench/generate_numbers.c \
+	bench/generate_prose.c \
+	bench/generate_prose.h \
+	bench/generate_random.h \
+	bench/generate_shape.h \
+	bench/generate_spell.c \
+	bench/generate_spell.h \
+	bench/generate_taxi.c \
+	bench/generate_text.c
+
+EXTRA_DIST += \
+	bench/chart.py \
+	bench/compare.py \
+	bench/harness/__init__.py \
+	bench/harness/dataset.py \
+	bench/harness/measure.py \
+	bench/harness/reader.py \
+	bench/harness/report.py \
+	bench/harness/results.py \
+	bench/harness/verify.py \
+	bench/harness/with_csvjet.py \
+	bench/harness/with_duckdb.py \
+	bench/harness/with_polars.py \
+	bench/harness/with_pyarrow.py

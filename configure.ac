@@ -1,0 +1,67 @@
+AC_PREREQ([2.69])
+AC_INIT([csvjet], [0.1.0])
+AC_CONFIG_SRCDIR([include/csvjet.h])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIRS([build-aux])
+AC_CONFIG_HEADERS([config.h:build-aux/config.h.in])
+AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall -Wno-portability])
+dnl A checkout's file times are arbitrary, and must not make anyone need the autotools.
+AM_MAINTAINER_MODE([disable])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AC_PROG_SED
+AM_PROG_AR
+LT_INIT([pic-only])
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make compiler warnings errors])])
+AS_IF([test "x$enable_werror" = xyes], [WERROR=-Werror])
+AC_SUBST([WERROR])
+
+AC_C_BIGENDIAN([AC_MSG_ERROR([csvjet needs a little-endian processor])], [], [], [:])
+AC_SEARCH_LIBS([iconv_open], [iconv], [], [AC_MSG_ERROR([csvjet needs iconv])])
+
+dnl Only the headers are needed here: the loader is opened at run time, where there is one.
+AC_ARG_WITH([opencl], [AS_HELP_STRING([--without-opencl], [build for the CPU only])],
+  [], [with_opencl=yes])
+AS_IF([test "x$with_opencl" != xno], [
+  AC_CHECK_HEADERS([CL/cl.h OpenCL/cl.h], [found_opencl=yes; break], [],
+    [#define CL_TARGET_OPENCL_VERSION 120])
+  AS_IF([test "x$found_opencl" != xyes], [AC_MSG_ERROR(
+    [no OpenCL headers: install them (Debian: opencl-c-headers), or pass --without-opencl])])
+  AC_SEARCH_LIBS([dlopen], [dl], [], [AC_MSG_ERROR([OpenCL support needs dlopen])])])
+AM_CONDITIONAL([WITH_OPENCL], [test "x$with_opencl" != xno])
+
+dnl CSVJET_OPTIONAL(name, HEADER, LIBRARY, FUNCTION, purpose, Debian package)
+AC_DEFUN([CSVJET_OPTIONAL], [
+  AC_ARG_WITH([$1], [AS_HELP_STRING([--without-$1], [do not read $5 files])], [], [with_$1=check])
+  found_$1=no
+  AS_IF([test "x$with_$1" != xno],
+    [AC_CHECK_HEADER([$2], [AC_CHECK_LIB([$3], [$4], [found_$1=yes])])])
+  AS_IF([test "x$found_$1" = xyes],
+    [AC_DEFINE(AS_TR_CPP([HAVE_$1]), [1], [Define to read $5 files.])
+     LIBS="-l$3 $LIBS"],
+    [test "x$with_$1" = xyes],
+    [AC_MSG_ERROR([--with-$1 needs $2 and lib$3 (Debian: $6)])])])
+CSVJET_OPTIONAL([zlib], [zlib.h], [z], [inflate], [gzip], [zlib1g-dev])
+CSVJET_OPTIONAL([zstd], [zstd.h], [zstd], [ZSTD_decompressStream], [zstd], [libzstd-dev])
+
+dnl Debian ships Check as a static library, which needs these beside it.
+found_check=no
+AC_CHECK_HEADER([check.h], [
+  for CHECK_LIBS in "-lcheck -lm" "-lcheck -lsubunit -lm" "-lcheck -lsubunit -lrt -lm"; do
+    AC_MSG_CHECKING([for Check with $CHECK_LIBS])
+    saved_LIBS=$LIBS
+    LIBS="$CHECK_LIBS -pthread $LIBS"
+    AC_LINK_IFELSE([AC_LANG_PROGRAM([#include <check.h>], [srunner_run_all(0, CK_NORMAL);])],
+      [found_check=yes])
+    LIBS=$saved_LIBS
+    AC_MSG_RESULT([$found_check])
+    test "x$found_check" = xyes && break
+  done])
+AC_SUBST([CHECK_LIBS])
+AM_CONDITIONAL([WITH_CHECK], [test "x$found_check" = xyes])
+
+AC_CONFIG_FILES([Makefile csvjet.pc:src/csvjet.pc.in])
+AC_OUTPUT
+AC_MSG_NOTICE([OpenCL: $with_opencl; gzip: $found_zlib; zstd: $found_zstd; Check (for tests): $found_check])

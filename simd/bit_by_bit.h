@@ -1,0 +1,33 @@
+/* Two operations for instruction sets that cannot compress a vector. */
+#ifndef CSVJET_SIMD_BIT_BY_BIT_H
+#define CSVJET_SIMD_BIT_BY_BIT_H
+
+#include "simd/vector.h"
+
+INLINE void list_bits(uint64_t mask, uint32_t base, uint32_t *out)
+{
+    /* Fixed groups of four cost less than a mispredicted branch for each bit. */
+    do {
+#pragma GCC unroll 4
+        for (int i = 0; i < 4; i++) {
+            uint32_t position = base + (uint32_t)__builtin_ctzll(mask | (uint64_t)1 << 63);
+            __asm__("" : "+r"(position)); /* or the four are slowly gathered into one vector */
+            *out++ = position;
+            mask &= mask - 1;
+        }
+    } while (mask);
+}
+
+INLINE size_t copy_kept(uint8_t *out, const uint8_t *text, uint64_t keep)
+{
+    size_t count = 0;
+    while (keep) {
+        int start = __builtin_ctzll(keep), size = __builtin_ctzll(~(keep >> start));
+        store(out + count, load(text + start));
+        count += (size_t)size;
+        keep &= keep + (keep & -keep);
+    }
+    return count;
+}
+
+#endif

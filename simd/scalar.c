@@ -1,0 +1,101 @@
+/* The stages in plain C, for any processor. Every value goes through read_cell. */
+#include <string.h>
+
+#include "simd/stages.h"
+#include "values/utf8.h"
+
+void csvjet_scan_block(const struct grammar *grammar, const uint8_t *text, size_t size,
+                       struct scan *scan, uint64_t *field_ends, uint64_t *record_ends)
+{
+    uint64_t fields = 0, records = 0;
+    uint32_t state = scan->state, actions = 0, states = 0, bytes = 0;
+    for (size_t i = 0; i < size; i++) {
+        uint32_t byte = text[i], action = for_state(grammar->actions[byte], state);
+        fields |= (uint64_t)(action & ENDS_FIELD) << i;
+        records |= (uint64_t)((action & ENDS_RECORD) != 0) << i;
+        if (byte <= '\r' && is_line_end(byte) &&
+            !(byte == '\n' && (i ? text[i - 1] == '\r' : scan->after_cr))) {
+            scan->line_ends++;
+            scan->sightings |= state == AT_RECORD_START ? SAW_EMPTY_LINE : 0;
+        }
+        state = for_state(grammar->next[byte], state);
+        states |= 1U << state;
+        actions |= action;
+        bytes |= byte;
+    }
+    scan->state = state;
+    scan->after_cr = text[size - 1] == '\r';
+    scan->sightings |=
+        (states & 1 << IN_QUOTES ? SAW_QUOTES : 0) |
+        (states & (1 << AFTER_ESCAPE | 1 << AFTER_ESCAPE_IN_QUOTES) ? SAW_ESCAPES : 0) |
+        (actions & IS_STRAY ? SAW_STRAY_TEXT : 0) | (bytes & 0x80 ? SAW_NON_ASCII : 0);
+    *field_ends = fields;
+    *record_ends = records;
+}
+
+static void scan_text(const struct grammar *grammar, const uint8_t *text, size_t size,
+                      struct scan *scan, uint64_t *field_ends, uint64_t *record_ends)
+{
+    for (size_t at = 0; at < size; at += MASK_BITS)
+        csvjet_scan_block(grammar, text + at, size - at < MASK_BITS ? size - at : MASK_BITS, scan,
+                          field_ends++, record_ends++);
+}
+
+static uint32_t *compact(const uint64_t *masks, size_t count, uint32_t base, uint32_t *out)
+{
+    for (size_t i = 0; i < count; i++, base += MASK_BITS)
+        for (uint64_t mask = masks[i]; mask; mask &= mask - 1)
+            *out++ = base + (uint32_t)__builtin_ctzll(mask);
+    return out;
+}
+
+static bool is_utf8(const uint8_t *text, size_t size)
+{
+    return is_valid_utf8((struct cursor){text, text + size});
+}
+
+static void find_non_empty(const struct spans *spans, uint64_t *masks)
+{
+    memset(masks, 0, mask_count(spans->count) * sizeof *masks);
+    for (size_t row = 0; row < spans->count; row++)
+        masks[row / MASK_BITS] |= (uint64_t)(spans->starts[row] != spans->ends[row])
+                                  << row % MASK_BITS;
+}
+
+static size_t pack_text(const struct spans *spans, size_t row, const struct text_column *out)
+{
+    for (; row < spans->count; row++) {
+        const uint8_t *field = spans->text + spans->starts[row];
+        uint32_t size = spans->ends[row] - spans->starts[row];
+        if (size && (is_deferred_size(out, size) || *field == out->dialect->quote ||
+                     (out->sightings & SAW_ESCAPES)))
+            break;
+        memcpy(out->data + out->offsets[row], field, size);
+        out->offsets[row + 1] = out->offsets[row] + (int32_t)size;
+    }
+    return row;
+}
+
+static size_t select_field(const uint32_t *field_ends, const uint32_t *first_fields, uint32_t field,
+                           const uint32_t *starts, uint32_t gap, const struct spans *spans)
+{
+    size_t total = 0;
+    for (size_t row = 0; row < spans->count; row++) {
+        uint32_t end = spans->ends[row] = field_ends[first_fields[row] + field];
+        if (starts) {
+            spans->starts[row] = starts[row] + gap < end ? starts[row] + gap : end;
+            total += end - spans->starts[row];
+        }
+    }
+    return total;
+}
+
+const struct stages csvjet_stages_scalar = {
+    .name = "scalar",
+    .scan = scan_text,
+    .compact = compact,
+    .is_utf8 = is_utf8,
+    .find_non_empty = find_non_empty,
+    .pack_text = pack_text,
+    .select = select_field,
+};

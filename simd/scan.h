@@ -1,0 +1,159 @@
+/* Scan: 64 bytes at a time become masks, and integer logic on those finds the field ends.
+ *
+ * Blocks with an escape, a comment or part of a longer delimiter go through the automaton. */
+
+struct classes {
+    uint64_t delimiters, quotes, line_feeds, returns, escapes, comments;
+    bytes all_bits;
+};
+
+/* The automaton's state, as the last bit of the previous block's masks. */
+struct carry {
+    uint64_t quoted; /* all ones, or zero */
+    uint64_t after_separator, after_line_end, after_closing, after_return;
+};
+
+INLINE struct classes classify(const struct dialect *dialect, const uint8_t *text, bool is_plain)
+{
+    struct classes found = {0};
+#pragma GCC unroll 4
+    for (int at = 0; at < MASK_BITS; at += VECTOR_BYTES) {
+        bytes vector = load(text + at);
+        found.delimiters |= equal_mask(vector, dialect->delimiter[0]) << at;
+        found.quotes |= equal_mask(vector, (uint8_t)dialect->quote) << at;
+        found.line_feeds |= equal_mask(vector, '\n') << at;
+        found.returns |= equal_mask(vector, '\r') << at;
+        found.all_bits |= vector;
+        if (!is_plain) {
+            found.escapes |= equal_mask(vector, (uint8_t)dialect->escape) << at;
+            found.comments |= equal_mask(vector, dialect->comment[0]) << at;
+        }
+    }
+    return found;
+}
+
+INLINE struct carry carry_of(const struct scan *scan)
+{
+    return (struct carry){.quoted = scan->state == IN_QUOTES ? UINT64_MAX : 0,
+                          .after_separator = scan->state <= AT_FIELD_START,
+                          .after_line_end = scan->state == AT_RECORD_START,
+                          .after_closing = scan->state == AFTER_QUOTE,
+                          .after_return = scan->after_cr};
+}
+
+INLINE void store_carry(struct scan *scan, struct carry carry)
+{
+    scan->after_cr = (uint32_t)carry.after_return;
+    scan->state = carry.quoted            ? IN_QUOTES
+                  : carry.after_closing   ? AFTER_QUOTE
+                  : carry.after_line_end  ? AT_RECORD_START
+                  : carry.after_separator ? AT_FIELD_START
+                                          : IN_FIELD;
+}
+
+/* The bytes from each opening quote up to its closing one. Counting quotes is right as long as each
+ * opening one starts a field or doubles a closing one. The first that does neither is plain text,
+ * so it is struck from `quotes` and the rest are counted again. */
+INLINE uint64_t find_quoted(uint64_t *quotes, uint64_t separators, struct carry carry)
+{
+    for (;;) {
+        uint64_t quoted = prefix_xor(*quotes) ^ carry.quoted;
+        uint64_t may_open =
+            ((separators | *quotes) & ~quoted) << 1 | carry.after_separator | carry.after_closing;
+        uint64_t plain = *quotes & quoted & ~may_open;
+        if (!plain)
+            return quoted;
+        *quotes ^= plain & -plain;
+    }
+}
+
+/* What the blocks so far held, as masks to be tested once at the end. */
+struct tally {
+    uint64_t quotes, strays, empty_lines;
+    uint32_t line_ends;
+};
+
+INLINE void scan_masks(struct classes found, int last, struct carry *carry, struct tally *tally,
+                       uint64_t *field_ends, uint64_t *record_ends)
+{
+    uint64_t present = UINT64_MAX >> (63 - last);
+    uint64_t line_ends = (found.line_feeds | found.returns) & present;
+    uint64_t separators = (found.delimiters & present) | line_ends, quotes = found.quotes & present;
+    uint64_t counted = line_ends & ~(found.line_feeds & (found.returns << 1 | carry->after_return));
+    tally->line_ends += (uint32_t)__builtin_popcountll(counted);
+
+    if (quotes | carry->quoted | carry->after_closing) {
+        uint64_t quoted = find_quoted(&quotes, separators, *carry), closing = quotes & ~quoted;
+        tally->strays |= (closing << 1 | carry->after_closing) & ~(separators | quotes) & present;
+        tally->quotes |= quoted;
+        separators &= ~quoted;
+        line_ends &= ~quoted;
+        carry->quoted = -(quoted >> last & 1);
+        carry->after_closing = closing >> last & 1;
+    }
+    /* The LF of a CRLF, and empty lines. */
+    uint64_t repeated = line_ends & (line_ends << 1 | carry->after_line_end);
+    tally->empty_lines |= repeated & counted;
+    *record_ends = line_ends ^ repeated;
+    *field_ends = separators ^ repeated;
+    carry->after_separator = separators >> last & 1;
+    carry->after_line_end = line_ends >> last & 1;
+    carry->after_return = found.returns >> last & 1;
+}
+
+INLINE bool needs_automaton(const struct dialect *dialect, const struct classes *found,
+                            const struct scan *scan)
+{
+    uint64_t line_starts = (found->line_feeds | found->returns) << 1 | 1;
+    return scan->state > AFTER_QUOTE || (dialect->escape != NO_BYTE && found->escapes) ||
+           (dialect->comment_size && (found->comments & line_starts)) ||
+           (dialect->delimiter_size > 1 && found->delimiters);
+}
+
+INLINE void scan_blocks(const struct grammar *grammar, const uint8_t *text, size_t size,
+                        struct scan *scan, uint64_t *field_ends, uint64_t *record_ends,
+                        bool is_plain)
+{
+    const struct dialect dialect = grammar->dialect;
+    const uint64_t has_quote = dialect.quote == NO_BYTE ? 0 : UINT64_MAX;
+    struct carry carry = carry_of(scan);
+    struct tally tally = {0};
+    bytes all_bits = {0};
+    for (; size; text += MASK_BITS, field_ends++, record_ends++) {
+        struct classes found = classify(&dialect, text, is_plain);
+        found.quotes &= has_quote;
+        if (!is_plain && needs_automaton(&dialect, &found, scan)) {
+            size_t count = size < MASK_BITS ? size : MASK_BITS;
+            csvjet_scan_block(grammar, text, count, scan, field_ends, record_ends);
+            carry = carry_of(scan);
+            size -= count;
+            continue;
+        }
+        if (size >= MASK_BITS) {
+            scan_masks(found, MASK_BITS - 1, &carry, &tally, field_ends, record_ends);
+            all_bits |= found.all_bits;
+            size -= MASK_BITS;
+        } else {
+            scan_masks(found, (int)size - 1, &carry, &tally, field_ends, record_ends);
+            while (size)
+                all_bits[0] |= text[--size];
+        }
+        if (!is_plain)
+            store_carry(scan, carry);
+    }
+    if (is_plain)
+        store_carry(scan, carry);
+    scan->line_ends += tally.line_ends;
+    scan->sightings |= (tally.quotes ? SAW_QUOTES : 0) | (tally.strays ? SAW_STRAY_TEXT : 0) |
+                       (tally.empty_lines ? SAW_EMPTY_LINE : 0) |
+                       (high_mask(all_bits) ? SAW_NON_ASCII : 0);
+}
+
+static void scan_text(const struct grammar *grammar, const uint8_t *text, size_t size,
+                      struct scan *scan, uint64_t *field_ends, uint64_t *record_ends)
+{
+    if (grammar->is_plain && scan->state <= AFTER_QUOTE)
+        scan_blocks(grammar, text, size, scan, field_ends, record_ends, true);
+    else
+        scan_blocks(grammar, text, size, scan, field_ends, record_ends, false);
+}

@@ -1,0 +1,90 @@
+#include "simd/stages.h"
+
+#ifdef __x86_64__
+#include <immintrin.h>
+#include <string.h>
+
+#include "simd/target.h"
+
+BEGIN_TARGET("sse4.2,popcnt")
+
+#define VECTOR_BYTES 16
+#include "simd/bit_by_bit.h"
+
+INLINE uint64_t high_mask(bytes vector)
+{
+    return (uint32_t)_mm_movemask_epi8((__m128i)vector);
+}
+
+INLINE uint64_t equal_mask(bytes vector, uint8_t byte)
+{
+    return high_mask((bytes)(vector == byte));
+}
+
+INLINE uint64_t zero_lanes(words vector)
+{
+    return (uint32_t)_mm_movemask_pd((__m128d)(vector == 0));
+}
+
+INLINE bool is_zero(words vector)
+{
+    return _mm_testz_si128((__m128i)vector, (__m128i)vector);
+}
+
+INLINE words gather(const uint8_t *text, const uint32_t *at)
+{
+    return (words)_mm_set_epi64x(load_word(text + at[1]), load_word(text + at[0]));
+}
+
+INLINE words widen(const uint32_t *values)
+{
+    return (words)_mm_cvtepu32_epi64(_mm_loadl_epi64((const __m128i *)values));
+}
+
+INLINE words top_bytes(words counts)
+{
+    /* Counts beyond a byte wrap, but such fields are too long to be converted anyway. */
+    __m128i each = _mm_shuffle_epi8((__m128i)counts, _mm_set_epi64x(0x0808080808080808, 0));
+    return (words)_mm_cmpgt_epi8(each, _mm_set1_epi64x(0x0001020304050607));
+}
+
+INLINE words excess(words vector, words limits)
+{
+    return (words)_mm_subs_epu8((__m128i)vector, (__m128i)limits);
+}
+
+INLINE words weigh_pairs(words vector, words weights)
+{
+    return (words)_mm_maddubs_epi16((__m128i)vector, (__m128i)weights);
+}
+
+INLINE words weigh_quads(words vector, words weights)
+{
+    return (words)_mm_madd_epi16((__m128i)vector, (__m128i)weights);
+}
+
+INLINE words multiply_low(words a, words b)
+{
+    return (words)_mm_mul_epu32((__m128i)a, (__m128i)b);
+}
+
+INLINE bytes look_up(const uint8_t *table, bytes indexes)
+{
+    return (bytes)_mm_shuffle_epi8((__m128i)load(table), (__m128i)indexes);
+}
+
+/* The first chips with SSE4.2 have no carry-less multiply. */
+INLINE uint64_t prefix_xor(uint64_t mask)
+{
+#pragma GCC unroll 6
+    for (int shift = 1; shift < 64; shift *= 2)
+        mask ^= mask << shift;
+    return mask;
+}
+
+#define STAGES csvjet_stages_sse42
+#define STAGES_NAME "sse4.2"
+#include "simd/template.h"
+
+END_TARGET
+#endif

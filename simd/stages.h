@@ -1,0 +1,115 @@
+/* The CPU's stages, as one table for each instruction set.
+ *
+ * scan finds where fields and records end, compact lists those positions, and shuffle turns one
+ * column's fields into values. The scalar table is the reference for the others. */
+#ifndef CSVJET_SIMD_STAGES_H
+#define CSVJET_SIMD_STAGES_H
+
+#include <stddef.h>
+
+#include "values/column.h"
+#include "values/grammar.h"
+
+enum {
+    /* Text has this many readable bytes on either side, of any value. */
+    TEXT_PADDING = 128,
+    /* Every array that a stage reads or writes has room for this many elements past its count. */
+    ARRAY_PADDING = 64,
+    MASK_BITS = 64
+};
+
+static inline size_t mask_count(size_t bits)
+{
+    return (bits + MASK_BITS - 1) / MASK_BITS;
+}
+
+/* What a scan met. Each may be reported falsely, except the last two, but is never missed. */
+enum sighting {
+    SAW_QUOTES = 1 << 0,
+    SAW_ESCAPES = 1 << 1,
+    SAW_STRAY_TEXT = 1 << 2,
+    SAW_NON_ASCII = 1 << 3,
+    SAW_EMPTY_LINE = 1 << 4
+};
+
+/* What crosses from one call of scan to the next. */
+struct scan {
+    uint32_t state;
+    uint32_t after_cr;
+    uint32_t sightings;
+    uint32_t line_ends; /* quoted or not; CRLF counts once */
+};
+
+/* One column's fields in a run of rows. Past `count`, the arrays hold positions within the text. */
+struct spans {
+    const uint8_t *text;
+    uint32_t *starts, *ends;
+    size_t count;
+};
+
+/* Masks have a bit for each row. */
+struct converted {
+    void *values;
+    uint64_t *valid;
+    uint64_t *deferred; /* neither empty nor converted: left to read_cell */
+};
+
+/* Converts the fields that have the column's common spelling, zeroes the other values, and returns
+ * the evidence of the former. */
+typedef uint32_t convert_fn(const struct column *column, const struct spans *spans,
+                            const struct converted *out);
+
+struct text_column {
+    int32_t *offsets; /* the offset of row 0 is set */
+    uint8_t *data;    /* with room for all the spans and TEXT_PADDING */
+    const struct dialect *dialect;
+    uint32_t sightings;
+    uint64_t deferred_sizes; /* bit n: stop at a field of n bytes, or of more for the last bit */
+};
+
+struct stages {
+    const char *name;
+
+    /* Writes a mask of each kind for every 64 bytes, rounding up. */
+    void (*scan)(const struct grammar *grammar, const uint8_t *text, size_t size, struct scan *scan,
+                 uint64_t *field_ends, uint64_t *record_ends);
+
+    /* Lists `base` plus the position of every set bit, and returns the end of the list. */
+    uint32_t *(*compact)(const uint64_t *masks, size_t count, uint32_t base, uint32_t *out);
+
+    bool (*is_utf8)(const uint8_t *text, size_t size);
+
+    /* By enum fast_path; NULL where there is none. */
+    convert_fn *convert[FAST_TEXT];
+
+    /* A bit for each field that has any bytes. */
+    void (*find_non_empty)(const struct spans *spans, uint64_t *masks);
+
+    /* Copies rows from `row` on, without their quotes, up to one that needs read_cell. Returns that
+     * row, or the count. */
+    size_t (*pack_text)(const struct spans *spans, size_t row, const struct text_column *out);
+
+    /* Sets `spans` to field `field` of each row, given the index of each row's first field. Unless
+     * `starts` is NULL, a field starts `gap` bytes after the position there, and at most at its
+     * end. Returns their total size. */
+    size_t (*select)(const uint32_t *field_ends, const uint32_t *first_fields, uint32_t field,
+                     const uint32_t *starts, uint32_t gap, const struct spans *spans);
+};
+
+/* The table for an enum isa; NULL if this processor lacks it. */
+const struct stages *csvjet_stages(unsigned isa);
+
+extern const struct stages csvjet_stages_scalar, csvjet_stages_sse42, csvjet_stages_avx2,
+    csvjet_stages_avx512;
+
+/* Steps the automaton over up to 64 bytes. The vector scans use it for what their masks cannot do.
+ */
+void csvjet_scan_block(const struct grammar *grammar, const uint8_t *text, size_t size,
+                       struct scan *scan, uint64_t *field_ends, uint64_t *record_ends);
+
+static inline bool is_deferred_size(const struct text_column *column, uint32_t size)
+{
+    return column->deferred_sizes >> (size < 63 ? size : 63) & 1;
+}
+
+#endif

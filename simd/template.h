@@ -1,0 +1,23 @@
+/* All the vector stages, for the instruction set whose file includes this. That file defines the
+ * operations in simd/vector.h, STAGES (the table's symbol) and STAGES_NAME. */
+#include "simd/compact.h"
+#include "simd/scan.h"
+#include "simd/shuffle_numbers.h"
+#include "simd/shuffle_text.h"
+#include "simd/shuffle_times.h"
+#include "simd/utf8.h"
+
+const struct stages STAGES = {
+    .name = STAGES_NAME,
+    .scan = scan_text,
+    .compact = compact,
+    .is_utf8 = is_utf8,
+    .convert = {[FAST_INTEGER] = convert_integers,
+                [FAST_FLOAT] = convert_floats,
+                [FAST_DECIMAL] = convert_decimals,
+                [FAST_DATE] = convert_dates,
+                [FAST_TIMESTAMP] = convert_timestamps},
+    .find_non_empty = find_non_empty,
+    .pack_text = pack_text,
+    .select = select_field,
+};

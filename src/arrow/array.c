@@ -1,0 +1,98 @@
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "arrow/structs.h"
+
+struct child {
+    struct ArrowArray array;
+    const void *buffers[MOST_BUFFERS];
+};
+
+/* Shared by an array and its children. The pointers to the children follow them. */
+struct owner {
+    atomic_size_t users;
+    struct block arena;
+    void *allocations; /* a list, linked through the first bytes of each */
+    const void *no_validity;
+    struct child children[];
+};
+
+static void release(struct ArrowArray *array)
+{
+    struct owner *owner = array->private_data;
+    for (int64_t i = 0; i < array->n_children; i++)
+        release_array(array->children[i]);
+    array->release = NULL;
+    if (atomic_fetch_sub(&owner->users, 1) > 1)
+        return;
+    csvjet_block_free(&owner->arena);
+    for (void *next; owner->allocations; owner->allocations = next) {
+        next = *(void **)owner->allocations;
+        free(owner->allocations);
+    }
+    free(owner);
+}
+
+int csvjet_array_new(struct ArrowArray *array, size_t columns, size_t rows, struct block *arena,
+                     csvjet_error *error)
+{
+    struct owner *owner =
+        calloc(1, sizeof *owner + columns * (sizeof(struct child) + sizeof(void *)));
+    if (!owner)
+        return fail_memory(error);
+    atomic_init(&owner->users, columns + 1);
+    owner->arena = *arena;
+    *arena = (struct block){0};
+    *array = (struct ArrowArray){.length = (int64_t)rows,
+                                 .n_buffers = 1,
+                                 .buffers = &owner->no_validity,
+                                 .release = release,
+                                 .private_data = owner};
+    struct ArrowArray **children = (struct ArrowArray **)(owner->children + columns);
+    for (size_t i = 0; i < columns; i++) {
+        children[i] = &owner->children[i].array;
+        *children[i] = *array;
+        children[i]->buffers = owner->children[i].buffers;
+    }
+    array->n_children = (int64_t)columns;
+    array->children = children;
+    return 0;
+}
+
+void *csvjet_array_allocate(struct ArrowArray *array, size_t size)
+{
+    struct owner *owner = array->private_data;
+    size = align_block(size) + BLOCK_ALIGNMENT;
+    void **memory = aligned_alloc(BLOCK_ALIGNMENT, size);
+    if (!memory)
+        return NULL;
+    memset(memory, 0, size);
+    *memory = owner->allocations;
+    owner->allocations = memory;
+    return (uint8_t *)memory + BLOCK_ALIGNMENT;
+}
+
+void csvjet_array_count_nulls(struct ArrowArray *child)
+{
+    const uint64_t *words = child->buffers[0];
+    size_t rows = words ? (size_t)child->length : 0;
+    child->null_count = 0;
+    for (size_t row = 0; row < rows; row += 64) {
+        uint64_t nulls =
+            ~*words++ & (rows - row < 64 ? ((uint64_t)1 << (rows - row)) - 1 : UINT64_MAX);
+        if (nulls)
+            child->null_count += __builtin_popcountll(nulls);
+    }
+    if (!child->null_count)
+        child->buffers[0] = NULL;
+}
+
+void csvjet_array_truncate(struct ArrowArray *array, size_t rows)
+{
+    array->length = (int64_t)rows;
+    for (int64_t i = 0; i < array->n_children; i++) {
+        array->children[i]->length = (int64_t)rows;
+        csvjet_array_count_nulls(array->children[i]);
+    }
+}

@@ -1,0 +1,14 @@
+/* From a device's batch to the table's: columns in the schema's order, with defaults, file names,
+ * string views, and nulls for what an input lacks. */
+#ifndef CSVJET_ARROW_BATCH_H
+#define CSVJET_ARROW_BATCH_H
+
+#include "devices/device.h"
+
+/* Takes the arena out of `parsed`, which has at least one row. */
+int csvjet_export_batch(struct ArrowArray *array, const struct plan *plan, struct parsed *parsed,
+                        csvjet_error *error);
+
+int csvjet_export_schema(struct ArrowSchema *out, const struct schema *schema, csvjet_error *error);
+
+#endif

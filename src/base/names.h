@@ -1,0 +1,26 @@
+/* A list of distinct names that finds a name's position in constant time. */
+#ifndef CSVJET_BASE_NAMES_H
+#define CSVJET_BASE_NAMES_H
+
+#include "base/text.h"
+
+#define NOT_FOUND SIZE_MAX
+
+/* Starts as {0}, and owns copies of its names. */
+struct names {
+    char **items;
+    size_t count, capacity;
+    uint32_t *slots; /* open addressing: a position plus one, or 0 */
+    size_t slot_count;
+};
+
+size_t csvjet_names_find(const struct names *names, const char *name);
+
+/* The position of `name`, which is appended if it is new. NOT_FOUND if memory ran out. */
+size_t csvjet_names_add(struct names *names, const char *name);
+void csvjet_names_free(struct names *names);
+
+/* How many edits turn one short name into the other, ignoring case; for suggestions. */
+size_t csvjet_edit_distance(const char *a, const char *b);
+
+#endif

@@ -1,0 +1,165 @@
+#include "base/pool.h"
+
+#include <pthread.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+#include "base/text.h"
+
+enum {
+    HUGE_PAGE = 2 << 20,
+    SLAB_BYTES = 32 << 20,
+    /* Below this, malloc is quicker than clearing a huge page. */
+    SMALLEST_POOLED = 256 << 10,
+    /* Idle slabs beyond these are the kernel's to take back when it needs memory. */
+    SLABS_KEPT_FIRMLY = 4
+};
+
+struct slab {
+    struct pool *pool;
+    struct slab *next_idle;
+    uint8_t *mapping, *data;
+    size_t size, used, blocks;
+};
+
+struct pool {
+    pthread_mutex_t lock;
+    struct slab *current; /* blocks are cut from this one, which counts as one of its blocks */
+    struct slab *idle;
+    size_t idle_count, slab_count;
+    bool closed;
+};
+
+struct pool *csvjet_pool_new(void)
+{
+    struct pool *pool = calloc(1, sizeof *pool);
+    if (pool)
+        pthread_mutex_init(&pool->lock, NULL);
+    return pool;
+}
+
+static struct slab *map_slab(struct pool *pool, size_t size)
+{
+    struct slab *slab = malloc(sizeof *slab);
+    uint8_t *mapping = slab ? mmap(NULL, size + HUGE_PAGE, PROT_READ | PROT_WRITE,
+                                   MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)
+                            : MAP_FAILED;
+    if (mapping == MAP_FAILED) {
+        free(slab);
+        return NULL;
+    }
+    uint8_t *data = mapping + (-(uintptr_t)mapping & (HUGE_PAGE - 1));
+#ifdef MADV_HUGEPAGE
+    madvise(data, size, MADV_HUGEPAGE);
+#endif
+    *slab = (struct slab){.pool = pool, .mapping = mapping, .data = data, .size = size};
+    pool->slab_count++;
+    return slab;
+}
+
+static void unmap_slab(struct slab *slab)
+{
+    slab->pool->slab_count--;
+    munmap(slab->mapping, slab->size + HUGE_PAGE);
+    free(slab);
+}
+
+static void drop_block(struct slab *slab)
+{
+    struct pool *pool = slab->pool;
+    if (--slab->blocks)
+        return;
+    if (pool->closed || slab->size != SLAB_BYTES) {
+        unmap_slab(slab);
+        return;
+    }
+#ifdef MADV_FREE
+    if (pool->idle_count >= SLABS_KEPT_FIRMLY)
+        madvise(slab->data, slab->size, MADV_FREE);
+#endif
+    slab->used = 0;
+    slab->next_idle = pool->idle;
+    pool->idle = slab;
+    pool->idle_count++;
+}
+
+static void unlock_or_destroy(struct pool *pool)
+{
+    bool is_finished = pool->closed && !pool->slab_count;
+    pthread_mutex_unlock(&pool->lock);
+    if (is_finished) {
+        pthread_mutex_destroy(&pool->lock);
+        free(pool);
+    }
+}
+
+void csvjet_pool_close(struct pool *pool)
+{
+    if (!pool)
+        return;
+    pthread_mutex_lock(&pool->lock);
+    pool->closed = true;
+    if (pool->current)
+        drop_block(pool->current);
+    while (pool->idle) {
+        struct slab *slab = pool->idle;
+        pool->idle = slab->next_idle;
+        unmap_slab(slab);
+    }
+    unlock_or_destroy(pool);
+}
+
+static struct slab *slab_with_room(struct pool *pool, size_t size)
+{
+    if (size > SLAB_BYTES)
+        return map_slab(pool, (size + HUGE_PAGE - 1) & ~(size_t)(HUGE_PAGE - 1));
+    struct slab *slab = pool->current;
+    if (slab && slab->blocks == 1)
+        slab->used = 0; /* a stream that keeps up reuses memory that is still in cache */
+    if (slab && slab->size - slab->used >= size)
+        return slab;
+    if (slab)
+        drop_block(slab);
+    slab = pool->idle;
+    if (slab) {
+        pool->idle = slab->next_idle;
+        pool->idle_count--;
+    } else {
+        slab = map_slab(pool, SLAB_BYTES);
+    }
+    if (slab)
+        slab->blocks = 1;
+    return pool->current = slab;
+}
+
+struct block csvjet_pool_take(struct pool *pool, size_t size)
+{
+    struct block block = {.size = align_block(MAX(size, 1))};
+    if (block.size < SMALLEST_POOLED) {
+        block.data = aligned_alloc(BLOCK_ALIGNMENT, block.size);
+        return block;
+    }
+    pthread_mutex_lock(&pool->lock);
+    block.slab = slab_with_room(pool, block.size);
+    if (block.slab) {
+        block.data = block.slab->data + block.slab->used;
+        block.slab->used += block.size;
+        block.slab->blocks++;
+    }
+    pthread_mutex_unlock(&pool->lock);
+    return block;
+}
+
+void csvjet_block_free(struct block *block)
+{
+    if (block->slab) {
+        struct pool *pool = block->slab->pool;
+        pthread_mutex_lock(&pool->lock);
+        drop_block(block->slab);
+        unlock_or_destroy(pool);
+    } else {
+        free(block->data);
+    }
+    *block = (struct block){0};
+}

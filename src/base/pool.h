@@ -1,0 +1,34 @@
+/* Memory for batches. The first touch of a fresh page costs as much as parsing into it, so large
+ * blocks are cut from huge-page slabs, which are kept for reuse when their blocks are all freed. */
+#ifndef CSVJET_BASE_POOL_H
+#define CSVJET_BASE_POOL_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+enum {
+    BLOCK_ALIGNMENT = 64 /* as Arrow recommends */
+};
+
+static inline size_t align_block(size_t size)
+{
+    return (size + BLOCK_ALIGNMENT - 1) & ~(size_t)(BLOCK_ALIGNMENT - 1);
+}
+
+struct pool;
+
+struct block {
+    uint8_t *data; /* NULL if there is none */
+    size_t size;
+    struct slab *slab; /* NULL if the block came from malloc */
+};
+
+/* All of these are thread-safe. Blocks may outlive the closing of their pool. */
+struct pool *csvjet_pool_new(void);
+void csvjet_pool_close(struct pool *pool);
+
+/* The contents are unspecified. `data` is NULL if memory ran out. */
+struct block csvjet_pool_take(struct pool *pool, size_t size);
+void csvjet_block_free(struct block *block);
+
+#endif

@@ -1,0 +1,47 @@
+/* A growing byte string, and the one place where users' text is made safe to print. */
+#ifndef CSVJET_BASE_TEXT_H
+#define CSVJET_BASE_TEXT_H
+
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, format_index + 1)))
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+
+/* Starts as {0}. After an allocation fails, appends do nothing and `failed` stays set, so a
+ * sequence of them needs one check. `data`, once set, is always NUL-terminated. */
+struct text {
+    char *data;
+    size_t size;
+    size_t capacity;
+    bool failed;
+};
+
+/* Makes room for `extra` more bytes and returns where they go, or NULL. */
+char *csvjet_text_reserve(struct text *text, size_t extra);
+void csvjet_text_append(struct text *text, const void *bytes, size_t size);
+void csvjet_text_add(struct text *text, const char *string);
+void csvjet_text_printf(struct text *text, const char *format, ...) PRINTF_LIKE(2);
+void csvjet_text_free(struct text *text);
+
+static inline const char *text_string(const struct text *text)
+{
+    return text->data ? text->data : "";
+}
+
+/* The size of the character at `bytes` if a terminal can show it; 0 for a control character or
+ * invalid UTF-8. */
+size_t csvjet_printable_size(const char *bytes, size_t size);
+
+/* Copies `bytes` with everything unprintable escaped, ending in "..." if `capacity` is too small.
+ * Returns `out`. */
+const char *csvjet_printable(char *out, size_t capacity, const void *bytes, size_t size);
+
+/* Grows `*items`, an array of `*capacity` elements, to hold `count`. False if memory ran out. */
+bool csvjet_grow(void *items, size_t *capacity, size_t count, size_t element_size);
+
+#endif

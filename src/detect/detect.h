@@ -1,0 +1,23 @@
+/* Detection: what must be known of an input before its records can be parsed in parallel. */
+#ifndef CSVJET_DETECT_DETECT_H
+#define CSVJET_DETECT_DETECT_H
+
+#include "detect/prefix.h"
+#include "plan/schema.h"
+
+/* Opens the input and finds its encoding, dialect and names. The prefix is left at its first data
+ * record, and is the caller's to close. */
+int csvjet_detect_input(struct input *input, struct prefix *prefix, const struct settings *settings,
+                        bool keep_open, csvjet_error *error);
+
+/* Gives the schema a start from the defaults and from the records in an input's prefix, which may
+ * be NULL, and settles what declared types leave open. */
+int csvjet_sample_types(struct schema *schema, const struct input *input,
+                        const struct prefix *prefix, const struct settings *settings,
+                        struct notices *notices, csvjet_error *error);
+
+/* The position in the input's text after its first `count` data records. */
+int csvjet_position_after_records(struct input *input, const struct settings *settings,
+                                  uint64_t count, uint64_t *position, csvjet_error *error);
+
+#endif

@@ -1,0 +1,12 @@
+/* Fills in the parts of a dialect that the options leave open. */
+#ifndef CSVJET_DETECT_DIALECT_H
+#define CSVJET_DETECT_DIALECT_H
+
+#include "detect/prefix.h"
+#include "plan/input.h"
+
+/* Sets the input's dialect, and consumes any sep= line and titles. */
+int csvjet_detect_dialect(struct input *input, struct prefix *prefix,
+                          const struct settings *settings, csvjet_error *error);
+
+#endif

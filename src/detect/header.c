@@ -1,0 +1,168 @@
+#include "detect/header.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "plan/automaton.h"
+#include "plan/faults.h"
+#include "values/utf8.h"
+
+struct header_reader {
+    struct input *input;
+    struct prefix *prefix;
+    const struct settings *settings;
+    struct grammar grammar;
+    struct record record;
+    const uint8_t *after;
+    struct text *written; /* each name as the input spells it */
+    size_t count;
+    struct text scratch;
+};
+
+static struct place record_place(const struct header_reader *reader)
+{
+    struct cursor before = {prefix_text(reader->prefix).at, reader->record.text.at};
+    return (struct place){.file = reader->input->source.name,
+                          .line = reader->prefix->line + csvjet_count_line_ends(before)};
+}
+
+static int peek_record(struct header_reader *reader, bool skips_spaces, csvjet_error *error)
+{
+    return csvjet_prefix_peek_record(reader->prefix, &reader->grammar, skips_spaces,
+                                     reader->settings->max_record_size, &reader->record,
+                                     &reader->after, error);
+}
+
+/* Lines of spaces above a table of several columns are blank; in one column they are values. */
+static int peek_first_record(struct header_reader *reader, csvjet_error *error)
+{
+    TRY(peek_record(reader, true, error));
+    if (reader->record.field_count < 2 && !reader->settings->header)
+        TRY(peek_record(reader, false, error));
+    if (reader->record.field_count > MOST_COLUMNS)
+        return fail_at(error, CSVJET_ERROR_DATA, record_place(reader),
+                       "%zu fields are more than the %d columns that csvjet reads",
+                       reader->record.field_count, MOST_COLUMNS);
+    return 0;
+}
+
+static int check_header_record(struct header_reader *reader, csvjet_error *error)
+{
+    const struct record *record = &reader->record;
+    struct place place = record_place(reader);
+    struct fault fault;
+    if (cursor_size(record->text) > reader->settings->max_record_size)
+        return csvjet_fail_oversize(error, place, record->ending == ENDS_IN_QUOTES,
+                                    reader->settings->max_record_size);
+    if (csvjet_quoting_fault(&reader->grammar, record, &fault)) {
+        csvjet_describe_fault(&reader->scratch, &fault, NULL, NULL);
+        return fail_at(error, CSVJET_ERROR_DATA, place, "%s", text_string(&reader->scratch));
+    }
+    if (record->stray_text)
+        csvjet_notice(&reader->input->notices, place, STRAY_TEXT_NOTICE);
+    reader->input->saw_stray_text |= record->stray_text != NO_STRAY_TEXT;
+    if (record->field_count != reader->count)
+        return fail_at(error, CSVJET_ERROR_DATA, place,
+                       "the header has %zu fields, not the %zu of %s", record->field_count,
+                       reader->count, reader->settings->names.count ? "names" : "its first row");
+    return 0;
+}
+
+static int add_name_parts(struct header_reader *reader, csvjet_error *error)
+{
+    for (size_t i = 0; i < reader->count; i++) {
+        struct cursor part = without_spaces(
+            csvjet_field_value(&reader->grammar, reader->record.fields[i], &reader->scratch));
+        if (!is_valid_utf8(part) || memchr(part.at, '\0', cursor_size(part)))
+            return fail_at(error, CSVJET_ERROR_DATA, record_place(reader),
+                           "field %zu of the header %s; if this is text, set encoding", i + 1,
+                           is_valid_utf8(part) ? "holds a NUL byte, as UTF-16 would"
+                                               : "is not valid UTF-8");
+        struct text *name = &reader->written[i];
+        csvjet_text_append(name, " ", name->size && cursor_size(part));
+        csvjet_text_append(name, part.at, cursor_size(part));
+    }
+    return reader->scratch.failed ? fail_memory(error) : 0;
+}
+
+static int read_header_rows(struct header_reader *reader, csvjet_error *error)
+{
+    for (uint64_t row = 0; row < reader->settings->header_rows && reader->record.field_count;
+         row++) {
+        TRY(check_header_record(reader, error));
+        if (!reader->settings->names.count)
+            TRY(add_name_parts(reader, error));
+        csvjet_prefix_consume(reader->prefix, reader->after);
+        TRY(peek_record(reader, reader->count > 1, error));
+    }
+    return 0;
+}
+
+static int make_names_distinct(struct header_reader *reader, csvjet_error *error)
+{
+    struct names written = {0}, *names = &reader->input->names;
+    size_t *suffixes = calloc(reader->count + 1, sizeof *suffixes); /* the last tried, by name */
+    struct text name = {0};
+    bool failed = !suffixes;
+    for (size_t i = 0; !failed && i < reader->count; i++)
+        failed = reader->written[i].failed ||
+                 csvjet_names_add(&written, text_string(&reader->written[i])) == NOT_FOUND;
+    for (size_t i = 0; !failed && i < reader->count; i++) {
+        const char *spelled = text_string(&reader->written[i]);
+        size_t own_suffix = 0,
+               *suffix = *spelled ? &suffixes[csvjet_names_find(&written, spelled)] : &own_suffix;
+        name.size = 0;
+        if (*spelled)
+            csvjet_text_add(&name, spelled);
+        else
+            csvjet_text_printf(&name, "column_%zu", i + 1);
+        size_t stem = name.size;
+        while (!name.failed && (csvjet_names_find(names, name.data) != NOT_FOUND ||
+                                ((name.size != stem || !*spelled) &&
+                                 csvjet_names_find(&written, name.data) != NOT_FOUND))) {
+            name.size = stem;
+            csvjet_text_printf(&name, "_%zu", ++*suffix + 1);
+        }
+        failed = name.failed || csvjet_names_add(names, name.data) == NOT_FOUND;
+    }
+    csvjet_text_free(&name);
+    csvjet_names_free(&written);
+    free(suffixes);
+    return failed ? fail_memory(error) : 0;
+}
+
+static int read_header(struct header_reader *reader, csvjet_error *error)
+{
+    const struct list *names = &reader->settings->names;
+    TRY(peek_first_record(reader, error));
+    reader->count = names->count ? names->count : reader->record.field_count;
+    reader->written = calloc(reader->count + 1, sizeof *reader->written);
+    if (!reader->written)
+        return fail_memory(error);
+    for (size_t i = 0; i < names->count; i++) {
+        const uint8_t *name = (const uint8_t *)names->items[i].name;
+        if (!is_valid_utf8((struct cursor){name, name + strlen(names->items[i].name)}))
+            return fail_usage(error, "names: \"%s\" is not valid UTF-8", names->items[i].name);
+        csvjet_text_add(&reader->written[i], names->items[i].name);
+    }
+    if (reader->settings->header)
+        TRY(read_header_rows(reader, error));
+    else if (reader->count > 1)
+        TRY(peek_record(reader, true, error));
+    reader->input->trailing_delimiter = has_trailing_delimiter(&reader->record, reader->count);
+    return make_names_distinct(reader, error);
+}
+
+int csvjet_read_header(struct input *input, struct prefix *prefix, const struct settings *settings,
+                       csvjet_error *error)
+{
+    struct header_reader reader = {.input = input, .prefix = prefix, .settings = settings};
+    csvjet_grammar_build(&reader.grammar, &input->dialect);
+    int status = read_header(&reader, error);
+    for (size_t i = 0; reader.written && i < reader.count; i++)
+        csvjet_text_free(&reader.written[i]);
+    free(reader.written);
+    csvjet_text_free(&reader.scratch);
+    csvjet_record_free(&reader.record);
+    return status;
+}

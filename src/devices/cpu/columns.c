@@ -1,0 +1,252 @@
+/* Converts a run of rows a column at a time: a fast path first, then read_cell for what it left. */
+#include <string.h>
+
+#include "devices/cpu/cpu.h"
+#include "values/cell.h"
+
+/* The raw fields of one column, and which field they are, so that the next can start from them. */
+struct selection {
+    struct spans spans;
+    size_t total;
+    uint32_t field;
+};
+
+static void select_column(struct cpu_worker *cpu, uint32_t field, struct selection *selection)
+{
+    const struct run *run = &cpu->run;
+    uint32_t *const *arrays = run->span_arrays;
+    struct spans *spans = &selection->spans;
+    const uint32_t *before = spans->ends;
+    if (field && (!before || selection->field + 1 != field)) {
+        *spans = (struct spans){cpu->text.at, arrays[0], arrays[1], run->count};
+        cpu->stages->select(cpu->field_ends, run->first_fields, field - 1, NULL, 0, spans);
+        before = spans->ends;
+    } else if (field) {
+        /* Undo the step back from the end of the delimiter, below. */
+        uint32_t overshoot = cpu->plan->grammar.dialect.delimiter_size - 1;
+        for (size_t row = 0; overshoot && row < run->count; row++)
+            spans->ends[row] += overshoot;
+    }
+    *spans =
+        (struct spans){cpu->text.at, arrays[0], arrays[before == arrays[1] ? 2 : 1], run->count};
+    selection->field = field;
+    selection->total = cpu->stages->select(cpu->field_ends, run->first_fields, field,
+                                           field ? before : run->starts, field != 0, spans);
+
+    uint32_t overshoot = cpu->plan->grammar.dialect.delimiter_size - 1;
+    for (size_t row = 0; overshoot && field + 1 < cpu->plan->field_count && row < run->count;
+         row++) {
+        spans->ends[row] -= overshoot;
+        spans->starts[row] = MIN(spans->starts[row], spans->ends[row]);
+    }
+}
+
+size_t csvjet_cpu_column_size(struct cpu_worker *cpu, size_t column)
+{
+    struct selection selection = {0};
+    select_column(cpu, cpu->plan->columns[column].field, &selection);
+    return selection.total;
+}
+
+/* Reads one raw field the slow way, and notes what it showed. True if the result is a value. */
+static bool read_field(struct cpu_worker *cpu, size_t index, const struct spans *spans, size_t row,
+                       struct cell *cell)
+{
+    const struct plan *plan = cpu->plan;
+    const struct column *column = &plan->columns[index];
+    struct cpu_column *state = &cpu->columns[index];
+    struct run *run = &cpu->run;
+    struct cursor field = {spans->text + spans->starts[row], spans->text + spans->ends[row]};
+    bool quoted = is_quoted(&plan->grammar, field);
+    if (quoted || (run->sightings & SAW_ESCAPES))
+        field = csvjet_field_value(&plan->grammar, field, &cpu->scratch);
+    state->has_quotes |= quoted;
+
+    uint32_t status = read_cell(&plan->rules, column, field, quoted, run->check_utf8, cell);
+    if (status == CELL_BAD) {
+        set_bit(run->bad, row, true);
+        run->has_bad_rows = state->has_bad_values = true;
+        return false;
+    }
+    state->findings.evidence |= cell->evidence;
+    if ((cell->evidence & column->watched) && !state->findings.misfits++)
+        state->findings.first_misfit = run->starts[row];
+    return status == CELL_VALUE;
+}
+
+/* Writes `count` bits at bit `offset`, keeping those below it and clearing the word above. */
+static void append_bits(uint8_t *bitmap, size_t offset, const uint64_t *bits, size_t count)
+{
+    uint64_t *to = (uint64_t *)bitmap + offset / MASK_BITS;
+    size_t shift = offset % MASK_BITS;
+    uint64_t carry = shift ? *to & (((uint64_t)1 << shift) - 1) : 0;
+    for (size_t i = 0; i < mask_count(count); i++) {
+        *to++ = carry | bits[i] << shift;
+        carry = bits[i] >> 1 >> (63 - shift);
+    }
+    *to = carry;
+}
+
+/* With no text after closing quotes, a field that opens with a quote ends with one. */
+static struct spans without_quotes(const struct cpu_worker *cpu, struct spans raw)
+{
+    struct spans inner = {raw.text, cpu->run.span_arrays[3], cpu->run.span_arrays[4], raw.count};
+    const uint32_t quote = cpu->plan->grammar.dialect.quote;
+    for (size_t row = 0; row < raw.count; row++) {
+        uint32_t start = raw.starts[row], end = raw.ends[row];
+        uint32_t quoted = raw.text[start] == quote;
+        inner.starts[row] = start + quoted;
+        inner.ends[row] = end - quoted;
+    }
+    memset(inner.starts + raw.count, 0, 8 * sizeof(uint32_t));
+    memset(inner.ends + raw.count, 0, 8 * sizeof(uint32_t));
+    return inner;
+}
+
+static void convert_fixed(struct cpu_worker *cpu, size_t index, const struct spans *spans)
+{
+    const struct column *column = &cpu->plan->columns[index];
+    struct run *run = &cpu->run;
+    size_t width = column->width, rows_before = cpu->parsed->rows;
+    uint8_t *start = cpu->parsed->arena.data + cpu->parsed->columns[index].values;
+    uint8_t *values = start + rows_before * width;
+    convert_fn *convert = cpu->stages->convert[column->fast_path];
+    if (convert) {
+        bool strips = cpu->columns[index].has_quotes &&
+                      (run->sightings & (SAW_QUOTES | SAW_STRAY_TEXT)) == SAW_QUOTES;
+        struct spans inner = strips ? without_quotes(cpu, *spans) : *spans;
+        cpu->columns[index].findings.evidence |=
+            convert(column, &inner, &(struct converted){values, run->valid, run->deferred});
+    } else {
+        cpu->stages->find_non_empty(spans, run->deferred);
+        memset(values, 0, run->count * width);
+        memset(run->valid, 0, mask_count(run->count) * sizeof(uint64_t));
+    }
+
+    for (size_t word = 0; word < mask_count(run->count); word++) {
+        run->truths[word] = 0;
+        for (uint64_t left = run->deferred[word]; left; left &= left - 1) {
+            size_t row = word * MASK_BITS + (size_t)__builtin_ctzll(left);
+            struct cell cell;
+            if (!read_field(cpu, index, spans, row, &cell))
+                continue;
+            run->valid[word] |= left & -left;
+            const uint64_t value[2] = {cell.low, cell.high};
+            if (width == 8)
+                memcpy(values + row * 8, value, 8);
+            else if (width)
+                memcpy(values + row * width, value, width);
+            else
+                set_bit(run->truths, row, cell.low);
+        }
+    }
+    if (!width)
+        append_bits(start, rows_before, run->truths, run->count);
+}
+
+/* The sizes of the raw fields whose value may differ from their text, or show evidence. */
+static uint64_t deferred_sizes(const struct cpu_worker *cpu, const struct column *column)
+{
+    const struct rules *rules = &cpu->plan->rules;
+    const uint64_t not_empty = ~(uint64_t)1;
+    if (column->families || rules->trim || (cpu->run.check_utf8 && column->type.id != TYPE_BINARY))
+        return not_empty;
+    if (!rules->tokens_in_text)
+        return 0;
+    if (memchr(rules->tokens, (int)cpu->plan->grammar.dialect.quote, rules->token_bytes) ||
+        rules->token_sizes >> 61)
+        return not_empty;
+    return (rules->token_sizes | rules->token_sizes << 2) & not_empty; /* bare, or in quotes */
+}
+
+static void convert_text(struct cpu_worker *cpu, size_t index, const struct selection *selection)
+{
+    const struct spans *spans = &selection->spans;
+    csvjet_cpu_reserve_text(cpu, index, selection->total);
+    if (cpu->out_of_memory)
+        return;
+    const struct parsed *parsed = cpu->parsed;
+    struct text_column out = {
+        .offsets = (int32_t *)(parsed->arena.data + parsed->columns[index].values) + parsed->rows,
+        .data = parsed->arena.data + parsed->columns[index].data,
+        .dialect = &cpu->plan->grammar.dialect,
+        .sightings = cpu->run.sightings,
+        .deferred_sizes = deferred_sizes(cpu, &cpu->plan->columns[index])};
+    cpu->stages->find_non_empty(spans, cpu->run.valid);
+    for (size_t row = 0; (row = cpu->stages->pack_text(spans, row, &out)) < spans->count; row++) {
+        struct cell cell;
+        bool is_value = read_field(cpu, index, spans, row, &cell);
+        size_t size = is_value ? cursor_size(cell.text) : 0;
+        memcpy(out.data + out.offsets[row], cell.text.at, size);
+        out.offsets[row + 1] = out.offsets[row] + (int32_t)size;
+        set_bit(cpu->run.valid, row, is_value);
+    }
+}
+
+/* Converting a column again overwrites it, so a run can be redone with fewer rows. */
+static void convert_columns(struct cpu_worker *cpu)
+{
+    struct run *run = &cpu->run;
+    const struct parsed *parsed = cpu->parsed;
+    struct selection selection = {0};
+    memset(run->bad, 0, mask_count(run->count) * sizeof(uint64_t));
+    run->has_bad_rows = false;
+    for (size_t i = 0; i < cpu->plan->column_count && run->count && !cpu->out_of_memory; i++) {
+        const struct column *column = &cpu->plan->columns[i];
+        if (cpu->is_probing && !cpu->columns[i].has_bad_values)
+            continue;
+        cpu->columns[i].findings = (struct findings){0};
+        select_column(cpu, column->field, &selection);
+        if (is_text_type(column->type.id))
+            convert_text(cpu, i, &selection);
+        else
+            convert_fixed(cpu, i, &selection.spans);
+        append_bits(parsed->arena.data + parsed->columns[i].validity, parsed->rows, run->valid,
+                    run->count);
+    }
+}
+
+/* Flags the bad rows, and drops them unless they are repaired. True if it dropped any. */
+static bool settle_bad_rows(struct cpu_worker *cpu)
+{
+    struct run *run = &cpu->run;
+    if (!run->has_bad_rows)
+        return false;
+    bool drops = cpu->plan->on_error != ON_ERROR_NULL;
+    size_t kept = 0;
+    for (size_t row = 0; row < run->count; row++) {
+        bool is_bad = bit_at(run->bad, row);
+        if (is_bad)
+            flag_record(cpu, run->starts[row]);
+        run->first_fields[kept] = run->first_fields[row];
+        run->starts[kept] = run->starts[row];
+        kept += !(is_bad && drops);
+    }
+    run->count = kept;
+    return drops;
+}
+
+void csvjet_cpu_convert_run(struct cpu_worker *cpu)
+{
+    const struct plan *plan = cpu->plan;
+    csvjet_cpu_reserve_rows(cpu);
+    size_t troubled = 0;
+    for (size_t i = 0; plan->on_error == ON_ERROR_SKIP && i < plan->column_count; i++)
+        troubled += cpu->columns[i].has_bad_values;
+    if (troubled && troubled < plan->column_count) {
+        cpu->is_probing = true;
+        convert_columns(cpu);
+        settle_bad_rows(cpu);
+        cpu->is_probing = false;
+    }
+    do
+        convert_columns(cpu);
+    while (settle_bad_rows(cpu));
+
+    for (size_t i = 0; cpu->run.count && i < plan->column_count; i++) {
+        struct findings *all = &cpu->parsed->findings[i], found = cpu->columns[i].findings;
+        all->evidence |= found.evidence;
+        all->first_misfit = all->misfits ? all->first_misfit : found.first_misfit;
+        all->misfits += found.misfits;
+    }
+}

@@ -1,0 +1,87 @@
+/* The CPU worker. It indexes a run of records small enough for the L1 cache, then converts that run
+ * a column at a time. */
+#ifndef CSVJET_DEVICES_CPU_H
+#define CSVJET_DEVICES_CPU_H
+
+#include "devices/device.h"
+#include "plan/records.h"
+
+/* What the worker remembers about a column, from run to run and chunk to chunk. */
+struct cpu_column {
+    struct findings findings; /* of the current run, until it is known to hold no bad row */
+    size_t data_capacity;
+    double data_per_byte; /* its text, for each byte of a chunk */
+    bool has_quotes;      /* so strip them before trying the fast path */
+    bool has_bad_values;  /* so convert it first, to learn early which rows to drop */
+};
+
+/* A run of rows. The arrays all have `capacity` elements, and ARRAY_PADDING. */
+struct run {
+    size_t count, capacity;
+    uint32_t *first_fields; /* each row's position in the index of field ends */
+    uint32_t *starts;       /* each row's position in the text */
+    uint32_t *span_arrays[5];
+    uint64_t *valid, *deferred, *truths, *bad; /* a bit for each row */
+    uint32_t sightings;
+    bool check_utf8;
+    bool has_bad_rows;
+};
+
+struct cpu_worker {
+    struct worker worker;
+    const struct stages *stages;
+    struct pool *pool;
+
+    /* Of the call in progress. */
+    const struct plan *plan;
+    struct cursor text;
+    struct parsed *parsed;
+    size_t indexed;  /* bytes of text, to the end of the current run */
+    bool is_probing; /* converting only to find bad rows */
+    bool out_of_memory;
+
+    uint32_t *field_ends, *record_ends;
+    size_t field_count, field_capacity, record_count, record_capacity;
+    struct run run;
+    struct text scratch;
+
+    struct cpu_column *columns;
+    size_t column_capacity, row_capacity;
+    double rows_per_byte; /* 0 until a run of these columns has been seen */
+    const struct input *input;
+    uint64_t type_version;
+};
+
+static inline bool bit_at(const uint64_t *bits, size_t index)
+{
+    return bits[index / MASK_BITS] >> index % MASK_BITS & 1;
+}
+
+static inline void set_bit(uint64_t *bits, size_t index, bool value)
+{
+    uint64_t bit = (uint64_t)1 << index % MASK_BITS;
+    bits[index / MASK_BITS] = (bits[index / MASK_BITS] & ~bit) | (value ? bit : 0);
+}
+
+static inline void flag_record(struct cpu_worker *cpu, uint32_t start)
+{
+    cpu->out_of_memory |= !add_flagged(cpu->parsed, (struct flagged){start, 0});
+}
+
+/* rows.c: makes a run of the indexed records, which start at `start`, and flags the malformed. */
+void csvjet_cpu_find_rows(struct cpu_worker *cpu, uint32_t start);
+
+/* columns.c: appends the run to the batch, less any rows that it finds bad and flags. */
+void csvjet_cpu_convert_run(struct cpu_worker *cpu);
+
+/* The total size of a column's fields in the run. */
+size_t csvjet_cpu_column_size(struct cpu_worker *cpu, size_t column);
+
+/* arena.c: the batch's memory. Each makes room for the run, or sets `out_of_memory`. */
+void csvjet_cpu_reserve_rows(struct cpu_worker *cpu);
+void csvjet_cpu_reserve_text(struct cpu_worker *cpu, size_t column, size_t size);
+
+/* Notes the sizes of the finished batch, to size the next one. */
+void csvjet_cpu_remember_sizes(struct cpu_worker *cpu);
+
+#endif

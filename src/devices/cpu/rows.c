@@ -1,0 +1,126 @@
+/* Checks each record's structure, and lists those that become rows. */
+#include "devices/cpu/cpu.h"
+
+/* Whether the record may go on; it is flagged if not. */
+static bool check_quotes(struct cpu_worker *cpu, struct cursor record)
+{
+    uint32_t start = (uint32_t)(record.at - cpu->text.at);
+    uint32_t stray = find_stray_text(&cpu->plan->grammar, record);
+    if (stray == STRAY_TEXT_AFTER_LINE_BREAK) {
+        flag_record(cpu, start);
+        return false;
+    }
+    if (stray) {
+        cpu->parsed->first_stray_text = MIN(cpu->parsed->first_stray_text, start);
+        cpu->run.sightings |= SAW_STRAY_TEXT;
+    }
+    return true;
+}
+
+/* Appends a copy of a short record's field ends, with empty fields for those that it lacks. */
+static bool pad_record(struct cpu_worker *cpu, uint32_t *first, size_t count)
+{
+    size_t wanted = cpu->plan->field_count, copy = cpu->field_count;
+    if (!csvjet_grow(&cpu->field_ends, &cpu->field_capacity, copy + wanted, sizeof(uint32_t))) {
+        cpu->out_of_memory = true;
+        return false;
+    }
+    /* As for real ones, each end but the last is the last byte of a delimiter. */
+    uint32_t end = cpu->field_ends[*first + count - 1];
+    uint32_t overshoot = cpu->plan->grammar.dialect.delimiter_size - 1;
+    for (size_t i = 0; i < wanted; i++)
+        cpu->field_ends[copy + i] =
+            i + 1 < count ? cpu->field_ends[*first + i] : end + (i + 1 < wanted ? overshoot : 0);
+    cpu->field_count += wanted;
+    *first = (uint32_t)copy;
+    return true;
+}
+
+/* Whether a record with `count` fields, not the usual number, still becomes a row. */
+static bool admit_irregular(struct cpu_worker *cpu, struct cursor record, uint32_t *first,
+                            size_t count)
+{
+    const struct plan *plan = cpu->plan;
+    uint32_t *ends = cpu->field_ends + *first;
+    if (plan->trailing_delimiter && count == plan->field_count + 1 &&
+        ends[count - 2] + 1 == ends[count - 1]) {
+        /* Its last field now ends as others do, at the byte after it. */
+        ends[count - 2] -= plan->grammar.dialect.delimiter_size - 1;
+        return true;
+    }
+    if (count == 1 && !cursor_size(without_spaces(record)))
+        return false;
+    flag_record(cpu, (uint32_t)(record.at - cpu->text.at));
+    return plan->on_error == ON_ERROR_NULL && count < plan->field_count &&
+           pad_record(cpu, first, count);
+}
+
+/* Where a record starts, given the byte after the previous one's end. */
+static inline uint32_t skip_line_ends(const uint8_t *text, uint32_t at)
+{
+    while (text[at] <= '\r' && is_line_end(text[at]))
+        at++;
+    return at;
+}
+
+/* Takes records from `*record` on for as long as each has the usual number of fields. */
+static void admit_regular(struct cpu_worker *cpu, size_t *record, uint32_t *field, uint32_t *start,
+                          size_t indexed_fields)
+{
+    const uint8_t *text = cpu->text.at;
+    const uint32_t *field_ends = cpu->field_ends, *record_ends = cpu->record_ends;
+    const uint32_t width = cpu->plan->field_count;
+    uint32_t *first_fields = cpu->run.first_fields + cpu->run.count;
+    uint32_t *starts = cpu->run.starts + cpu->run.count;
+    uint32_t first = *field, at = *start;
+    size_t most = MIN(cpu->record_count - *record, (indexed_fields - first) / width), taken = 0;
+    for (record_ends += *record; taken < most; taken++, first += width) {
+        uint32_t end = record_ends[taken];
+        if (field_ends[first + width - 1] != end)
+            break;
+        first_fields[taken] = first;
+        starts[taken] = skip_line_ends(text, at);
+        at = end + 1;
+    }
+    *record += taken;
+    *field = first;
+    *start = at;
+    cpu->run.count += taken;
+}
+
+void csvjet_cpu_find_rows(struct cpu_worker *cpu, uint32_t start)
+{
+    const struct plan *plan = cpu->plan;
+    const struct dialect *dialect = &plan->grammar.dialect;
+    struct run *run = &cpu->run;
+    const size_t indexed_fields = cpu->field_count;
+    const bool may_have_strays = run->sightings & SAW_STRAY_TEXT;
+    /* A comment is one field, so in a wider table it shows as an irregular record. */
+    const bool inspect_all = may_have_strays || (dialect->comment_size && plan->field_count == 1);
+    run->sightings &= ~(uint32_t)SAW_STRAY_TEXT;
+    run->count = 0;
+
+    uint32_t field = 0;
+    for (size_t index = 0; index < cpu->record_count; index++) {
+        if (!inspect_all)
+            admit_regular(cpu, &index, &field, &start, indexed_fields);
+        if (index == cpu->record_count)
+            break;
+        uint32_t end = cpu->record_ends[index], first = field;
+        uint32_t record_start = skip_line_ends(cpu->text.at, start);
+        struct cursor record = {cpu->text.at + record_start, cpu->text.at + end};
+        if (field + plan->field_count < indexed_fields &&
+            cpu->field_ends[field + plan->field_count - 1] <= end)
+            field += plan->field_count - 1;
+        while (cpu->field_ends[field++] != end)
+            continue;
+        start = end + 1;
+
+        if (is_comment(dialect, record) || (may_have_strays && !check_quotes(cpu, record)) ||
+            (field - first != plan->field_count &&
+             !admit_irregular(cpu, record, &first, field - first)))
+            continue;
+        run->first_fields[run->count] = first;
+        run->starts[run->count++] = record_start;
+    }
+}

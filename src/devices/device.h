@@ -1,0 +1,86 @@
+/* The one interface to the CPU and to OpenCL: a worker turns a chunk of whole records into a batch,
+ * a list of bad records and evidence about types. */
+#ifndef CSVJET_DEVICES_DEVICE_H
+#define CSVJET_DEVICES_DEVICE_H
+
+#include "base/pool.h"
+#include "plan/plan.h"
+#include "simd/stages.h"
+
+#define NOWHERE UINT32_MAX
+
+/* Positions in a batch's arena. For text, `values` holds the 32-bit offsets into `data`. Bitmaps
+ * are padded to 64 bits. */
+struct batch_column {
+    size_t validity, values, data;
+};
+
+/* What the kept rows showed of one column. */
+struct findings {
+    uint32_t evidence;
+    uint32_t misfits;      /* values that rule out the watched family */
+    uint32_t first_misfit; /* where its record starts in the chunk */
+};
+
+/* A record that was rejected or repaired. */
+struct flagged {
+    uint32_t start; /* in the chunk; line ends before the record may be included */
+    uint32_t rows_before;
+};
+
+/* The caller gives `columns` and `findings` an element for each of the plan's columns. A worker may
+ * reuse an arena that it finds here. */
+struct parsed {
+    struct block arena;
+    uint32_t rows;
+    struct batch_column *columns;
+    struct findings *findings;
+
+    /* In file order. Under ON_ERROR_FAIL a worker may stop soon after the first, and then only the
+     * rows before that one count. */
+    struct flagged *flagged;
+    size_t flagged_count, flagged_capacity;
+
+    uint32_t line_ends;
+    uint32_t first_stray_text; /* where its record starts, or NOWHERE */
+    uint32_t sightings;        /* SAW_NON_ASCII and SAW_EMPTY_LINE */
+};
+
+/* One thread uses a worker at a time. */
+struct worker {
+    /* `text` is whole records, the last with its line end, and has TEXT_PADDING on either side. */
+    int (*parse)(struct worker *worker, const struct plan *plan, const uint8_t *text, size_t size,
+                 struct parsed *parsed, csvjet_error *error);
+    void (*release)(struct worker *worker);
+
+    /* Memory from which the device reads text fastest, or NULL if any will do. */
+    uint8_t *staging;
+    size_t staging_size;
+};
+
+/* NULL if memory ran out. */
+struct worker *csvjet_cpu_worker(const struct stages *stages, struct pool *pool);
+
+/* The bytes of a column's bitmap, and of its values or offsets, for that many rows. */
+static inline size_t bitmap_size(size_t rows)
+{
+    return align_block(mask_count(rows) * sizeof(uint64_t));
+}
+
+static inline size_t values_size(const struct column *column, size_t rows)
+{
+    return is_text_type(column->type.id) ? align_block((rows + 1) * sizeof(int32_t))
+           : column->width               ? align_block(rows * column->width)
+                                         : bitmap_size(rows);
+}
+
+static inline bool add_flagged(struct parsed *parsed, struct flagged record)
+{
+    if (!csvjet_grow(&parsed->flagged, &parsed->flagged_capacity, parsed->flagged_count + 1,
+                     sizeof record))
+        return false;
+    parsed->flagged[parsed->flagged_count++] = record;
+    return true;
+}
+
+#endif

@@ -1,0 +1,82 @@
+/* The one table of keys, behind the C interface, the command line and job files. */
+#include "options/settings.h"
+
+static const csvjet_option_info keys[KEY_COUNT] = {
+    [KEY_DELIMITER] = {"delimiter", "TEXT", "Dialect",
+                       "What separates fields, 1 to 8 bytes; \\t is a tab. Default: detected."},
+    [KEY_QUOTE] = {"quote", "CHAR", "Dialect",
+                   "The quote character, or none. Default: \", or ' where detected."},
+    [KEY_ESCAPE] = {"escape", "CHAR", "Dialect",
+                    "Makes the next byte plain, or none. Default: none, or \\ where detected."},
+    [KEY_COMMENT] = {"comment", "TEXT", "Dialect",
+                     "Skip lines that start with this, or none. Default: none, or # where "
+                     "detected."},
+    [KEY_HEADER] = {"header", NULL, "Dialect",
+                    "The first record names the columns. Default: true, unless names is set."},
+    [KEY_HEADER_ROWS] = {"header-rows", "N", "Dialect",
+                         "The header takes N records; a column's parts are joined by spaces. "
+                         "Default: 1."},
+    [KEY_SKIP_ROWS] = {"skip-rows", "N", "Dialect",
+                       "Drop N lines from the top. Default: titles are detected."},
+    [KEY_SKIP_FOOTER] = {"skip-footer", "N", "Dialect", "Drop N lines from the bottom."},
+    [KEY_ENCODING] = {"encoding", "NAME", "Dialect",
+                      "Any name that iconv knows. Default: UTF-8, UTF-16, UTF-32 or Windows-1252, "
+                      "as detected."},
+    [KEY_TRIM] = {"trim", NULL, "Dialect", "Remove the spaces around text values."},
+
+    [KEY_COLUMNS] = {"columns", "LIST", "Columns",
+                     "Read only these, in this order, by name or as #N by position."},
+    [KEY_NAMES] = {"names", "LIST", "Columns", "The names of all the columns in the input."},
+    [KEY_TYPES] = {"types", "LIST", "Columns",
+                   "Declare types, as in a=int32,b=decimal(12,2). Also bool, int8 to int64, uint8 "
+                   "to uint64, float32, float64, date, time, timestamp, timestamp_tz, string, "
+                   "string_view, binary."},
+    [KEY_ALL_TEXT] = {"all-text", NULL, "Columns", "Columns that types leaves out are strings."},
+    [KEY_INFER_ROWS] = {"infer-rows", "N|all", "Columns",
+                        "Infer types from the first N records only, or from all even of a pipe."},
+    [KEY_NULL_VALUES] = {"null-values", "LIST", "Columns",
+                         "Null in every column. Default, outside text columns: "
+                         "NA,N/A,n/a,NULL,null,#N/A,\\N."},
+    [KEY_DEFAULTS] = {"defaults", "LIST", "Columns", "Fill nulls, as in a=0,b=none."},
+    [KEY_DECIMAL] = {"decimal", "CHAR", "Columns",
+                     "The decimal mark. Default: a point, or a comma where inferred."},
+    [KEY_THOUSANDS] = {"thousands", "CHAR", "Columns", "The separator of groups of three digits."},
+    [KEY_DATE_FORMAT] = {"date-format", "FORMAT", "Columns",
+                         "How dates are spelled, as for strptime: %d/%m/%Y."},
+    [KEY_TIMESTAMP_FORMAT] = {"timestamp-format", "FORMAT", "Columns",
+                              "How timestamps are spelled, as for strptime: %d/%m/%Y %H:%M."},
+    [KEY_FILENAME_COLUMN] = {"filename-column", "NAME", "Columns",
+                             "Add a last column that holds the name of each row's input."},
+
+    [KEY_ON_ERROR] = {"on-error", "fail|skip|null", "Bad rows",
+                      "Fail, skip the record, or put nulls for its bad and missing values. "
+                      "Default: fail."},
+    [KEY_REJECTS] = {"rejects", "FILE", "Bad rows", "Write the bad records there, as JSON Lines."},
+    [KEY_MAX_ERRORS] = {"max-errors", "N", "Bad rows",
+                        "With skip or null, fail if more than N records are bad."},
+
+    [KEY_LIMIT] = {"limit", "N", "Query", "Stop after N rows."},
+
+    [KEY_BACKEND] = {"backend", "auto|cpu|opencl", "Running",
+                     "Where to parse. Default: auto, which adds a GPU for large inputs."},
+    [KEY_DEVICES] = {"devices", "LIST", "Running",
+                     "The OpenCL devices to use, by number. Default: every GPU, else the first."},
+    [KEY_ISA] = {"isa", "scalar|sse4.2|avx2|avx512", "Running",
+                 "The CPU's instruction set. Default: the best that it has."},
+    [KEY_THREADS] = {"threads", "N", "Running", "Default: the cores that this process may use."},
+    [KEY_CHUNK_SIZE] = {"chunk-size", "SIZE", "Running",
+                        "Bytes of text to a batch; sizes take K, M and G. Default: 1M, or 8M on "
+                        "a GPU."},
+    [KEY_MAX_RECORD_SIZE] = {"max-record-size", "SIZE", "Running",
+                             "Refuse longer records; up to 1G. Default: 256M."},
+};
+
+const csvjet_option_info *csvjet_key_info(enum key key)
+{
+    return &keys[key];
+}
+
+const csvjet_option_info *csvjet_option_at(size_t index)
+{
+    return index < KEY_COUNT ? &keys[index] : NULL;
+}

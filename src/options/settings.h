@@ -1,0 +1,108 @@
+/* Options are text by key; settings are the same, parsed. */
+#ifndef CSVJET_OPTIONS_SETTINGS_H
+#define CSVJET_OPTIONS_SETTINGS_H
+
+#include "options/list.h"
+#include "values/column.h"
+#include "values/grammar.h"
+
+enum key {
+    KEY_DELIMITER,
+    KEY_QUOTE,
+    KEY_ESCAPE,
+    KEY_COMMENT,
+    KEY_HEADER,
+    KEY_HEADER_ROWS,
+    KEY_SKIP_ROWS,
+    KEY_SKIP_FOOTER,
+    KEY_ENCODING,
+    KEY_TRIM,
+    KEY_COLUMNS,
+    KEY_NAMES,
+    KEY_TYPES,
+    KEY_ALL_TEXT,
+    KEY_INFER_ROWS,
+    KEY_NULL_VALUES,
+    KEY_DEFAULTS,
+    KEY_DECIMAL,
+    KEY_THOUSANDS,
+    KEY_DATE_FORMAT,
+    KEY_TIMESTAMP_FORMAT,
+    KEY_FILENAME_COLUMN,
+    KEY_ON_ERROR,
+    KEY_REJECTS,
+    KEY_MAX_ERRORS,
+    KEY_LIMIT,
+    KEY_BACKEND,
+    KEY_DEVICES,
+    KEY_ISA,
+    KEY_THREADS,
+    KEY_CHUNK_SIZE,
+    KEY_MAX_RECORD_SIZE,
+    KEY_COUNT
+};
+
+/* These three follow the order of the choices in the table of keys. */
+enum on_error {
+    ON_ERROR_FAIL,
+    ON_ERROR_SKIP,
+    ON_ERROR_NULL
+};
+
+enum backend {
+    BACKEND_AUTO,
+    BACKEND_CPU,
+    BACKEND_OPENCL
+};
+
+enum isa {
+    ISA_SCALAR,
+    ISA_SSE42,
+    ISA_AVX2,
+    ISA_AVX512,
+    ISA_BEST
+};
+
+#define UNLIMITED UINT64_MAX
+
+enum {
+    MOST_COLUMNS = 100000,
+    MOST_THREADS = 1024,
+    LARGEST_RECORD = 1 << 30,
+    LARGEST_CLAIM = 1 << 29
+};
+
+/* Arrow's text offsets and a chunk's own are 32-bit, and unquoting never lengthens a field. */
+_Static_assert((int64_t)LARGEST_RECORD + LARGEST_CLAIM < INT32_MAX, "a chunk must fit one array");
+
+struct csvjet_options {
+    char *values[KEY_COUNT];
+    csvjet_progress_fn *progress;
+    void *progress_user;
+    csvjet_context *context;
+};
+
+struct settings {
+    char *given[KEY_COUNT]; /* the text of each key that is set, or NULL */
+    struct dialect dialect;
+    struct rules rules;
+    bool header, all_text;
+    struct list columns, names, types, defaults;
+    struct text encoding, filename_column, rejects;
+    uint64_t header_rows, skip_rows, skip_footer, infer_rows, max_errors, limit;
+    uint64_t threads, chunk_size, max_record_size; /* threads and chunk_size: 0 to choose */
+    uint64_t devices;                              /* bit n: OpenCL device n may be used */
+    unsigned on_error, backend, isa;
+};
+
+const csvjet_option_info *csvjet_key_info(enum key key);
+
+/* Checks one value on its own. */
+int csvjet_settings_check(enum key key, const char *value, csvjet_error *error);
+
+/* `options` may be NULL. The settings are the caller's to free, even after a failure. */
+int csvjet_settings_parse(struct settings *settings, const csvjet_options *options,
+                          csvjet_error *error);
+void csvjet_settings_free(struct settings *settings);
+
+#endif

@@ -1,0 +1,130 @@
+#include "options/type_names.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/names.h"
+
+enum {
+    ANY_ORDER = DAY_FIRST | MONTH_FIRST,
+    DECIMAL_DIGITS = 38
+};
+
+static const struct {
+    const char *name;
+    const char *arrow_format; /* in microseconds, where there is a unit: its third letter */
+    uint8_t width;
+    uint8_t modifiers;
+} types[TYPE_COUNT] = {
+    [TYPE_BOOL] = {"bool", "b", 0, 0},
+    [TYPE_INT8] = {"int8", "c", 1, 0},
+    [TYPE_INT16] = {"int16", "s", 2, 0},
+    [TYPE_INT32] = {"int32", "i", 4, 0},
+    [TYPE_INT64] = {"int64", "l", 8, 0},
+    [TYPE_UINT8] = {"uint8", "C", 1, 0},
+    [TYPE_UINT16] = {"uint16", "S", 2, 0},
+    [TYPE_UINT32] = {"uint32", "I", 4, 0},
+    [TYPE_UINT64] = {"uint64", "L", 8, 0},
+    [TYPE_FLOAT32] = {"float32", "f", 4, DECIMAL_COMMA},
+    [TYPE_FLOAT64] = {"float64", "g", 8, DECIMAL_COMMA},
+    [TYPE_DECIMAL] = {"decimal", "d", 16, DECIMAL_COMMA},
+    [TYPE_TIME] = {"time", "ttu", 8, IN_NANOSECONDS},
+    [TYPE_DATE] = {"date", "tdD", 4, ANY_ORDER},
+    [TYPE_TIMESTAMP] = {"timestamp", "tsu:", 8, IN_NANOSECONDS | ANY_ORDER},
+    [TYPE_TIMESTAMP_TZ] = {"timestamp_tz", "tsu:UTC", 8, IN_NANOSECONDS | ANY_ORDER},
+    [TYPE_STRING] = {"string", "u", 0, 0},
+    [TYPE_STRING_VIEW] = {"string_view", "vu", 0, 0},
+    [TYPE_BINARY] = {"binary", "z", 0, 0},
+};
+
+/* By bit of enum type_modifier. */
+static const char *const modifier_names[] = {"ns", "dmy", "mdy", "comma"};
+
+static bool parse_modifier(struct type *type, const char *word)
+{
+    for (size_t bit = 0; bit < COUNT_OF(modifier_names); bit++) {
+        if (strcmp(word, modifier_names[bit]) == 0 && (types[type->id].modifiers >> bit & 1)) {
+            type->modifiers |= 1 << bit;
+            return (type->modifiers & ANY_ORDER) != ANY_ORDER;
+        }
+    }
+    return false;
+}
+
+/* `arguments` follows the opening parenthesis, and is cut up. */
+static bool parse_arguments(struct type *type, char *arguments)
+{
+    size_t size = strlen(arguments), position = 0;
+    if (!size || arguments[size - 1] != ')')
+        return false;
+    arguments[size - 1] = '\0';
+    char *rest = NULL;
+    for (char *word = strtok_r(arguments, ", ", &rest); word; word = strtok_r(NULL, ", ", &rest)) {
+        if (type->id == TYPE_DECIMAL && position < 2 && strspn(word, "0123456789") == strlen(word))
+            *(position ? &type->scale : &type->precision) = MIN(strtoul(word, NULL, 10), UINT8_MAX);
+        else if (!parse_modifier(type, word))
+            return false;
+        position++;
+    }
+    return true;
+}
+
+int csvjet_type_parse(struct type *type, const char *text, csvjet_error *error)
+{
+    char name[64];
+    snprintf(name, sizeof name, "%s", text);
+    char *arguments = strchr(name, '(');
+    if (arguments)
+        *arguments++ = '\0';
+    *type = (struct type){0};
+    for (size_t id = 1; id < TYPE_COUNT; id++) {
+        /* Among equally near names, suggest the wider. */
+        if (csvjet_edit_distance(name, types[id].name) <=
+            csvjet_edit_distance(name, types[type->id].name))
+            type->id = (uint8_t)id;
+    }
+    if (csvjet_edit_distance(name, types[type->id].name))
+        return fail_usage(error, "types: unknown type \"%s\"; did you mean %s?", text,
+                          types[type->id].name);
+    if (arguments && !parse_arguments(type, arguments))
+        return fail_usage(error, "types: %s does not take the arguments in \"%s\"",
+                          types[type->id].name, text);
+    if (type->id == TYPE_DECIMAL &&
+        (!type->precision || type->precision > DECIMAL_DIGITS || type->scale > type->precision))
+        return fail_usage(error,
+                          "types: \"%s\" must be decimal(p,s) with p from 1 to %d, and s up to p",
+                          text, DECIMAL_DIGITS);
+    return 0;
+}
+
+const char *csvjet_type_name(char out[TYPE_TEXT_BYTES], struct type type)
+{
+    char *end = out + sprintf(out, "%s", types[type.id].name), *arguments = end;
+    if (type.id == TYPE_DECIMAL)
+        end += sprintf(end, ",%d,%d", type.precision, type.scale);
+    for (size_t bit = 0; bit < COUNT_OF(modifier_names); bit++)
+        if (type.modifiers >> bit & 1)
+            end += sprintf(end, ",%s", modifier_names[bit]);
+    if (end != arguments) {
+        *arguments = '(';
+        memcpy(end, ")", 2);
+    }
+    return out;
+}
+
+const char *csvjet_type_arrow_format(char out[TYPE_TEXT_BYTES], struct type type)
+{
+    if (type.id == TYPE_DECIMAL)
+        snprintf(out, TYPE_TEXT_BYTES, "d:%d,%d", type.precision, type.scale);
+    else
+        snprintf(out, TYPE_TEXT_BYTES, "%s", types[type.id].arrow_format);
+    if (type.modifiers & IN_NANOSECONDS)
+        out[2] = 'n';
+    return out;
+}
+
+uint32_t csvjet_type_width(struct type type)
+{
+    return types[type.id].width;
+}

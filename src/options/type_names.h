@@ -1,0 +1,21 @@
+/* The names, widths and Arrow formats of the types. */
+#ifndef CSVJET_OPTIONS_TYPE_NAMES_H
+#define CSVJET_OPTIONS_TYPE_NAMES_H
+
+#include "base/error.h"
+#include "values/column.h"
+
+enum {
+    TYPE_TEXT_BYTES = 32
+};
+
+int csvjet_type_parse(struct type *type, const char *text, csvjet_error *error);
+
+/* Each writes into `out` and returns it. */
+const char *csvjet_type_name(char out[TYPE_TEXT_BYTES], struct type type);
+const char *csvjet_type_arrow_format(char out[TYPE_TEXT_BYTES], struct type type);
+
+/* Bytes a value; 0 for bool and text. */
+uint32_t csvjet_type_width(struct type type);
+
+#endif

@@ -1,0 +1,65 @@
+/* What is wrong with a bad record. Devices only point at bad records and this explains them, so
+ * every backend reports the same. */
+#ifndef CSVJET_PLAN_FAULTS_H
+#define CSVJET_PLAN_FAULTS_H
+
+#include "plan/plan.h"
+#include "plan/records.h"
+
+enum cause {
+    CAUSE_FIELD_COUNT,
+    CAUSE_OPEN_QUOTE,
+    CAUSE_LOST_QUOTE,
+    CAUSE_OPEN_ESCAPE,
+    CAUSE_VALUE /* the only one that has a column */
+};
+
+struct fault {
+    uint8_t cause;
+    uint8_t hint;
+    uint32_t column;
+    uint32_t found, expected;         /* fields */
+    uint32_t value_start, value_size; /* within the raw record */
+    uint32_t evidence;                /* the part that the type forbids */
+    struct type type, wider;          /* `wider` would take the value, if `type` was inferred */
+};
+
+/* Stored with its faults after it, and then its raw text. */
+struct bad_record {
+    uint64_t line;
+    uint32_t line_breaks; /* within it */
+    uint32_t input;
+    uint32_t rows_before; /* kept, in its chunk */
+    uint32_t fault_count, raw_size;
+    bool kept;
+};
+
+static inline size_t stored_size(const struct bad_record *record)
+{
+    return sizeof *record + record->fault_count * sizeof(struct fault) + record->raw_size;
+}
+
+/* Appends `where`, completed, with the record's faults and text, unless it has no faults. Returns
+ * whether the record is kept. Allocation failures show in `stored` and `scratch`. */
+bool csvjet_explain_record(const struct plan *plan, const struct record *record,
+                           struct bad_record where, struct text *stored, struct text *scratch);
+
+/* Appends the cause and any setting that would remove it. */
+void csvjet_describe_fault(struct text *out, const struct fault *fault, const char *raw,
+                           const char *column_name);
+
+/* The fault of a record's quoting, if it has one. */
+bool csvjet_quoting_fault(const struct grammar *grammar, const struct record *record,
+                          struct fault *fault);
+
+/* Fills in the error for a record over the size limit. */
+int csvjet_fail_oversize(csvjet_error *error, struct place place, bool in_quotes, uint64_t limit);
+
+#define STRAY_TEXT_NOTICE                                                                          \
+    "text follows a closing quote and joins its field, here and perhaps further on; quote=none "   \
+    "keeps the quotes"
+#define DECIMAL_COMMA_NOTICE "commas are read as decimal marks; decimal=. says otherwise"
+#define WINDOWS_1252_NOTICE                                                                        \
+    "the text is not UTF-8, so it is read as Windows-1252; encoding says otherwise"
+
+#endif

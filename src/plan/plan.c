@@ -1,0 +1,134 @@
+#include "plan/plan.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "options/type_names.h"
+#include "plan/automaton.h"
+#include "plan/evidence.h"
+#include "values/cell.h"
+
+enum {
+    /* The digits that a double holds exactly, which bounds the fast path for decimals. */
+    EXACT_DIGITS = 15
+};
+
+static uint64_t power_of_ten(uint32_t exponent)
+{
+    return exponent ? 10 * power_of_ten(exponent - 1) : 1;
+}
+
+/* Whether a fast path could take some null token for a value. */
+static bool has_token_like_value(const struct rules *rules)
+{
+    for (uint32_t at = 0; at < rules->token_bytes; at += 1U + rules->tokens[at]) {
+        const uint8_t *token = rules->tokens + at + 1;
+        if (rules->tokens[at] && (is_digit(token[0]) || is_digit(token[rules->tokens[at] - 1])))
+            return true;
+    }
+    return false;
+}
+
+static uint8_t choose_fast_path(const struct rules *rules, const struct column *column)
+{
+    struct type type = column->type;
+    if (is_text_type(type.id))
+        return FAST_TEXT;
+    if (column->families != family_of(type.id) || has_token_like_value(rules))
+        return FAST_NONE;
+    if (column->families == NOT_DATE && !rules->formats[0][0] && !rules->formats[1][0])
+        return type.id == TYPE_DATE ? FAST_DATE : FAST_TIMESTAMP;
+    if (type.id == TYPE_DECIMAL)
+        return type.scale <= EXACT_DIGITS ? FAST_DECIMAL : FAST_NONE;
+    return is_integer_type(type.id) ? FAST_INTEGER
+           : is_float_type(type.id) ? FAST_FLOAT
+                                    : FAST_NONE;
+}
+
+struct column csvjet_plan_column(const struct rules *rules, const struct schema_column *from)
+{
+    struct type type = from->type;
+    bool has_comma = type.modifiers & DECIMAL_COMMA;
+    struct column column = {.type = type,
+                            .width = csvjet_type_width(type),
+                            .families = family_of(type.id),
+                            .point = has_comma ? ',' : rules->point,
+                            .declared = from->typing == DECLARED};
+    if (is_text_type(type.id) && (from->evidence & from->watched))
+        column.families = column.watched = from->watched;
+    if (from->typing == INFERRING) {
+        column.families |= ~from->evidence & ALL_FAMILIES;
+        column.point_is_evidence = !has_comma && !(from->evidence & SAW_SURE_POINT);
+    } else if (!is_text_type(type.id)) {
+        column.forbidden = csvjet_forbidden_evidence(type, column.declared);
+    }
+
+    if (is_integer_type(type.id)) {
+        bool is_signed = type.id <= TYPE_INT64;
+        column.most_positive = UINT64_MAX >> (64 - 8 * column.width + is_signed);
+        column.most_negative = is_signed ? column.most_positive + 1 : 0;
+    } else if (type.id == TYPE_DECIMAL) {
+        column.most_positive = power_of_ten(MIN(type.precision, EXACT_DIGITS)) - 1;
+        column.decimal_unit = power_of_ten(MIN(type.scale, EXACT_DIGITS));
+    }
+    column.fast_path = choose_fast_path(rules, &column);
+    return column;
+}
+
+bool csvjet_default_value(const struct rules *rules, const struct schema_column *column,
+                          uint64_t value[2])
+{
+    const uint8_t *text = (const uint8_t *)column->default_value;
+    struct column reader = csvjet_plan_column(rules, column);
+    struct cell cell;
+    uint32_t status = read_cell(rules, &reader, (struct cursor){text, text + strlen((char *)text)},
+                                true, true, &cell);
+    value[0] = cell.low;
+    value[1] = cell.high;
+    return status == CELL_VALUE || (status == CELL_NULL && is_text_type(column->type.id));
+}
+
+int csvjet_plan_update(struct plan *plan, const struct input *input, const struct schema *schema,
+                       const struct settings *settings, enum on_error on_error, csvjet_error *error)
+{
+    static atomic_uint_fast64_t builds;
+    if (plan->input == input && plan->version == schema->version && plan->on_error == on_error)
+        return 0;
+    if (!plan->table) {
+        plan->rules = settings->rules;
+        plan->table_count = schema->names.count;
+        plan->table = calloc(plan->table_count + 1, sizeof *plan->table);
+        plan->columns = calloc(plan->table_count + 1, sizeof *plan->columns);
+    }
+    if (!plan->table || !plan->columns)
+        return fail_memory(error);
+    memcpy(plan->table, schema->columns, plan->table_count * sizeof *plan->table);
+    csvjet_grammar_build(&plan->grammar, &input->dialect);
+    bool is_comma_separated =
+        input->dialect.delimiter_size == 1 && input->dialect.delimiter[0] == ',';
+    plan->rules.comma_may_be_point = !is_comma_separated && !settings->given[KEY_DECIMAL] &&
+                                     plan->rules.point != ',' && plan->rules.thousands[0] != ',';
+
+    plan->column_count = 0;
+    for (uint32_t field = 0; field < input->names.count; field++) {
+        if (input->column_of_field[field] == NOT_READ)
+            continue;
+        struct column *column = &plan->columns[plan->column_count++];
+        *column = csvjet_plan_column(&plan->rules, &plan->table[input->column_of_field[field]]);
+        column->field = field;
+    }
+    plan->field_count = (uint32_t)input->names.count;
+    plan->trailing_delimiter = input->trailing_delimiter;
+    plan->on_error = on_error;
+    plan->input = input;
+    plan->version = schema->version;
+    plan->type_version = schema->type_version;
+    plan->serial = atomic_fetch_add(&builds, 1) + 1;
+    return 0;
+}
+
+void csvjet_plan_free(struct plan *plan)
+{
+    free(plan->table);
+    free(plan->columns);
+}

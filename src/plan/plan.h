@@ -1,0 +1,45 @@
+/* Everything that a device needs to parse one input under one version of the schema. */
+#ifndef CSVJET_PLAN_PLAN_H
+#define CSVJET_PLAN_PLAN_H
+
+#include "plan/schema.h"
+
+/* Starts as {0}, and is built again in place when the input or the schema changes. */
+struct plan {
+    struct grammar grammar;
+    struct rules rules;
+    uint32_t field_count;
+    bool trailing_delimiter;
+    enum on_error on_error;
+
+    /* The columns that are read, in the order of their fields. */
+    struct column *columns;
+    uint32_t column_count;
+
+    const struct input *input;
+    struct schema_column *table; /* a copy of the schema's columns */
+    size_t table_count;
+    uint64_t version, type_version;
+    uint64_t serial; /* differs between any two builds in a process */
+};
+
+/* Does nothing if the plan is current. */
+int csvjet_plan_update(struct plan *plan, const struct input *input, const struct schema *schema,
+                       const struct settings *settings, enum on_error on_error,
+                       csvjet_error *error);
+void csvjet_plan_free(struct plan *plan);
+
+/* The position in the schema of one of the plan's columns. */
+static inline uint32_t table_position(const struct plan *plan, size_t column)
+{
+    return plan->input->column_of_field[plan->columns[column].field];
+}
+
+/* How to read values for a column of the schema. */
+struct column csvjet_plan_column(const struct rules *rules, const struct schema_column *from);
+
+/* Reads a column's default as its type. False if it does not fit. */
+bool csvjet_default_value(const struct rules *rules, const struct schema_column *column,
+                          uint64_t value[2]);
+
+#endif

@@ -1,0 +1,112 @@
+#include "plan/records.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void add_field(struct record *record, size_t most_fields, struct cursor field)
+{
+    if (record->field_count++ >= most_fields || record->out_of_memory)
+        return;
+    if (record->kept < record->capacity ||
+        csvjet_grow(&record->fields, &record->capacity, record->kept + 1, sizeof field))
+        record->fields[record->kept++] = field;
+    else
+        record->out_of_memory = true;
+}
+
+static void skip_to_record(const struct grammar *grammar, struct cursor *rest)
+{
+    for (;;) {
+        while (rest->at < rest->end && is_line_end(*rest->at))
+            rest->at++;
+        if (!is_comment(&grammar->dialect, *rest))
+            return;
+        while (rest->at < rest->end && !is_line_end(*rest->at))
+            rest->at++;
+    }
+}
+
+bool csvjet_next_record(const struct grammar *grammar, struct cursor *rest, size_t most_fields,
+                        struct record *record)
+{
+    skip_to_record(grammar, rest);
+    if (rest->at == rest->end)
+        return false;
+    record->field_count = record->kept = 0;
+    uint32_t state = AT_RECORD_START, actions = 0;
+    const uint8_t *at = rest->at, *field = at;
+    for (; at < rest->end; at++) {
+        uint32_t action = for_state(grammar->actions[*at], state);
+        if (action & ENDS_RECORD)
+            break;
+        if (action & ENDS_FIELD) {
+            add_field(record, most_fields,
+                      (struct cursor){field, at + 1 - grammar->dialect.delimiter_size});
+            field = at + 1;
+        }
+        actions |= action;
+        state = for_state(grammar->next[*at], state);
+    }
+    add_field(record, most_fields, (struct cursor){field, at});
+    record->text = (struct cursor){rest->at, at};
+    record->stray_text =
+        actions & IS_STRAY ? find_stray_text(grammar, record->text) : NO_STRAY_TEXT;
+    record->ending = at < rest->end                                          ? ENDS_WITH_LINE
+                     : state == IN_QUOTES || state == AFTER_ESCAPE_IN_QUOTES ? ENDS_IN_QUOTES
+                     : state == AFTER_ESCAPE                                 ? ENDS_IN_ESCAPE
+                                                                             : ENDS_WITH_TEXT;
+    rest->at = at;
+    take(rest, '\r');
+    take(rest, '\n');
+    return true;
+}
+
+void csvjet_record_free(struct record *record)
+{
+    free(record->fields);
+    *record = (struct record){0};
+}
+
+struct cursor csvjet_field_value(const struct grammar *grammar, struct cursor field,
+                                 struct text *scratch)
+{
+    const struct dialect *dialect = &grammar->dialect;
+    size_t size = cursor_size(field);
+    bool has_escape = dialect->escape != NO_BYTE && memchr(field.at, (int)dialect->escape, size);
+    if (!has_escape && !is_quoted(grammar, field))
+        return field;
+    if (!has_escape && memchr(field.at + 1, (int)dialect->quote, size - 1) == field.end - 1)
+        return (struct cursor){field.at + 1, field.end - 1};
+
+    uint8_t *value = (uint8_t *)csvjet_text_reserve(scratch, size), *end = value;
+    if (!value)
+        return (struct cursor){field.at, field.at};
+    uint32_t state = AT_FIELD_START;
+    for (const uint8_t *at = field.at; at < field.end; at++) {
+        *end = *at;
+        end += !(for_state(grammar->actions[*at], state) & IS_DROPPED);
+        state = for_state(grammar->next[*at], state);
+    }
+    return (struct cursor){value + is_marker(dialect, *field.at), end};
+}
+
+uint64_t csvjet_count_line_ends(struct cursor text)
+{
+    typedef uint8_t vector __attribute__((vector_size(16)));
+    uint64_t count = 0;
+    while (cursor_size(text) > sizeof(vector)) {
+        vector counts = {0}, here, next;
+        for (int i = 0; i < UINT8_MAX && cursor_size(text) > sizeof here; i++) {
+            memcpy(&here, text.at, sizeof here);
+            memcpy(&next, text.at + 1, sizeof next);
+            counts -= (vector)((here == '\n') | ((here == '\r') & (next != '\n')));
+            text.at += sizeof here;
+        }
+        for (size_t i = 0; i < sizeof counts; i++)
+            count += counts[i];
+    }
+    for (; text.at < text.end; text.at++)
+        count += *text.at == '\n' ||
+                 (*text.at == '\r' && (text.at + 1 == text.end || text.at[1] != '\n'));
+    return count;
+}

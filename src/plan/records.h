@@ -1,0 +1,63 @@
+/* Walks records one at a time, for the few that need a close look: samples, headers and bad rows.
+ */
+#ifndef CSVJET_PLAN_RECORDS_H
+#define CSVJET_PLAN_RECORDS_H
+
+#include "base/text.h"
+#include "values/grammar.h"
+
+enum record_ending {
+    ENDS_WITH_LINE,
+    ENDS_WITH_TEXT, /* the text ran out */
+    ENDS_IN_QUOTES,
+    ENDS_IN_ESCAPE
+};
+
+/* Starts as {0}, and is reused from record to record. */
+struct record {
+    struct cursor text;    /* without its line end */
+    struct cursor *fields; /* raw; only the first `kept` are stored */
+    size_t field_count, kept, capacity;
+    enum record_ending ending;
+    uint32_t stray_text; /* an enum stray_text */
+    bool out_of_memory;
+};
+
+/* Takes the next record off `rest`, passing over empty lines and comments, and storing at most
+ * `most_fields` fields. False if there is none. */
+bool csvjet_next_record(const struct grammar *grammar, struct cursor *rest, size_t most_fields,
+                        struct record *record);
+void csvjet_record_free(struct record *record);
+
+static inline size_t cursor_size(struct cursor text)
+{
+    return (size_t)(text.end - text.at);
+}
+
+static inline bool is_quoted(const struct grammar *grammar, struct cursor field)
+{
+    return field.at < field.end && *field.at == grammar->dialect.quote;
+}
+
+/* Whether the record is a line of only spaces. */
+static inline bool is_spaces(const struct record *record)
+{
+    return record->field_count == 1 && !cursor_size(without_spaces(record->text));
+}
+
+/* Whether the record is `field_count` fields and then a delimiter. */
+static inline bool has_trailing_delimiter(const struct record *record, size_t field_count)
+{
+    return record->field_count == field_count + 1 && record->kept > field_count &&
+           !cursor_size(record->fields[field_count]);
+}
+
+/* A raw field without its quotes and escapes, in `scratch` if need be. If that cannot grow, it is
+ * marked as failed and the value is empty. */
+struct cursor csvjet_field_value(const struct grammar *grammar, struct cursor field,
+                                 struct text *scratch);
+
+/* CRLF counts once. */
+uint64_t csvjet_count_line_ends(struct cursor text);
+
+#endif

@@ -1,0 +1,198 @@
+#include "plan/schema.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "options/type_names.h"
+#include "plan/evidence.h"
+
+/* Finds a column by its name, or as #N. */
+static int find_column(const struct names *all, const char *key, const char *name, size_t *position,
+                       csvjet_error *error)
+{
+    *position = csvjet_names_find(all, name);
+    if (*position != NOT_FOUND)
+        return 0;
+    if (name[0] == '#' && name[1] && strspn(name + 1, "0123456789") == strlen(name + 1)) {
+        *position = (size_t)strtoull(name + 1, NULL, 10) - 1;
+        return *position < all->count
+                   ? 0
+                   : fail_usage(error, "%s: no column %s; they go from #1 to #%zu", key, name,
+                                all->count);
+    }
+    size_t nearest = 0, least = SIZE_MAX;
+    for (size_t i = 0; i < all->count; i++) {
+        size_t distance = csvjet_edit_distance(name, all->items[i]);
+        if (distance < least) {
+            least = distance;
+            nearest = i;
+        }
+    }
+    return fail_usage(error, "%s: no column is named \"%s\"; the nearest is \"%s\"", key, name,
+                      all->items[nearest]);
+}
+
+static int pick_columns(struct schema *schema, const struct names *all,
+                        const struct settings *settings, csvjet_error *error)
+{
+    const struct list *picks = &settings->columns;
+    for (size_t i = 0; all->count && i < (picks->count ? picks->count : all->count); i++) {
+        size_t position = i;
+        if (picks->count)
+            TRY(find_column(all, "columns", picks->items[i].name, &position, error));
+        size_t added = csvjet_names_add(&schema->names, all->items[position]);
+        if (added == NOT_FOUND)
+            return fail_memory(error);
+        if (added != i)
+            return fail_usage(error, "columns: \"%s\" is picked twice", all->items[position]);
+    }
+    size_t count = schema->names.count;
+    schema->columns = calloc(count + 1, sizeof *schema->columns);
+    if (!schema->columns)
+        return fail_memory(error);
+    for (size_t i = 0; i <= count; i++)
+        schema->columns[i] = (struct schema_column){
+            .type.id = TYPE_STRING,
+            .typing = settings->all_text || i == count ? DECLARED : INFERRING};
+
+    const char *filename = settings->filename_column.data;
+    if (!filename || !count)
+        return 0;
+    schema->columns[count].is_filename = true;
+    if (csvjet_names_find(&schema->names, filename) != NOT_FOUND)
+        return fail_usage(error, "filename-column: a column is already named \"%s\"", filename);
+    return csvjet_names_add(&schema->names, filename) == NOT_FOUND ? fail_memory(error) : 0;
+}
+
+static int apply_by_column(struct schema *schema, const struct names *all,
+                           const struct settings *settings, enum key key, csvjet_error *error)
+{
+    const struct list *list = key == KEY_TYPES ? &settings->types : &settings->defaults;
+    for (size_t i = 0; all->count && i < list->count; i++) {
+        size_t position;
+        TRY(find_column(all, csvjet_key_info(key)->key, list->items[i].name, &position, error));
+        position = csvjet_names_find(&schema->names, all->items[position]);
+        if (position == NOT_FOUND || schema->columns[position].is_filename)
+            continue;
+        struct schema_column *column = &schema->columns[position];
+        if (key == KEY_DEFAULTS) {
+            column->default_value = list->items[i].value;
+            continue;
+        }
+        column->typing = DECLARED;
+        TRY(csvjet_type_parse(&column->type, list->items[i].value, error));
+        if (settings->rules.point == ',')
+            column->type.modifiers &= ~DECIMAL_COMMA; /* the comma is the usual mark already */
+    }
+    return 0;
+}
+
+static int map_fields(const struct schema *schema, struct input *input, struct notices *notices,
+                      csvjet_error *error)
+{
+    const struct names *names = &input->names;
+    input->column_of_field = calloc(names->count + 1, sizeof *input->column_of_field);
+    if (!input->column_of_field)
+        return fail_memory(error);
+    for (size_t field = 0; field < names->count; field++) {
+        size_t column = csvjet_names_find(&schema->names, names->items[field]);
+        bool is_read = column != NOT_FOUND && !schema->columns[column].is_filename;
+        input->column_of_field[field] = is_read ? (uint32_t)column : NOT_READ;
+    }
+
+    struct place place = {.file = input->source.name};
+    size_t missing = 0;
+    for (size_t i = schema->names.count; names->count && i--;) {
+        if (!schema->columns[i].is_filename &&
+            csvjet_names_find(names, schema->names.items[i]) == NOT_FOUND) {
+            place.column = schema->names.items[i];
+            missing++;
+        }
+    }
+    if (missing == 1)
+        csvjet_notice(notices, place, "not in this input, so its rows have nulls there");
+    else if (missing)
+        csvjet_notice(notices, place,
+                      "this and %zu more are not in this input, so its rows have "
+                      "nulls there",
+                      missing - 1);
+    return 0;
+}
+
+int csvjet_schema_bind(struct schema *schema, struct input *inputs, size_t input_count,
+                       const struct settings *settings, struct notices *notices,
+                       csvjet_error *error)
+{
+    struct names all = {0};
+    int status = 0;
+    for (size_t i = 0; !status && i < input_count; i++) {
+        for (size_t field = 0; !status && field < inputs[i].names.count; field++)
+            if (csvjet_names_add(&all, inputs[i].names.items[field]) == NOT_FOUND)
+                status = fail_memory(error);
+        if (all.count > MOST_COLUMNS)
+            status = fail_in(error, CSVJET_ERROR_DATA, inputs[i].source.name,
+                             "the inputs have more than %d columns together", MOST_COLUMNS);
+    }
+    if (!status)
+        status = pick_columns(schema, &all, settings, error);
+    if (!status)
+        status = apply_by_column(schema, &all, settings, KEY_TYPES, error);
+    if (!status)
+        status = apply_by_column(schema, &all, settings, KEY_DEFAULTS, error);
+    csvjet_names_free(&all);
+    for (size_t i = 0; !status && i < input_count; i++)
+        status = map_fields(schema, &inputs[i], notices, error);
+    schema->version = schema->type_version = 1;
+    return status;
+}
+
+void csvjet_schema_free(struct schema *schema)
+{
+    csvjet_names_free(&schema->names);
+    free(schema->columns);
+}
+
+bool csvjet_schema_learn(struct schema *schema, size_t column, uint32_t evidence)
+{
+    struct schema_column *learner = &schema->columns[column];
+    uint32_t known = learner->evidence;
+    if (learner->typing == INFERRING)
+        learner->evidence = csvjet_merge_evidence(known, evidence);
+    return learner->evidence != known;
+}
+
+void csvjet_schema_retype(struct schema *schema)
+{
+    struct schema_column *first = schema->columns, *end = first + schema->names.count;
+    schema->has_decimal_commas = false;
+    for (const struct schema_column *column = first; column < end; column++) {
+        struct type type =
+            column->typing == INFERRING ? csvjet_infer_type(column->evidence, false) : column->type;
+        schema->has_decimal_commas |= (type.modifiers & DECIMAL_COMMA) != 0;
+    }
+    schema->version++;
+    for (struct schema_column *column = first; column < end; column++) {
+        struct type type = csvjet_infer_type(column->evidence, schema->has_decimal_commas);
+        if (column->typing == INFERRING && !is_same_type(type, column->type)) {
+            column->type = type;
+            schema->type_version = schema->version;
+        }
+    }
+}
+
+bool csvjet_schema_is_inferring(const struct schema *schema)
+{
+    /* Nothing can change a column that is text for good. */
+    for (size_t i = 0; i < schema->names.count; i++)
+        if (schema->columns[i].typing == INFERRING && (~schema->columns[i].evidence & ALL_FAMILIES))
+            return true;
+    return false;
+}
+
+void csvjet_schema_freeze(struct schema *schema)
+{
+    for (size_t i = 0; i < schema->names.count; i++)
+        if (schema->columns[i].typing == INFERRING)
+            schema->columns[i].typing = INFERRED;
+    schema->version++;
+}

@@ -1,0 +1,122 @@
+/* What detection and inference chose, as a job file. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "options/type_names.h"
+#include "reader/reader.h"
+#include "sources/encoding.h"
+
+static void add_marker(struct text *out, uint32_t byte)
+{
+    if (byte == NO_BYTE)
+        csvjet_text_add(out, "none");
+    else
+        csvjet_encode_value(out, &(uint8_t){(uint8_t)byte}, 1, false);
+}
+
+/* Appends what one input has for a key that detection fills in. False for any other key. */
+static bool add_detected(struct text *out, enum key key, const struct input *input)
+{
+    const struct dialect *dialect = &input->dialect;
+    const char *encoding = input->source.encoding ? input->source.encoding : input->late_encoding;
+    if (key == KEY_DELIMITER)
+        csvjet_encode_value(out, dialect->delimiter, dialect->delimiter_size, false);
+    else if (key == KEY_QUOTE || key == KEY_ESCAPE)
+        add_marker(out, key == KEY_QUOTE ? dialect->quote : dialect->escape);
+    else if (key == KEY_COMMENT && dialect->comment_size)
+        csvjet_encode_value(out, dialect->comment, dialect->comment_size, false);
+    else if (key == KEY_COMMENT)
+        add_marker(out, NO_BYTE);
+    else if (key == KEY_SKIP_ROWS)
+        csvjet_text_printf(out, "%" PRIu64, input->skipped_lines);
+    else if (key == KEY_ENCODING)
+        csvjet_encode_value(out, encoding ? encoding : UTF8, strlen(encoding ? encoding : UTF8),
+                            false);
+    else
+        return false;
+    return true;
+}
+
+static void add_types(struct text *out, const struct schema *schema)
+{
+    for (size_t i = 0; i < schema->names.count && !schema->columns[i].is_filename; i++) {
+        char type[TYPE_TEXT_BYTES];
+        csvjet_text_add(out, i ? ", " : "");
+        csvjet_encode_value(out, schema->names.items[i], strlen(schema->names.items[i]), true);
+        csvjet_text_printf(out, "=%s", csvjet_type_name(type, schema->columns[i].type));
+    }
+}
+
+static void add_list(struct text *out, const struct list *list)
+{
+    for (size_t i = 0; i < list->count; i++) {
+        const struct list_item *item = &list->items[i];
+        csvjet_text_add(out, i ? ", " : "");
+        csvjet_encode_value(out, item->name, strlen(item->name), true);
+        csvjet_text_add(out, item->value ? "=" : "");
+        if (item->value)
+            csvjet_encode_value(out, item->value, strlen(item->value), true);
+    }
+}
+
+/* Spells the user's own value again, so that it is one printable line. */
+static void add_given(struct text *out, enum key key, const char *given)
+{
+    if (key == KEY_COLUMNS || key == KEY_NAMES || key == KEY_NULL_VALUES || key == KEY_DEFAULTS) {
+        struct list list = {0};
+        out->failed |=
+            csvjet_list_parse(&list, key == KEY_DEFAULTS ? LIST_OF_VALUES : LIST_OF_NAMES, "",
+                              given, NULL) != 0;
+        add_list(out, &list);
+        csvjet_list_free(&list);
+    } else {
+        struct text value = {0};
+        csvjet_decode_value(&value, given, true);
+        csvjet_encode_value(out, value.data, value.size, false);
+        out->failed |= value.failed;
+        csvjet_text_free(&value);
+    }
+}
+
+/* False if the key has no place in the job, or if the inputs differ in it. */
+static bool add_value(struct text *out, enum key key, const struct load *load)
+{
+    const struct settings *settings = &load->settings;
+    if (add_detected(out, key, load->inputs)) {
+        struct text other = {0};
+        bool agree = true;
+        for (size_t i = 1; agree && i < load->input_count; i++) {
+            other.size = 0;
+            add_detected(&other, key, &load->inputs[i]);
+            agree = strcmp(text_string(out), text_string(&other)) == 0;
+        }
+        csvjet_text_free(&other);
+        return agree;
+    }
+    /* Where the results go, and how the machine is used, are no part of the table. */
+    bool is_left_out = key == KEY_INFER_ROWS || key == KEY_ALL_TEXT || key == KEY_REJECTS ||
+                       (key >= KEY_BACKEND && key != KEY_MAX_RECORD_SIZE);
+    if (key == KEY_HEADER)
+        csvjet_text_add(out, settings->header ? "true" : "false");
+    else if (key == KEY_TYPES)
+        add_types(out, &load->schema);
+    else if (settings->given[key] && !is_left_out)
+        add_given(out, key, settings->given[key]);
+    else
+        return false;
+    return true;
+}
+
+int csvjet_describe_job(const csvjet_reader *reader, struct text *job, csvjet_error *error)
+{
+    struct text value = {0};
+    for (enum key key = 0; key < KEY_COUNT; key++) {
+        value.size = 0;
+        csvjet_text_add(&value, "");
+        if (add_value(&value, key, &reader->load))
+            csvjet_text_printf(job, "%s = %s\n", csvjet_key_info(key)->key, text_string(&value));
+    }
+    bool failed = value.failed || job->failed;
+    csvjet_text_free(&value);
+    return failed ? fail_memory(error) : 0;
+}

@@ -1,0 +1,196 @@
+#include "reader/ledger.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "arrow/structs.h"
+#include "plan/evidence.h"
+
+int csvjet_ledger_open(struct ledger *ledger, struct load *load, csvjet_report *report,
+                       csvjet_error *error)
+{
+    csvjet_ledger_free(ledger);
+    *ledger = (struct ledger){.load = load, .report = report, .input = SIZE_MAX};
+    ledger->is_full = load->settings.limit == 0;
+    memset(report->counts, 0, sizeof report->counts);
+    for (size_t i = 0; i < load->input_count; i++)
+        report->counts[CSVJET_BYTES_READ] += load->inputs[i].data_start;
+    csvjet_tape_free(&report->bad_records);
+    ledger->misfits = calloc(load->schema.names.count + 1, sizeof *ledger->misfits);
+    return ledger->misfits ? 0 : fail_memory(error);
+}
+
+void csvjet_ledger_free(struct ledger *ledger)
+{
+    free(ledger->misfits);
+    ledger->misfits = NULL;
+}
+
+static struct place place_of(const struct ledger *ledger, uint64_t line)
+{
+    return (struct place){.file = ledger->load->inputs[ledger->input].source.name,
+                          .line = ledger->line + line};
+}
+
+static int fail_on_record(const struct ledger *ledger, const struct bad_record *record,
+                          const char *faults, csvjet_error *error)
+{
+    const struct settings *settings = &ledger->load->settings;
+    struct fault fault;
+    memcpy(&fault, faults, sizeof fault);
+    struct place place = place_of(ledger, record->line - ledger->line);
+    if (fault.cause == CAUSE_VALUE)
+        place.column = ledger->load->schema.names.items[fault.column];
+    struct text cause = {0};
+    csvjet_describe_fault(&cause, &fault, faults + record->fault_count * sizeof fault,
+                          place.column);
+    if (settings->on_error != ON_ERROR_FAIL)
+        csvjet_text_printf(&cause,
+                           "; this bad record is one more than max-errors=%" PRIu64 " allows",
+                           settings->max_errors);
+    else if (is_same_type(fault.type, fault.wider))
+        csvjet_text_add(&cause, "; on-error=skip leaves such records out");
+    int status = fail_at(error, CSVJET_ERROR_DATA, place, "%s", text_string(&cause));
+    csvjet_text_free(&cause);
+    return status;
+}
+
+/* Lowers `*rows` to where a record ends the load, if one does. */
+static int enter_bad_records(struct ledger *ledger, struct text *stored, uint64_t room,
+                             uint64_t *rows, csvjet_error *error)
+{
+    const struct load *load = ledger->load;
+    uint64_t *counts = ledger->report->counts;
+    size_t entered = 0;
+    int status = 0;
+    while (!status && entered < stored->size) {
+        struct bad_record record;
+        memcpy(&record, stored->data + entered, sizeof record);
+        if (record.rows_before >= room)
+            break;
+        record.line += ledger->line;
+        uint64_t errors = counts[CSVJET_ROWS_REJECTED] + counts[CSVJET_ROWS_REPAIRED];
+        if (load->settings.on_error == ON_ERROR_FAIL || errors == load->settings.max_errors) {
+            status = fail_on_record(ledger, &record, stored->data + entered + sizeof record, error);
+            *rows = record.rows_before;
+            record.kept = false;
+        }
+        counts[record.kept ? CSVJET_ROWS_REPAIRED : CSVJET_ROWS_REJECTED]++;
+        memcpy(stored->data + entered, &record, sizeof record);
+        entered += stored_size(&record);
+    }
+    if (entered) {
+        TRY(csvjet_report_name_things(ledger->report, load->inputs, load->input_count,
+                                      &load->schema, error));
+        TRY(csvjet_tape_append(&ledger->report->bad_records, stored->data, entered, error));
+    }
+    return status;
+}
+
+static void enter_remarks(struct ledger *ledger, struct result *result)
+{
+    struct input *input = &ledger->load->inputs[result->input];
+    struct notices *notices = &ledger->report->notices;
+    struct place file = {.file = input->source.name};
+    csvjet_notices_move(notices, &result->notices);
+    if (result->is_windows_1252)
+        csvjet_notice(notices, file, WINDOWS_1252_NOTICE);
+    if (result->has_stray_text && !input->saw_stray_text)
+        csvjet_notice(notices, place_of(ledger, result->stray_text_line), STRAY_TEXT_NOTICE);
+    input->saw_stray_text |= result->has_stray_text;
+    if (result->saw_empty_line && input->names.count == 1)
+        csvjet_notice(notices, file,
+                      "empty lines are skipped, though with one column they may mean nulls");
+
+    for (size_t at = 0; at < result->remarks.size; at += sizeof(struct remark)) {
+        struct remark remark;
+        memcpy(&remark, result->remarks.data + at, sizeof remark);
+        file.column = ledger->load->schema.names.items[remark.column];
+        struct misfits *misfits = &ledger->misfits[remark.column];
+        if (!misfits->count) {
+            misfits->first = place_of(ledger, remark.first_misfit_line);
+            misfits->first.column = file.column;
+        }
+        misfits->count += remark.misfits;
+        if (remark.out_of_range)
+            csvjet_notice(notices, file,
+                          "values beyond the range of its type became infinity or zero");
+    }
+}
+
+int csvjet_ledger_enter(struct ledger *ledger, struct result *result, csvjet_error *error)
+{
+    const struct settings *settings = &ledger->load->settings;
+    uint64_t *counts = ledger->report->counts;
+    if (result->status) {
+        release_array(&result->batch);
+        *error = result->error;
+        return result->status;
+    }
+    if (ledger->input != result->input) {
+        ledger->input = result->input;
+        ledger->line = ledger->load->inputs[result->input].data_line;
+    }
+    uint64_t room = settings->limit - counts[CSVJET_ROWS_KEPT], rows = MIN(result->rows, room);
+    enter_remarks(ledger, result);
+    int status = enter_bad_records(ledger, &result->bad_records, room, &rows, error);
+    if (!rows)
+        release_array(&result->batch);
+    else if (result->batch.release && rows < result->rows)
+        csvjet_array_truncate(&result->batch, (size_t)rows);
+    counts[CSVJET_ROWS_KEPT] += rows;
+    counts[CSVJET_BYTES_READ] += result->size;
+    counts[CSVJET_BYTES_ON_OPENCL] += result->on_opencl ? result->size : 0;
+    ledger->line += result->line_ends;
+    ledger->is_full = rows == room;
+
+    if (status || ledger->is_full)
+        return status;
+    if (result->sequel == SEQUEL_OVERSIZE)
+        return csvjet_fail_oversize(error, place_of(ledger, 0), result->oversize_in_quotes,
+                                    settings->max_record_size);
+    if (result->sequel == SEQUEL_FAILURE)
+        *error = result->error;
+    return result->sequel == SEQUEL_FAILURE ? error->code : 0;
+}
+
+static void note_misfits(const struct schema_column *column, const struct misfits *misfits,
+                         uint64_t rows, struct notices *notices)
+{
+    if (!misfits->count || misfits->count * 100 >= rows || !is_text_type(column->type.id))
+        return;
+    const char *family = column->watched == NOT_NUMBER ? "a number"
+                         : column->watched == NOT_DATE ? "a date"
+                         : column->watched == NOT_TIME ? "a time"
+                                                       : "true or false";
+    csvjet_notice(notices, misfits->first,
+                  "the column is text because this value is not %s (%" PRIu64 " such in %" PRIu64
+                  " rows); null-values, or types with on-error, keep it typed",
+                  family, misfits->count, rows);
+}
+
+void csvjet_note_types(const struct schema *schema, const struct ledger *ledger,
+                       struct notices *notices)
+{
+    for (size_t i = 0; i < schema->names.count; i++) {
+        const struct schema_column *column = &schema->columns[i];
+        struct place place = {.column = schema->names.items[i]};
+        if (column->typing == DECLARED)
+            continue;
+        enum doubt doubt = csvjet_doubt(column->evidence, schema->has_decimal_commas);
+        if (doubt == DOUBT_DATE_ORDER)
+            csvjet_notice(notices, place,
+                          "kept as text, since its dates read both day first and "
+                          "month first; date-format says which");
+        else if (doubt == DOUBT_DIGIT_GROUPING)
+            csvjet_notice(notices, place,
+                          "kept as text, since its commas or points may group "
+                          "digits; decimal and thousands say what they mean");
+        else if (column->type.modifiers & DECIMAL_COMMA)
+            csvjet_notice(notices, place, DECIMAL_COMMA_NOTICE);
+        else if (ledger)
+            note_misfits(column, &ledger->misfits[i], ledger->report->counts[CSVJET_ROWS_KEPT],
+                         notices);
+    }
+}

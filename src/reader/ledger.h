@@ -1,0 +1,35 @@
+/* Takes a pass's results in file order, and keeps the books: lines, counts, bad records, notices,
+ * and where the load ends. */
+#ifndef CSVJET_READER_LEDGER_H
+#define CSVJET_READER_LEDGER_H
+
+#include "reader/report.h"
+#include "scheduler/pass.h"
+
+struct misfits {
+    uint64_t count;
+    struct place first;
+};
+
+struct ledger {
+    struct load *load;
+    csvjet_report *report;
+    size_t input;
+    uint64_t line;           /* where the next result starts */
+    struct misfits *misfits; /* by column */
+    bool is_full;            /* `limit` rows are kept */
+};
+
+/* Resets the report's counts and bad records. */
+int csvjet_ledger_open(struct ledger *ledger, struct load *load, csvjet_report *report,
+                       csvjet_error *error);
+void csvjet_ledger_free(struct ledger *ledger);
+
+/* Cuts the result's batch short where the load ends within it. */
+int csvjet_ledger_enter(struct ledger *ledger, struct result *result, csvjet_error *error);
+
+/* The notices that need the final types; `ledger` is NULL if the rows have not been counted. */
+void csvjet_note_types(const struct schema *schema, const struct ledger *ledger,
+                       struct notices *notices);
+
+#endif

@@ -1,0 +1,112 @@
+/* The passes that a load takes over its input, and which of them infer types. */
+#include <stdlib.h>
+
+#include "detect/detect.h"
+#include "reader/reader.h"
+
+enum {
+    INFERENCE_BYTES = 16 << 20
+};
+
+bool csvjet_infers_everything(const csvjet_reader *reader, bool is_stream)
+{
+    const struct load *load = &reader->load;
+    if (load->settings.given[KEY_INFER_ROWS])
+        return load->settings.infer_rows == UNLIMITED;
+    for (size_t i = 0; is_stream && i < load->input_count; i++)
+        if (load->inputs[i].source.is_pipe)
+            return false;
+    return load->settings.limit == UNLIMITED;
+}
+
+int csvjet_begin_reading(csvjet_reader *reader, bool keeps_batches, bool is_last,
+                         csvjet_error *error)
+{
+    struct load *load = &reader->load;
+    for (size_t i = 0; is_last && i < load->input_count; i++)
+        load->inputs[i].source.is_recording = false;
+    TRY(csvjet_ledger_open(&reader->ledger, load, reader->report, error));
+    struct pass_goal goal = {.input_count = reader->ledger.is_full ? 0 : load->input_count,
+                             .on_error = load->settings.on_error,
+                             .keeps_batches = keeps_batches,
+                             .explains = true};
+    return csvjet_pass_start(&reader->pass, load, goal, error);
+}
+
+int csvjet_read_result(csvjet_reader *reader, struct result **result, csvjet_error *error)
+{
+    *result = NULL;
+    if (!reader->ledger.is_full) {
+        int status = csvjet_pass_next(reader->pass, result, error);
+        if (status)
+            *result = NULL;
+        if (status || *result)
+            return status ? status : csvjet_ledger_enter(&reader->ledger, *result, error);
+    }
+    csvjet_pass_stop(reader->pass);
+    reader->pass = NULL;
+    csvjet_note_types(&reader->load.schema, &reader->ledger, &reader->report->notices);
+    return 0;
+}
+
+/* Gathers evidence only. Bad input is left for the real pass, which may never reach it. */
+static int skim(struct load *load, const uint64_t *ends, csvjet_error *error)
+{
+    struct pass_goal goal = {.input_count = load->input_count,
+                             .ends = ends,
+                             .on_error = MAX(load->settings.on_error, ON_ERROR_SKIP)};
+    struct pass *pass;
+    struct result *result;
+    int status;
+    TRY(csvjet_pass_start(&pass, load, goal, error));
+    while (!(status = csvjet_pass_next(pass, &result, error)) && result) {
+        if (result->status) {
+            *error = result->error;
+            status = result->status;
+        }
+        if (status || result->sequel > SEQUEL_OPEN_RECORD)
+            break;
+    }
+    csvjet_pass_stop(pass);
+    return status;
+}
+
+static int infer_from_starts(struct load *load, csvjet_error *error)
+{
+    const struct settings *settings = &load->settings;
+    uint64_t *ends = calloc(load->input_count, sizeof *ends);
+    int status = ends ? 0 : fail_memory(error);
+    for (size_t i = 0; !status && i < load->input_count; i++) {
+        ends[i] = settings->given[KEY_INFER_ROWS] ? UINT64_MAX : INFERENCE_BYTES;
+        if (settings->infer_rows != UNLIMITED)
+            status = csvjet_position_after_records(&load->inputs[i], settings, settings->infer_rows,
+                                                   &ends[i], error);
+    }
+    if (!status)
+        status = skim(load, ends, error);
+    free(ends);
+    return status;
+}
+
+int csvjet_settle_types(csvjet_reader *reader, bool is_stream, csvjet_error *error)
+{
+    struct load *load = &reader->load;
+    TRY(csvjet_prepare(reader, error));
+    if (reader->stage >= STAGE_TYPED)
+        return 0;
+    bool is_inferring = csvjet_schema_is_inferring(&load->schema);
+    if (is_inferring && csvjet_infers_everything(reader, is_stream) &&
+        load->settings.limit == UNLIMITED) {
+        struct result *result;
+        TRY(csvjet_begin_reading(reader, false, false, error));
+        do
+            TRY(csvjet_read_result(reader, &result, error));
+        while (result);
+    } else if (is_inferring) {
+        TRY(infer_from_starts(load, error));
+    }
+    csvjet_note_types(&load->schema, NULL, &reader->report->notices);
+    csvjet_schema_freeze(&load->schema);
+    reader->stage = STAGE_TYPED;
+    return 0;
+}

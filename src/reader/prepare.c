@@ -1,0 +1,119 @@
+#include <sys/stat.h>
+
+#include "detect/detect.h"
+#include "reader/reader.h"
+#include "scheduler/threads.h"
+
+enum {
+    /* With more inputs than these, a file is open only while it is read. */
+    MOST_OPEN_FILES = 32
+};
+
+/* Threads take inputs in order, so every input before a failed one is detected too. */
+struct survey {
+    struct load *load;
+    atomic_size_t next;
+    pthread_mutex_t lock;
+    size_t failed, sampled; /* the first such input, or SIZE_MAX */
+    csvjet_error *error;
+    struct prefix sample;
+};
+
+static void *detect_inputs(void *argument)
+{
+    struct survey *survey = argument;
+    struct load *load = survey->load;
+    for (size_t i; (i = atomic_fetch_add(&survey->next, 1)) < load->input_count;) {
+        struct input *input = &load->inputs[i];
+        struct prefix prefix = {0};
+        csvjet_error error;
+        int status = atomic_load(&load->cancelled)
+                         ? fail_cancelled(&error)
+                         : csvjet_detect_input(input, &prefix, &load->settings,
+                                               load->input_count <= MOST_OPEN_FILES, &error);
+        pthread_mutex_lock(&survey->lock);
+        if (status && i < survey->failed) {
+            survey->failed = i;
+            *survey->error = error;
+            atomic_store(&survey->next, load->input_count);
+        } else if (!status && i < survey->sampled && input->data_start < input->text_size) {
+            struct prefix later = survey->sample;
+            survey->sampled = i;
+            survey->sample = prefix;
+            prefix = later;
+        }
+        pthread_mutex_unlock(&survey->lock);
+        csvjet_prefix_close(&prefix);
+    }
+    return NULL;
+}
+
+static int refuse_rejects_onto_input(const struct load *load, csvjet_error *error)
+{
+    struct stat rejects, input;
+    const char *path = load->settings.rejects.data;
+    if (!path || stat(path, &rejects) != 0 || !S_ISREG(rejects.st_mode))
+        return 0;
+    for (size_t i = 0; i < load->input_count; i++) {
+        const struct source *source = &load->inputs[i].source;
+        bool exists = source->origin == FROM_PATH
+                          ? stat(source->name, &input) == 0
+                          : source->fd >= 0 && fstat(source->fd, &input) == 0;
+        if (exists && input.st_dev == rejects.st_dev && input.st_ino == rejects.st_ino)
+            return fail_usage(error, "rejects: \"%s\" is an input, and would be overwritten", path);
+    }
+    return 0;
+}
+
+/* Even with no records to parse, a device that is asked for must exist. */
+static int check_backend(const struct load *load, csvjet_error *error)
+{
+    const struct settings *settings = &load->settings;
+    struct worker *worker;
+    if (settings->backend != BACKEND_OPENCL)
+        return 0;
+    TRY(csvjet_opencl_worker(load->context->opencl,
+                             (struct device_choice){settings->devices, false}, 0, 0, &worker,
+                             error));
+    worker->release(worker);
+    return 0;
+}
+
+int csvjet_prepare(csvjet_reader *reader, csvjet_error *error)
+{
+    struct load *load = &reader->load;
+    struct notices *notices = &reader->report->notices;
+    if (reader->stage >= STAGE_PREPARED)
+        return 0;
+    if (!load->input_count)
+        return fail_usage(error, "the reader has no input");
+    TRY(refuse_rejects_onto_input(load, error));
+    TRY(check_backend(load, error));
+
+    struct survey survey = {.load = load,
+                            .lock = PTHREAD_MUTEX_INITIALIZER,
+                            .failed = SIZE_MAX,
+                            .sampled = SIZE_MAX,
+                            .error = error};
+    size_t threads = load->input_count == 1   ? 1
+                     : load->settings.threads ? load->settings.threads
+                                              : csvjet_usable_cores();
+    csvjet_run_on_threads(MIN(threads, load->input_count), detect_inputs, &survey);
+    pthread_mutex_destroy(&survey.lock);
+    for (size_t i = 0; i < load->input_count && i <= survey.failed; i++)
+        csvjet_notices_move(notices, &load->inputs[i].notices);
+
+    int status = survey.failed != SIZE_MAX
+                     ? error->code
+                     : csvjet_schema_bind(&load->schema, load->inputs, load->input_count,
+                                          &load->settings, notices, error);
+    bool has_sample = survey.sampled != SIZE_MAX;
+    if (!status)
+        status = csvjet_sample_types(
+            &load->schema, has_sample ? &load->inputs[survey.sampled] : NULL,
+            has_sample ? &survey.sample : NULL, &load->settings, notices, error);
+    csvjet_prefix_close(&survey.sample);
+    if (!status)
+        reader->stage = STAGE_PREPARED;
+    return status;
+}

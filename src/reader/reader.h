@@ -1,0 +1,54 @@
+/* The inside of a reader. Its functions here take the reader's own error, never NULL. */
+#ifndef CSVJET_READER_READER_H
+#define CSVJET_READER_READER_H
+
+#include "reader/ledger.h"
+
+enum stage {
+    STAGE_ADDING,   /* inputs */
+    STAGE_PREPARED, /* the columns are known */
+    STAGE_TYPED,    /* and their types are final */
+    STAGE_READING,
+    STAGE_ENDED, /* every batch has been handed out */
+    STAGE_USED   /* by a table or a check */
+};
+
+struct csvjet_reader {
+    atomic_size_t users;
+    struct load load;
+    size_t input_capacity;
+    csvjet_report *report;
+    enum stage stage;
+    struct ledger ledger;
+    struct pass *pass;
+    bool has_stream, rejects_written;
+    struct text job;
+    csvjet_error error; /* once its code is set, every call repeats it */
+};
+
+/* prepare.c: detection for every input, and the first schema. */
+int csvjet_prepare(csvjet_reader *reader, csvjet_error *error);
+
+/* passes.c */
+
+/* Whether types come from all the input, where the caller could wait for that. */
+bool csvjet_infers_everything(const csvjet_reader *reader, bool is_stream);
+
+/* Makes the types final, by a pass of their own if need be. */
+int csvjet_settle_types(csvjet_reader *reader, bool is_stream, csvjet_error *error);
+
+/* A pass whose results go through the ledger. Unless `is_last`, pipes are recorded for another. */
+int csvjet_begin_reading(csvjet_reader *reader, bool keeps_batches, bool is_last,
+                         csvjet_error *error);
+
+/* The next result, or NULL at the end, where the pass stops. After a failure too, `*result` may
+ * hold the rows before it. */
+int csvjet_read_result(csvjet_reader *reader, struct result **result, csvjet_error *error);
+
+/* table.c: with no `table`, only checks. */
+int csvjet_load_table(csvjet_reader *reader, struct ArrowArrayStream *table, csvjet_error *error);
+
+/* job.c */
+int csvjet_describe_job(const csvjet_reader *reader, struct text *job, csvjet_error *error);
+
+#endif

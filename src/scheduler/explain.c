@@ -1,0 +1,73 @@
+#include "plan/faults.h"
+#include "scheduler/lanes.h"
+
+/* The line, from 0, of the record at or after a position that a device gave. */
+static uint64_t line_at(const struct chunk *chunk, uint32_t position)
+{
+    while (position < chunk->size && is_line_end(chunk->text[position]))
+        position++;
+    return csvjet_count_line_ends((struct cursor){chunk->text, chunk->text + position});
+}
+
+/* False if a flagged record turns out to have no fault. */
+static bool explain_flagged(struct lane *lane, struct result *result)
+{
+    const struct chunk *chunk = &lane->chunk;
+    const struct parsed *parsed = &lane->parsed;
+    const struct plan *plan = &lane->plan;
+    struct bad_record where = {.input = (uint32_t)result->input};
+    const uint8_t *counted = chunk->text;
+    size_t count = parsed->flagged_count + (chunk->sequel == SEQUEL_OPEN_RECORD);
+    for (size_t i = 0; i < (plan->on_error == ON_ERROR_FAIL ? MIN(count, 1) : count); i++) {
+        struct flagged flagged = i < parsed->flagged_count
+                                     ? parsed->flagged[i]
+                                     : (struct flagged){(uint32_t)chunk->size, parsed->rows};
+        struct cursor rest = {chunk->text + flagged.start,
+                              chunk->text + chunk->size + chunk->sequel_size};
+        if (!csvjet_next_record(&plan->grammar, &rest, plan->field_count + 1, &lane->record))
+            return false;
+        where.line += csvjet_count_line_ends((struct cursor){counted, lane->record.text.at});
+        where.rows_before = flagged.rows_before;
+        counted = lane->record.text.at;
+        size_t stored = result->bad_records.size;
+        csvjet_explain_record(plan, &lane->record, where, &result->bad_records, &lane->scratch);
+        if (result->bad_records.size == stored)
+            return false;
+    }
+    return true;
+}
+
+int csvjet_explain_chunk(struct lane *lane, struct result *result, csvjet_error *error)
+{
+    const struct chunk *chunk = &lane->chunk;
+    const struct parsed *parsed = &lane->parsed;
+    bool is_explained = explain_flagged(lane, result);
+    result->has_stray_text = parsed->first_stray_text != NOWHERE;
+    if (result->has_stray_text)
+        result->stray_text_line = line_at(chunk, parsed->first_stray_text);
+
+    for (size_t i = 0; i < lane->plan.column_count; i++) {
+        const struct findings *found = &parsed->findings[i];
+        struct remark remark = {
+            .column = table_position(&lane->plan, i),
+            .misfits = found->misfits,
+            .first_misfit_line = found->misfits ? line_at(chunk, found->first_misfit) : 0,
+            .out_of_range = lane->plan.columns[i].declared && (found->evidence & SAW_OUT_OF_RANGE)};
+        if (remark.misfits || remark.out_of_range)
+            csvjet_text_append(&result->remarks, &remark, sizeof remark);
+    }
+    if (chunk->sequel == SEQUEL_OVERSIZE) {
+        struct cursor rest = {chunk->text + chunk->size,
+                              chunk->text + chunk->size + chunk->sequel_size};
+        result->oversize_in_quotes =
+            csvjet_next_record(&lane->plan.grammar, &rest, 0, &lane->record) &&
+            lane->record.ending == ENDS_IN_QUOTES;
+    }
+    if (lane->record.out_of_memory || lane->scratch.failed || result->bad_records.failed ||
+        result->remarks.failed)
+        return fail_memory(error);
+    /* A row must never vanish without a reason. */
+    return is_explained ? 0
+                        : fail(error, CSVJET_ERROR_DEVICE,
+                               "a device refused a sound record; please report this");
+}

@@ -1,0 +1,126 @@
+/* The inside of a pass. */
+#ifndef CSVJET_SCHEDULER_LANES_H
+#define CSVJET_SCHEDULER_LANES_H
+
+#include "plan/records.h"
+#include "scheduler/pass.h"
+
+/* How a pass uses the machine; see policy.c. */
+struct policy {
+    size_t lanes;
+    size_t opencl_lanes; /* the first lanes; under backend=auto they may fall back to the CPU */
+    size_t cpu_claim, opencl_claim;
+    uint64_t total_size; /* 0 if unknown */
+};
+
+struct policy csvjet_choose_policy(const struct load *load, const struct pass_goal *goal);
+
+/* Where the records of an input that a pass reads stop starting; UINT64_MAX if that is unknown. */
+static inline uint64_t input_end(const struct load *load, const struct pass_goal *goal,
+                                 size_t input)
+{
+    uint64_t size = load->inputs[input].text_size;
+    return goal->ends ? MIN(goal->ends[input], size) : size;
+}
+
+static inline struct device_choice device_choice_of(const struct settings *settings)
+{
+    return (struct device_choice){settings->devices, settings->backend == BACKEND_AUTO};
+}
+
+enum claim_kind {
+    CLAIM_RANGE,       /* of an input that is read by position */
+    CLAIM_WHOLE_INPUT, /* a small one that is not, which the lane decodes on its own */
+    CLAIM_CUT          /* the lane has its chunk already */
+};
+
+struct claim {
+    enum claim_kind kind;
+    uint64_t number; /* in file order */
+    size_t input;
+    uint64_t begin, end;
+};
+
+/* A claim's place among those in flight. */
+struct slot {
+    struct result result;
+    uint64_t effect;
+    uint32_t start_state;
+    bool has_effect, knows_encoding, is_done;
+};
+
+struct lane {
+    struct pass *pass;
+    size_t index;
+    pthread_t thread;
+    struct worker *cpu, *opencl;
+    bool opencl_failed;
+    struct grammar grammar; /* for splitting, which comes before the plan is taken */
+    struct splitter splitter;
+    struct text_buffer transcoded;
+    struct chunk chunk;
+    struct plan plan;
+    struct parsed parsed;
+    struct record record;
+    struct text scratch;
+    int status; /* if it could not start: its first claim reports that */
+    csvjet_error error;
+};
+
+struct pass {
+    struct load *load;
+    struct pass_goal goal;
+    struct policy policy;
+    struct lane *lanes;
+    size_t threads_started; /* 0 if the caller works the one lane */
+
+    /* Held while claiming, which includes reading if the input is a sequence. */
+    pthread_mutex_t cursor_lock;
+    size_t input;
+    uint64_t position;
+    struct sequence sequence;
+
+    /* Guards the rest, the schema, and the inputs' late encodings. */
+    pthread_mutex_t lock;
+    pthread_cond_t order_advanced, room_made, result_ready;
+    struct slot *slots;
+    size_t slot_count;
+    uint64_t claimed, folded, encodings_known, delivered; /* counts of claims */
+    uint32_t folded_state;
+    bool is_exhausted, is_stopping;
+
+    /* The caller's own. */
+    bool holds_result;
+    uint64_t bytes_done;
+};
+
+static inline struct slot *slot_of(const struct pass *pass, uint64_t number)
+{
+    return &pass->slots[number % pass->slot_count];
+}
+
+/* claims.c: the order among lanes. Each returns at once when the pass is stopping. */
+
+/* False if nothing is left. */
+bool csvjet_claim(struct lane *lane, size_t size, struct claim *claim);
+
+/* Gives a claim's effect. With `state`, waits for the state at the claim's start. */
+void csvjet_fold_effect(struct pass *pass, const struct claim *claim, uint64_t effect,
+                        uint32_t *state);
+
+/* Gives the encoding that the claim's text suggests, or NULL for ASCII. Returns the input's, which
+ * the first claim to suggest one sets. */
+const char *csvjet_agree_encoding(struct pass *pass, const struct claim *claim,
+                                  const char *suggested);
+
+void csvjet_publish_result(struct pass *pass, const struct claim *claim);
+
+/* lane.c */
+void csvjet_lane_start(struct lane *lane);
+bool csvjet_lane_step(struct lane *lane); /* false if nothing was left */
+void csvjet_lane_finish(struct lane *lane);
+
+/* explain.c: turns the positions that a device gave into lines, bad records and remarks. */
+int csvjet_explain_chunk(struct lane *lane, struct result *result, csvjet_error *error);
+
+#endif

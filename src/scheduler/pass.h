@@ -1,0 +1,69 @@
+/* One pass over the inputs: lanes claim ranges, parse them in parallel, and the caller receives the
+ * results in file order. Only a few results wait at any time, which bounds memory. */
+#ifndef CSVJET_SCHEDULER_PASS_H
+#define CSVJET_SCHEDULER_PASS_H
+
+#include "scheduler/context.h"
+#include "split/split.h"
+
+/* What all the passes of a load share. Lanes change the schema's evidence while a pass runs. */
+struct load {
+    struct settings settings;
+    csvjet_context *context;
+    const struct stages *stages;
+    struct input *inputs;
+    size_t input_count;
+    struct schema schema;
+    atomic_bool cancelled;
+    atomic_bool interrupted; /* cancelled, or a pass is stopping: waits for a pipe end */
+    csvjet_progress_fn *progress;
+    void *progress_user;
+};
+
+struct pass_goal {
+    size_t input_count;   /* read this many inputs */
+    const uint64_t *ends; /* by input: read the records that start before this. NULL for all */
+    enum on_error on_error;
+    bool keeps_batches;
+    bool explains; /* bad records, and lines for notices */
+};
+
+/* Something about one column of a chunk that a notice may need. */
+struct remark {
+    uint32_t column;
+    uint32_t misfits;
+    uint64_t first_misfit_line;
+    bool out_of_range;
+};
+
+/* One chunk's outcome. Its lines count from 0 at the chunk's start. */
+struct result {
+    size_t input;
+    uint64_t end, size; /* in the input's text */
+    uint64_t rows, line_ends, type_version;
+    struct ArrowArray batch; /* released if there is none */
+    struct text bad_records; /* each a struct bad_record, with what follows it */
+    struct text remarks;
+    struct notices notices;
+    uint64_t stray_text_line;
+    bool has_stray_text, saw_empty_line, is_windows_1252, on_opencl;
+    enum sequel sequel;
+    bool oversize_in_quotes;
+
+    int status;         /* if not 0, nothing else here is complete */
+    csvjet_error error; /* of that, or of SEQUEL_FAILURE. It comes last, and is not cleared */
+};
+
+struct pass;
+
+int csvjet_pass_start(struct pass **pass, struct load *load, struct pass_goal goal,
+                      csvjet_error *error);
+
+/* The next result, or NULL at the end. It lasts until the next call, and the caller may take its
+ * batch. Calls the progress function, and fails only if cancelled. */
+int csvjet_pass_next(struct pass *pass, struct result **result, csvjet_error *error);
+
+/* May come at any point. NULL is ignored. */
+void csvjet_pass_stop(struct pass *pass);
+
+#endif

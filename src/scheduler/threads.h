@@ -1,0 +1,18 @@
+/* Threads. They last for one pass over the input, so a forked child inherits none to wait for. */
+#ifndef CSVJET_SCHEDULER_THREADS_H
+#define CSVJET_SCHEDULER_THREADS_H
+
+#include <pthread.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+/* The cores that affinity and the cgroup's quota leave to this process. */
+size_t csvjet_usable_cores(void);
+
+/* The thread takes none of the host's signals. False if it could not start. */
+bool csvjet_thread_start(pthread_t *thread, void *(*run)(void *), void *argument);
+
+/* Runs `run` on the calling thread and on up to `count` - 1 others, and waits for them all. */
+void csvjet_run_on_threads(size_t count, void *(*run)(void *), void *argument);
+
+#endif

@@ -1,0 +1,56 @@
+/* One input, as text: a file, a pipe or memory, decompressed, in UTF-8 and without its footer. */
+#ifndef CSVJET_SOURCES_SOURCE_H
+#define CSVJET_SOURCES_SOURCE_H
+
+#include <stdatomic.h>
+
+#include "base/tape.h"
+#include "sources/stream.h"
+
+enum origin {
+    FROM_PATH,
+    FROM_DESCRIPTOR,
+    FROM_MEMORY
+};
+
+struct source {
+    /* Set by the caller. */
+    char *name;
+    enum origin origin;
+    int fd;                /* -1 for a path that is not open */
+    const uint8_t *memory; /* with raw_size */
+    uint64_t footer_lines;
+    const atomic_bool *interrupted; /* ends a wait for a pipe */
+
+    uint64_t raw_start, raw_size;
+    enum compression compression;
+    const char *encoding; /* NULL while only ASCII has been seen */
+
+    /* A pipe is read again from its tape, so it is recorded until its last pass begins. */
+    bool is_pipe, is_recording, pipe_ended;
+    struct tape tape;
+
+    /* The text is the first `size` raw bytes, so any thread can read any range of it. */
+    bool is_direct;
+    uint64_t size;
+};
+
+/* Opens a path and learns its size. Unless `keep_open`, a file is closed again and reopened for
+ * each read, so that thousands of inputs need few descriptors. */
+int csvjet_source_open(struct source *source, bool keep_open, csvjet_error *error);
+void csvjet_source_close(struct source *source);
+
+/* Looks at the first bytes for compression and a byte-order mark. `encoding` may be NULL. */
+int csvjet_source_identify(struct source *source, const char *encoding, csvjet_error *error);
+
+/* Transcodes from `encoding` in streams opened from now on. */
+void csvjet_source_set_encoding(struct source *source, const char *encoding);
+
+/* The text from its start. The stream is the caller's to close, even after a failure. */
+int csvjet_source_stream(struct source *source, struct stream **stream, csvjet_error *error);
+
+/* Exactly these raw bytes of a source that is not a pipe. */
+int csvjet_source_read_at(const struct source *source, uint64_t offset, void *out, size_t size,
+                          csvjet_error *error);
+
+#endif

@@ -1,0 +1,198 @@
+/* Cuts text where records start. A cut never falls between a CR and its LF. */
+#include <string.h>
+
+#include "plan/records.h"
+#include "split/split.h"
+
+enum {
+    /* Read past a range at first, for its last record; and the most at each further step. */
+    LOOKAHEAD = 4 << 10,
+    LARGEST_STEP = 1 << 20
+};
+
+/* What was read before a failure stays in the buffer. */
+static int read_more(struct splitter *splitter, size_t size, csvjet_error *error)
+{
+    const struct source *source = &splitter->input->source;
+    uint64_t position = splitter->origin + splitter->filled;
+    size_t count = splitter->stream ? size : (size_t)MIN(size, source->size - position);
+    /* The extra byte is for a last line end. */
+    if (!csvjet_buffer_reserve(&splitter->buffer, splitter->filled + count + 1, splitter->filled))
+        return fail_memory(error);
+    uint8_t *to = splitter->buffer.data + splitter->filled;
+    int status = splitter->stream ? csvjet_stream_fill(splitter->stream, to, size, &count, error)
+                                  : csvjet_source_read_at(source, position, to, count, error);
+    splitter->filled += status && !splitter->stream ? 0 : count;
+    splitter->ended = !status && count < size;
+    return status;
+}
+
+static size_t after_line_feed(const struct splitter *splitter, size_t at)
+{
+    const uint8_t *text = splitter->buffer.data;
+    return at + (at && at < splitter->filled && text[at - 1] == '\r' && text[at] == '\n');
+}
+
+/* The first record start from `at` on, reading as far as it takes; or the end of what could be
+ * read, with the reason in the chunk. */
+static size_t find_last_cut(struct splitter *splitter, size_t at, uint32_t state,
+                            struct chunk *chunk)
+{
+    const size_t range_end = at;
+    splitter->lacks_line_end = false;
+    for (size_t step = LOOKAHEAD;; step = MIN(2 * step, LARGEST_STEP)) {
+        if (state != AT_RECORD_START) {
+            uint32_t reached = state;
+            at += csvjet_find_record_end(splitter->scanner, splitter->buffer.data + at,
+                                         splitter->filled - at, &reached);
+            state = at < splitter->filled ? AT_RECORD_START : reached;
+            at += at < splitter->filled;
+        }
+        if (state == AT_RECORD_START && (at < splitter->filled || splitter->ended))
+            return after_line_feed(splitter, at);
+        if (splitter->ended) {
+            bool is_open =
+                for_state(splitter->scanner.grammar->next['\n'], state) != AT_RECORD_START;
+            chunk->sequel = is_open ? SEQUEL_OPEN_RECORD : SEQUEL_ORDINARY;
+            splitter->lacks_line_end = true;
+            return at;
+        }
+        if (state != AT_RECORD_START && at - range_end > splitter->max_record_size)
+            chunk->sequel = SEQUEL_OVERSIZE;
+        else if (read_more(splitter, step, &chunk->failure))
+            chunk->sequel = SEQUEL_FAILURE;
+        if (chunk->sequel)
+            return splitter->filled;
+    }
+}
+
+/* Ends the chunk before its first record that is too long, or unfinished when the text is cut
+ * short. This is slow, and runs only where there may be one. */
+static void cut_before_trouble(const struct splitter *splitter, struct chunk *chunk)
+{
+    struct cursor rest = {chunk->text, chunk->text + chunk->size};
+    const uint8_t *sound_end = rest.at;
+    struct record record = {0};
+    while (csvjet_next_record(splitter->scanner.grammar, &rest, 0, &record)) {
+        bool is_oversize = cursor_size(record.text) > splitter->max_record_size;
+        if (is_oversize || (chunk->sequel && record.ending != ENDS_WITH_LINE)) {
+            chunk->sequel = is_oversize ? SEQUEL_OVERSIZE : chunk->sequel;
+            chunk->sequel_size = cursor_size(record.text);
+            sound_end = record.text.at;
+            break;
+        }
+        sound_end = rest.at;
+    }
+    if (chunk->sequel)
+        chunk->size = (size_t)(sound_end - chunk->text);
+}
+
+static void finish_chunk(struct splitter *splitter, size_t first, size_t last, struct chunk *chunk)
+{
+    chunk->text = splitter->buffer.data + first;
+    chunk->input_size = chunk->size = last - first;
+    chunk->end = splitter->origin + last;
+    if (chunk->sequel || chunk->size > splitter->max_record_size)
+        cut_before_trouble(splitter, chunk);
+    if (!chunk->sequel && splitter->lacks_line_end)
+        chunk->text[chunk->size++] = '\n';
+}
+
+static void start_chunk(struct chunk *chunk)
+{
+    chunk->text = NULL;
+    chunk->size = chunk->input_size = chunk->sequel_size = chunk->end = 0;
+    chunk->sequel = SEQUEL_ORDINARY;
+}
+
+int csvjet_read_range(struct splitter *splitter, uint64_t begin, uint64_t end, uint64_t *effect,
+                      csvjet_error *error)
+{
+    /* The byte before the range may be the CR of a CRLF. A whole cache line keeps reads aligned. */
+    splitter->origin = begin - MIN(begin - splitter->input->data_start, 64);
+    splitter->filled = 0;
+    splitter->stream = NULL;
+    TRY(read_more(splitter, (size_t)(end - splitter->origin) + LOOKAHEAD, error));
+    *effect =
+        csvjet_effect_of(splitter->scanner, splitter->buffer.data + (begin - splitter->origin),
+                         (size_t)(end - begin));
+    return 0;
+}
+
+void csvjet_cut_range(struct splitter *splitter, uint64_t begin, uint64_t end, uint32_t state,
+                      uint64_t effect, struct chunk *chunk)
+{
+    size_t first = (size_t)(begin - splitter->origin), range_end = (size_t)(end - splitter->origin);
+    uint32_t end_state = for_state(effect, state);
+    start_chunk(chunk);
+    if (state != AT_RECORD_START)
+        first += 1 + csvjet_find_record_end(splitter->scanner, splitter->buffer.data + first,
+                                            range_end - first, &state);
+    first = after_line_feed(splitter, first);
+    if (first < range_end)
+        finish_chunk(splitter, first, find_last_cut(splitter, range_end, end_state, chunk), chunk);
+}
+
+static int open_sequence(struct splitter *splitter, struct sequence *sequence, csvjet_error *error)
+{
+    TRY(csvjet_source_stream(&splitter->input->source, &sequence->stream, error));
+    splitter->stream = sequence->stream;
+    splitter->ended = false;
+    for (uint64_t left;
+         (left = splitter->input->data_start - sequence->position) && !splitter->ended;) {
+        splitter->filled = 0;
+        TRY(read_more(splitter, (size_t)MIN(left, LARGEST_STEP), error));
+        sequence->position += splitter->filled;
+    }
+    return 0;
+}
+
+static int read_next(struct splitter *splitter, struct sequence *sequence, size_t size,
+                     csvjet_error *error)
+{
+    int status = sequence->stream ? 0 : open_sequence(splitter, sequence, error);
+    size_t unused = sequence->unused.size;
+    splitter->stream = sequence->stream;
+    splitter->origin = sequence->position;
+    splitter->filled = 0;
+    splitter->ended = false;
+    if (status || !csvjet_buffer_reserve(&splitter->buffer, MAX(size + LOOKAHEAD, unused) + 1, 0))
+        return status ? status : fail_memory(error);
+    memcpy(splitter->buffer.data, text_string(&sequence->unused), unused);
+    splitter->filled = unused;
+    return unused > size ? 0 : read_more(splitter, size + LOOKAHEAD - unused, error);
+}
+
+void csvjet_cut_next(struct splitter *splitter, struct sequence *sequence, size_t size,
+                     struct chunk *chunk)
+{
+    start_chunk(chunk);
+    size_t last;
+    if (read_next(splitter, sequence, size, &chunk->failure)) {
+        chunk->sequel = SEQUEL_FAILURE;
+        last = splitter->filled;
+    } else {
+        size = MIN(size, splitter->filled);
+        uint64_t effect = csvjet_effect_of(splitter->scanner, splitter->buffer.data, size);
+        last = find_last_cut(splitter, size, for_state(effect, AT_RECORD_START), chunk);
+    }
+    sequence->unused.size = 0;
+    sequence->position += last;
+    if (splitter->buffer.data) {
+        csvjet_text_append(&sequence->unused, splitter->buffer.data + last,
+                           splitter->filled - last);
+        finish_chunk(splitter, 0, last, chunk);
+    }
+    if (sequence->unused.failed) {
+        chunk->sequel = SEQUEL_FAILURE;
+        (void)fail_memory(&chunk->failure);
+    }
+    sequence->ended = chunk->sequel || (splitter->ended && last == splitter->filled);
+}
+
+void csvjet_sequence_close(struct sequence *sequence)
+{
+    csvjet_stream_close(sequence->stream);
+    csvjet_text_free(&sequence->unused);
+    *sequence = (struct sequence){0};
+}

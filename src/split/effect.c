@@ -1,0 +1,92 @@
+/* Following the automaton across text without indexing it. */
+#include <string.h>
+
+#include "split/split.h"
+
+enum {
+    SCAN_BYTES = 16 << 10,
+    FIRST_SLICE = 64,
+    LARGEST_SLICE = 256 << 10,
+    TAIL_BYTES = 2 << 10
+};
+
+size_t csvjet_find_record_end(struct scanner scanner, const uint8_t *text, size_t size,
+                              uint32_t *state)
+{
+    uint64_t fields[SCAN_BYTES / MASK_BITS], records[SCAN_BYTES / MASK_BITS];
+    struct scan scan = {.state = *state};
+    for (size_t at = 0, slice = 256; at < size; at += slice, slice *= 2) {
+        slice = MIN(MIN(slice, SCAN_BYTES), size - at);
+        scanner.stages->scan(scanner.grammar, text + at, slice, &scan, fields, records);
+        for (size_t i = 0; i < mask_count(slice); i++)
+            if (records[i])
+                return at + i * MASK_BITS + (size_t)__builtin_ctzll(records[i]);
+    }
+    *state = scan.state;
+    return size;
+}
+
+static bool holds(const uint8_t *text, size_t size, uint32_t byte)
+{
+    return byte != NO_BYTE && memchr(text, (int)byte, size);
+}
+
+/* Without quotes or escapes, a line end is quoted or not as the text's start is, and the state
+ * after the last one is known. Returns the position there, or 0. */
+static size_t shortcut(const struct dialect *dialect, const uint8_t *text, size_t size)
+{
+    if (holds(text, size, dialect->quote) || holds(text, size, dialect->escape))
+        return 0;
+    while (size > 1 && !is_line_end(text[size - 1]))
+        size--;
+    return size > 1 ? size : 0; /* the first byte may be escaped */
+}
+
+static uint32_t advance(struct scanner scanner, uint32_t state, const uint8_t *text, size_t size,
+                        size_t skipped)
+{
+    uint64_t fields[SCAN_BYTES / MASK_BITS], records[SCAN_BYTES / MASK_BITS];
+    struct scan scan = {.state = state};
+    if (skipped) {
+        bool quoted = for_state(scanner.grammar->next[*text], state) == IN_QUOTES;
+        scan.state = quoted ? IN_QUOTES : AT_RECORD_START;
+    }
+    for (size_t at = skipped; at < size; at += SCAN_BYTES)
+        scanner.stages->scan(scanner.grammar, text + at, MIN(size - at, SCAN_BYTES), &scan, fields,
+                             records);
+    return scan.state;
+}
+
+/* The states soon merge into two, inside quotes and outside, so slices start small and each state
+ * that is still distinct is followed once. */
+static uint64_t follow_every_state(struct scanner scanner, const uint8_t *text, size_t size)
+{
+    uint64_t effect = NO_EFFECT;
+    for (size_t at = 0, slice = FIRST_SLICE; at < size; at += slice, slice *= 4) {
+        slice = MIN(MIN(slice, LARGEST_SLICE), size - at);
+        size_t skipped = shortcut(&scanner.grammar->dialect, text + at, slice);
+        uint64_t ends = 0, next = 0;
+        uint32_t followed = 0;
+        for (uint32_t start = 0; start < STATE_LIMIT; start++) {
+            /* States that the grammar lacks go the way of the first. */
+            uint32_t state = for_state(effect, start < scanner.grammar->state_count ? start : 0);
+            if (!(followed >> state & 1))
+                ends |= (uint64_t)advance(scanner, state, text + at, slice, skipped) << 4 * state;
+            followed |= 1U << state;
+            next |= (uint64_t)for_state(ends, state) << 4 * start;
+        }
+        effect = next;
+    }
+    return effect;
+}
+
+uint64_t csvjet_effect_of(struct scanner scanner, const uint8_t *text, size_t size)
+{
+    /* One closing quote near the end leaves every state outside, whatever came before. */
+    for (size_t tail = TAIL_BYTES; tail < size / 8; tail *= 16) {
+        uint64_t effect = follow_every_state(scanner, text + size - tail, tail);
+        if (effect == effect_ending_in(for_state(effect, 0)))
+            return effect;
+    }
+    return follow_every_state(scanner, text, size);
+}

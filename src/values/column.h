@@ -1,0 +1,160 @@
+/* What a device knows about a column, and what it learns from the column's values. */
+#ifndef CSVJET_VALUES_COLUMN_H
+#define CSVJET_VALUES_COLUMN_H
+
+#include "values/portable.h"
+
+/* The order matters: the helpers below compare ranges of it. */
+enum type_id {
+    TYPE_BOOL,
+    TYPE_INT8,
+    TYPE_INT16,
+    TYPE_INT32,
+    TYPE_INT64,
+    TYPE_UINT8,
+    TYPE_UINT16,
+    TYPE_UINT32,
+    TYPE_UINT64,
+    TYPE_FLOAT32,
+    TYPE_FLOAT64,
+    TYPE_DECIMAL,
+    TYPE_TIME,
+    TYPE_DATE,
+    TYPE_TIMESTAMP,
+    TYPE_TIMESTAMP_TZ,
+    TYPE_STRING,
+    TYPE_STRING_VIEW,
+    TYPE_BINARY,
+    TYPE_COUNT
+};
+
+enum type_modifier {
+    IN_NANOSECONDS = 1 << 0,
+    DAY_FIRST = 1 << 1,
+    MONTH_FIRST = 1 << 2,
+    DECIMAL_COMMA = 1 << 3
+};
+
+struct type {
+    uint8_t id;
+    uint8_t modifiers;
+    uint8_t precision;
+    uint8_t scale;
+};
+
+static inline bool is_integer_type(uint32_t id)
+{
+    return id >= TYPE_INT8 && id <= TYPE_UINT64;
+}
+
+static inline bool is_float_type(uint32_t id)
+{
+    return id == TYPE_FLOAT32 || id == TYPE_FLOAT64;
+}
+
+static inline bool is_text_type(uint32_t id)
+{
+    return id >= TYPE_STRING;
+}
+
+/* Evidence about a column is the OR of these bits over its values, so chunks can be merged in any
+ * order. A value belongs to some families of types and rules the others out; the remaining bits
+ * pick a type within a family, and mean nothing once that family is ruled out. */
+enum evidence {
+    NOT_BOOL = 1 << 0,
+    NOT_NUMBER = 1 << 1,
+    NOT_TIME = 1 << 2,
+    NOT_DATE = 1 << 3,
+    ALL_FAMILIES = NOT_BOOL | NOT_NUMBER | NOT_TIME | NOT_DATE,
+    SAW_VALUE = 1 << 4,
+
+    SAW_NEGATIVE = 1 << 5,
+    SAW_ABOVE_INT64 = 1 << 6,
+    SAW_FRACTION = 1 << 7,        /* a number not spelled as an integer */
+    SAW_INEXACT_INTEGER = 1 << 8, /* one that float64 would round */
+    SAW_CODE = 1 << 9,            /* leading zeros, +1, or an integer beyond 64 bits */
+    SAW_OUT_OF_RANGE = 1 << 10,   /* a float that became infinity or zero */
+    SAW_POINT = 1 << 11,          /* the plan's own decimal mark */
+    SAW_SURE_POINT = 1 << 12,     /* one that cannot be digit grouping */
+    SAW_COMMA = 1 << 13,
+    SAW_SURE_COMMA = 1 << 14,
+    SAW_GROUPING = 1 << 15, /* 1,234,567 where no thousands separator is set */
+
+    SAW_YEAR_LAST = 1 << 16,
+    NOT_DAY_FIRST = 1 << 17,
+    NOT_MONTH_FIRST = 1 << 18,
+    SAW_CLOCK = 1 << 19,
+    SAW_ZONE = 1 << 20,
+    SAW_NO_ZONE = 1 << 21,
+    SAW_NANOSECONDS = 1 << 22,
+    SAW_DISTANT_DATE = 1 << 23, /* beyond what 64 bits of nanoseconds reach */
+
+    /* Never merged into a column: these only make one value bad. */
+    DOES_NOT_FIT = 1 << 24,
+    INVALID_TEXT = 1 << 25
+};
+
+/* The bit that rules out the family of a type; 0 for text. */
+static inline uint32_t family_of(uint32_t id)
+{
+    return id == TYPE_BOOL      ? NOT_BOOL
+           : id <= TYPE_DECIMAL ? NOT_NUMBER
+           : id == TYPE_TIME    ? NOT_TIME
+           : is_text_type(id)   ? 0
+                                : NOT_DATE;
+}
+
+/* The common spelling that a device may convert without read_cell. */
+enum fast_path {
+    FAST_NONE,
+    FAST_INTEGER,
+    FAST_FLOAT,
+    FAST_DECIMAL,
+    FAST_DATE,
+    FAST_TIMESTAMP,
+    FAST_TEXT
+};
+
+struct column {
+    struct type type;
+    uint32_t field;     /* its position in a record */
+    uint32_t width;     /* bytes a value; 0 for bool and text */
+    uint32_t families;  /* those to try each value against */
+    uint32_t forbidden; /* evidence that makes a value bad; none while the type may still widen */
+    uint32_t watched;   /* count the values that rule this family out */
+    uint8_t fast_path;
+    uint8_t point;             /* the decimal mark that the fast path expects */
+    uint8_t point_is_evidence; /* the fast path must report SAW_POINT and SAW_SURE_POINT */
+    uint8_t declared;          /* so leading zeros are of no interest */
+    uint32_t unused;
+    /* The range of an integer type, as magnitudes. A decimal's fast path stays within the first. */
+    uint64_t most_positive, most_negative;
+    uint64_t decimal_unit; /* ten to the scale */
+};
+
+enum {
+    TOKEN_BYTES = 1024,
+    TOKEN_LONGEST = 63,
+    FORMAT_BYTES = 96,
+    /* Outside these, any 64-bit integer times the power is zero or infinity in float64. */
+    POWER_FIRST = -342,
+    POWER_LAST = 308
+};
+
+/* How values are spelled, for all the columns of one input. */
+struct rules {
+    uint64_t powers_of_ten[POWER_LAST - POWER_FIRST + 1]; /* the top 64 bits, rounded down */
+    uint64_t token_sizes;                                 /* bit n: some null token has n bytes */
+    uint32_t token_bytes;
+    uint8_t thousands[4];
+    uint8_t thousands_size;
+    uint8_t point;
+    uint8_t comma_may_be_point;
+    uint8_t tokens_in_text;
+    uint8_t trim;
+    uint8_t unused[3];
+    uint8_t tokens[TOKEN_BYTES];      /* each a size byte, then its text */
+    uint8_t formats[2][FORMAT_BYTES]; /* strptime formats for timestamps and dates, or empty */
+};
+
+#endif

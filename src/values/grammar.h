@@ -1,0 +1,96 @@
+/* A dialect as an automaton over bytes. It defines the structure of records; the mask logic that
+ * serves plain CSV on each backend is a faster way to the same result. */
+#ifndef CSVJET_VALUES_GRAMMAR_H
+#define CSVJET_VALUES_GRAMMAR_H
+
+#include "values/portable.h"
+
+enum state {
+    AT_RECORD_START,
+    AT_FIELD_START,
+    IN_FIELD,
+    IN_QUOTES,
+    AFTER_QUOTE, /* a closing quote, or the first of a doubled pair */
+    AFTER_ESCAPE,
+    AFTER_ESCAPE_IN_QUOTES,
+    IN_COMMENT,
+    FIRST_PARTIAL_STATE, /* partway through a longer delimiter, then a longer comment prefix */
+    STATE_LIMIT = 16     /* so that a state for every start state packs into 64 bits */
+};
+
+/* What a byte is, given the state before it. */
+enum action {
+    ENDS_FIELD = 1 << 0,  /* the last byte of a delimiter, or the line end of a record */
+    ENDS_RECORD = 1 << 1, /* comment lines are records too, and are skipped by their prefix */
+    IS_DROPPED = 1 << 2,  /* syntax: it is no part of a value, and no field end */
+    IS_STRAY = 1 << 3     /* after a closing quote; may yet turn out to start a longer delimiter */
+};
+
+enum {
+    DELIMITER_LONGEST = 8,
+    NO_BYTE = 256
+};
+
+struct dialect {
+    uint8_t delimiter[DELIMITER_LONGEST];
+    uint8_t comment[DELIMITER_LONGEST];
+    uint32_t delimiter_size;
+    uint32_t comment_size;
+    uint32_t quote; /* or NO_BYTE */
+    uint32_t escape;
+};
+
+/* A quote or escape that starts a field is not IS_DROPPED. It stays as a marker, so that text with
+ * its dropped bytes removed still tells "" from an empty field. */
+struct grammar {
+    uint64_t next[256];    /* by byte: four bits for each state */
+    uint64_t actions[256]; /* likewise */
+    struct dialect dialect;
+    uint32_t state_count;
+    uint32_t is_plain; /* a one-byte delimiter, and no escapes or comments */
+};
+
+static inline uint32_t for_state(uint64_t by_state, uint32_t state)
+{
+    return (uint32_t)(by_state >> state * 4) & 15;
+}
+
+static inline bool is_marker(GLOBAL const struct dialect *dialect, uint32_t byte)
+{
+    return byte == dialect->quote || byte == dialect->escape;
+}
+
+static inline bool is_comment(GLOBAL const struct dialect *dialect, struct cursor record)
+{
+    return dialect->comment_size && starts_with(record, dialect->comment, dialect->comment_size);
+}
+
+enum stray_text {
+    NO_STRAY_TEXT,
+    STRAY_TEXT,
+    STRAY_TEXT_AFTER_LINE_BREAK
+};
+
+/* The worst text after a closing quote in one raw record. */
+static inline uint32_t find_stray_text(GLOBAL const struct grammar *grammar, struct cursor record)
+{
+    uint32_t state = AT_RECORD_START, found = NO_STRAY_TEXT;
+    bool held_line_break = false;
+    for (; record.at < record.end; record.at++) {
+        uint32_t byte = *record.at, action = for_state(grammar->actions[byte], state);
+        if ((action & IS_STRAY) &&
+            !starts_with(record, grammar->dialect.delimiter, grammar->dialect.delimiter_size)) {
+            if (held_line_break)
+                return STRAY_TEXT_AFTER_LINE_BREAK;
+            found = STRAY_TEXT;
+        }
+        if (action & ENDS_FIELD)
+            held_line_break = false;
+        else if (is_line_end(byte) && (state == IN_QUOTES || state == AFTER_ESCAPE_IN_QUOTES))
+            held_line_break = true;
+        state = for_state(grammar->next[byte], state);
+    }
+    return found;
+}
+
+#endif

@@ -1,0 +1,117 @@
+/* Dates and timestamps in a format that the user gave. The C library's strptime follows the locale,
+ * lacks fractions, and does not exist on a device. */
+#ifndef CSVJET_VALUES_STRPTIME_H
+#define CSVJET_VALUES_STRPTIME_H
+
+#include "values/calendar.h"
+
+/* The directives that reach scan_formatted; the options expand the others into these. */
+#define STRPTIME_DIRECTIVES "YymdjbaHIMSfpz%"
+
+/* Takes one of `names`, each ended by a space, whole or as its first three letters. Returns its
+ * position from 1, or 0. */
+static inline uint32_t take_name(struct cursor *text, LITERAL char *names)
+{
+    for (uint32_t position = 1; *names; position++) {
+        int size = 0;
+        while (names[size] != ' ')
+            size++;
+        if (take_word(text, names, 3)) {
+            take_word(text, names + 3, size - 3);
+            return position;
+        }
+        names += size + 1;
+    }
+    return 0;
+}
+
+struct date_parts {
+    uint32_t year, month, day, day_of_year, hour, minute, second;
+    uint32_t half_day_hours; /* what AM or PM adds */
+    bool has_clock, twelve_hour;
+};
+
+static inline bool take_directive(struct cursor *text, uint32_t directive, struct date_parts *parts,
+                                  struct moment *moment)
+{
+    switch (directive) {
+    case 'b':
+        parts->month = take_name(text, "january february march april may june july august "
+                                       "september october november december ");
+        return parts->month != 0;
+    case 'a':
+        return take_name(text, "monday tuesday wednesday thursday friday saturday sunday ") != 0;
+    case 'p':
+        parts->half_day_hours = take_word(text, "pm", 2) ? 12 : 0;
+        return parts->half_day_hours || take_word(text, "am", 2);
+    case 'f':
+        return take_fraction(text, moment);
+    case 'z':
+        return take_zone(text, moment);
+    case '%':
+        return take(text, '%');
+    default:
+        break;
+    }
+
+    uint32_t value;
+    int most = directive == 'Y' ? 4 : directive == 'j' ? 3 : 2;
+    int count = take_unsigned(text, most, &value);
+    switch (directive) {
+    case 'Y':
+        parts->year = value;
+        return count == 4;
+    case 'y':
+        parts->year = value + (value < 69 ? 2000 : 1900); /* the pivot of POSIX */
+        return count == 2;
+    case 'm':
+        parts->month = value;
+        break;
+    case 'd':
+        parts->day = value;
+        break;
+    case 'j':
+        parts->day_of_year = value;
+        break;
+    case 'M':
+        parts->minute = value;
+        break;
+    case 'S':
+        parts->second = value;
+        break;
+    default:
+        parts->hour = value;
+        parts->has_clock = true;
+        parts->twelve_hour = directive == 'I';
+        break;
+    }
+    return count > 0;
+}
+
+static inline bool scan_formatted(GLOBAL const uint8_t *format, struct cursor text,
+                                  struct moment *moment)
+{
+    struct date_parts parts = {0, 1, 1, 1, 0, 0, 0, 0, false, false};
+    for (; *format; format++) {
+        if (*format == '%') {
+            if (!take_directive(&text, *++format, &parts, moment))
+                return false;
+        } else if (!take(&text, *format)) {
+            return false;
+        }
+        while (*format == ' ' && format[1] != ' ' && peek(&text) == ' ')
+            text.at++;
+    }
+    if (text.at != text.end || !is_valid_date(parts.year, parts.month, parts.day) ||
+        parts.day_of_year - 1 >= 365U + is_leap_year(parts.year))
+        return false;
+    moment->days = days_since_epoch(parts.year, parts.month, parts.day) + parts.day_of_year - 1;
+    if (parts.twelve_hour) {
+        if (parts.hour - 1 >= 12)
+            return false;
+        parts.hour = parts.hour % 12 + parts.half_day_hours;
+    }
+    return !parts.has_clock || add_clock(moment, parts.hour, parts.minute, parts.second);
+}
+
+#endif

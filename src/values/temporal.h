@@ -1,0 +1,137 @@
+/* Dates, times and timestamps. */
+#ifndef CSVJET_VALUES_TEMPORAL_H
+#define CSVJET_VALUES_TEMPORAL_H
+
+#include "values/strptime.h"
+
+/* H:MM[:SS[.f]] */
+static inline bool take_clock(struct cursor *text, struct moment *moment)
+{
+    uint32_t hour, minute, second = 0;
+    if (!take_unsigned(text, 2, &hour) || !take(text, ':') || take_unsigned(text, 2, &minute) != 2)
+        return false;
+    if (take(text, ':')) {
+        if (take_unsigned(text, 2, &second) != 2)
+            return false;
+        if (take(text, '.') && !take_fraction(text, moment))
+            return false;
+    }
+    return add_clock(moment, hour, minute, second);
+}
+
+/* `modifiers` give the order of day and month; without one, a date that fits both DOES_NOT_FIT. */
+static inline bool take_date(struct cursor *text, uint32_t modifiers, bool year_first_only,
+                             struct moment *moment)
+{
+    uint32_t first, middle, last;
+    int first_size = take_unsigned(text, 4, &first);
+    uint32_t joint = peek(text);
+    if (joint != '-' && joint != '/' && joint != '.')
+        return false;
+    text->at++;
+    if (!take_unsigned(text, 2, &middle) || !take(text, joint))
+        return false;
+    int last_size = take_unsigned(text, 4, &last);
+
+    uint32_t year = first, month = middle, day = last;
+    if (first_size == 4) {
+        if (joint == '.' || last_size > 2 || !is_valid_date(year, month, day))
+            return false;
+    } else {
+        if (year_first_only || first_size > 2 || last_size != 4)
+            return false;
+        year = last;
+        bool day_first = is_valid_date(year, middle, first);
+        bool month_first = joint != '.' && is_valid_date(year, first, middle);
+        if (!day_first && !month_first)
+            return false;
+        moment->evidence |=
+            SAW_YEAR_LAST | (day_first ? 0 : NOT_DAY_FIRST) | (month_first ? 0 : NOT_MONTH_FIRST);
+        if (day_first && month_first && !(modifiers & (DAY_FIRST | MONTH_FIRST)))
+            moment->evidence |= DOES_NOT_FIT;
+        /* In these two years the order decides the range, and evidence may not depend on it. */
+        if (year == 1677 || year == 2262)
+            moment->evidence |= SAW_DISTANT_DATE;
+        if (month_first && (!day_first || (modifiers & MONTH_FIRST))) {
+            month = first;
+            day = middle;
+        } else {
+            day = first;
+        }
+    }
+    moment->days = days_since_epoch(year, month, day);
+    return true;
+}
+
+static inline void clear_moment(struct moment *moment)
+{
+    moment->days = 0;
+    moment->seconds = 0;
+    moment->nanoseconds = 0;
+    moment->evidence = 0;
+}
+
+static inline bool scan_timestamp(GLOBAL const struct rules *rules, struct cursor text,
+                                  uint32_t modifiers, struct moment *moment)
+{
+    bool has_format = false;
+    for (int i = 0; i < 2; i++) {
+        if (!rules->formats[i][0])
+            continue;
+        has_format = true;
+        clear_moment(moment);
+        if (scan_formatted(rules->formats[i], text, moment))
+            return true;
+    }
+    clear_moment(moment);
+    if (!take_date(&text, modifiers, has_format, moment))
+        return false;
+    if (take(&text, 'T') || take(&text, ' ')) {
+        if (!take_clock(&text, moment))
+            return false;
+        take(&text, ' ');
+        if (text.at != text.end && !take_zone(&text, moment))
+            return false;
+    }
+    return text.at == text.end;
+}
+
+/* Unsigned, so that a distant date wraps where it would overflow. */
+static inline uint64_t moment_ticks(const struct moment *moment, uint32_t modifiers)
+{
+    uint64_t seconds = (uint64_t)((int64_t)moment->days * SECONDS_A_DAY + moment->seconds);
+    return modifiers & IN_NANOSECONDS ? seconds * 1000000000 + moment->nanoseconds
+                                      : seconds * 1000000 + moment->nanoseconds / 1000;
+}
+
+/* Each returns the value's evidence, and stores it as `type` would hold it. */
+
+static inline uint32_t read_time(struct cursor text, struct type type, uint64_t *value)
+{
+    struct moment moment;
+    clear_moment(&moment);
+    if (!take_clock(&text, &moment) || text.at != text.end)
+        return NOT_TIME;
+    *value = moment_ticks(&moment, type.modifiers);
+    return moment.evidence & SAW_NANOSECONDS;
+}
+
+static inline uint32_t read_date(GLOBAL const struct rules *rules, struct cursor text,
+                                 struct type type, uint64_t *value)
+{
+    struct moment moment;
+    if (!scan_timestamp(rules, text, type.modifiers, &moment))
+        return NOT_DATE;
+    *value = type.id == TYPE_DATE ? (uint64_t)(int64_t)moment.days
+                                  : moment_ticks(&moment, type.modifiers);
+
+    /* 2^63 ns is 9223372036.854775808 s. */
+    const int64_t reach = 9223372036L;
+    int64_t seconds = (int64_t)moment.days * SECONDS_A_DAY + moment.seconds;
+    if (seconds + (moment.nanoseconds > 854775807) > reach ||
+        seconds + (moment.nanoseconds >= 145224192) < -reach)
+        moment.evidence |= SAW_DISTANT_DATE;
+    return moment.evidence | (moment.evidence & SAW_ZONE ? 0 : SAW_NO_ZONE);
+}
+
+#endif

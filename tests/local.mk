@@ -1,0 +1,20 @@
+# CSVJET_OPENCL=yes makes a missing OpenCL device a failure, and no leaves OpenCL out.
+# CSVJET_SHARED names a folder of public test data; the tests that need it skip without it.
+if WITH_OPENCL
+opencl_default =
+else
+opencl_default = no
+endif
+AM_TESTS_ENVIRONMENT = \
+	export CSVJET=$(abs_builddir)/csvjet CSVJET_LIBRARY=$(abs_builddir)/.libs/libcsvjet.so; \
+	export CSVJET_SHARED=$${CSVJET_SHARED:-$(abs_srcdir)/../shared}; \
+	export CSVJET_OPENCL=$${CSVJET_OPENCL:-$(opencl_default)}; \
+	export srcdir=$(abs_srcdir) PYTHONDONTWRITEBYTECODE=1;
+TEST_EXTENSIONS = .sh .py
+SH_LOG_COMPILER = $(SHELL)
+PY_LOG_COMPILER = $(SHELL) $(srcdir)/tests/with-python.sh
+EXTRA_DIST += tests/with-python.sh
+
+include tests/cli/local.mk
+include tests/corpus/local.mk
+include tests/differential/local.mk
