@@ -26,3 +26,9 @@ EXTRA_DIST += \
 	bench/harness/with_duckdb.py \
 	bench/harness/with_polars.py \
 	bench/harness/with_pyarrow.py
+
+if WITH_OPENCL
+noinst_PROGRAMS += bench/device
+bench_device_SOURCES = bench/device.c
+bench_device_LDADD = libcore.la
+endif

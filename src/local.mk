@@ -147,11 +147,28 @@ kernel_sources = \
 	src/values/calendar.h \
 	src/values/strptime.h \
 	src/values/temporal.h \
-	src/values/cell.h
+	src/values/cell.h \
+	cl/layout.h \
+	cl/group.cl \
+	cl/prefix_sum.cl \
+	cl/scan.cl \
+	cl/compact.cl \
+	cl/rows.cl \
+	cl/shuffle_fast.cl \
+	cl/shuffle.cl \
+	cl/pack.cl
 EXTRA_DIST += $(kernel_sources)
 
 if WITH_OPENCL
-libcore_la_SOURCES +=
+libcore_la_SOURCES += \
+	src/devices/opencl/gpu.h \
+	src/devices/opencl/loader.c \
+	src/devices/opencl/loader.h \
+	src/devices/opencl/pipeline.c \
+	src/devices/opencl/program.c \
+	src/devices/opencl/queue.c \
+	src/devices/opencl/registry.c \
+	src/devices/opencl/worker.c
 BUILT_SOURCES += kernels.inc
 else
 libcore_la_SOURCES += src/devices/opencl/absent.c

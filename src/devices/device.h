@@ -31,6 +31,7 @@ struct flagged {
 /* The caller gives `columns` and `findings` an element for each of the plan's columns. A worker may
  * reuse an arena that it finds here. */
 struct parsed {
+    bool wants_batch; /* set by the caller; if not, the arena may be left unfilled */
     struct block arena;
     uint32_t rows;
     struct batch_column *columns;

@@ -75,6 +75,21 @@ struct column csvjet_plan_column(const struct rules *rules, const struct schema_
     return column;
 }
 
+uint64_t csvjet_deferred_sizes(const struct plan *plan, const struct column *column,
+                               bool check_utf8, int quote_bytes)
+{
+    const struct rules *rules = &plan->rules;
+    const uint64_t not_empty = ~(uint64_t)1;
+    if (column->families || rules->trim || (check_utf8 && column->type.id != TYPE_BINARY))
+        return not_empty;
+    if (!rules->tokens_in_text)
+        return 0;
+    if (memchr(rules->tokens, (int)plan->grammar.dialect.quote, rules->token_bytes) ||
+        rules->token_sizes >> 61)
+        return not_empty;
+    return (rules->token_sizes | rules->token_sizes << quote_bytes) & not_empty;
+}
+
 bool csvjet_default_value(const struct rules *rules, const struct schema_column *column,
                           uint64_t value[2])
 {

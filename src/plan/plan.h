@@ -38,6 +38,12 @@ static inline uint32_t table_position(const struct plan *plan, size_t column)
 /* How to read values for a column of the schema. */
 struct column csvjet_plan_column(const struct rules *rules, const struct schema_column *from);
 
+/* Bit n: a text field of n bytes needs read_cell, since its value may differ from its text or show
+ * evidence. The last bit covers longer fields, and a quoted one has `quote_bytes` more than its
+ * value. */
+uint64_t csvjet_deferred_sizes(const struct plan *plan, const struct column *column,
+                               bool check_utf8, int quote_bytes);
+
 /* Reads a column's default as its type. False if it does not fit. */
 bool csvjet_default_value(const struct rules *rules, const struct schema_column *column,
                           uint64_t value[2]);

@@ -101,6 +101,7 @@ static int run_worker(struct lane *lane, struct worker *worker, csvjet_error *er
 {
     struct parsed *parsed = &lane->parsed;
     parsed->rows = parsed->line_ends = parsed->sightings = 0;
+    parsed->wants_batch = lane->pass->goal.keeps_batches;
     parsed->flagged_count = 0;
     parsed->first_stray_text = NOWHERE;
     memset(parsed->findings, 0, lane->plan.column_count * sizeof *parsed->findings);

@@ -72,7 +72,7 @@ static inline uint32_t examine(GLOBAL const struct rules *rules, GLOBAL const st
         if (family == NOT_NUMBER)
             evidence |= read_number(rules, column, text, &low, &high);
         else if (family == NOT_DATE)
-            evidence |= read_date(rules, text, column->type, &low);
+            evidence |= read_date(rules, text, column, &low);
         else if (family == NOT_TIME)
             evidence |= read_time(text, column->type, &low);
         else

@@ -113,13 +113,13 @@ static inline struct float_estimate estimate_float(GLOBAL const struct rules *ru
     } else {
         /* The true product exceeds ours by under 1 for the power, 1 for the low half, and 8 for
          * dropped digits, since a significand that drops any has at most 3 leading zeros. */
-        uint64_t slack = inexact ? 10 : 2, half = (uint64_t)1 << (shift - 1);
-        uint64_t rest = product & (half + half - 1);
+        uint64_t slack = inexact ? 10 : 2, midpoint = (uint64_t)1 << (shift - 1);
+        uint64_t rest = product & (midpoint + midpoint - 1);
         estimate.mantissa = product >> shift;
         estimate.bits =
             ((uint64_t)(biased < 1 ? 0 : biased - 1) << stored_bits) + estimate.mantissa;
-        estimate.round_up = rest > half;
-        estimate.near_midpoint = half - rest < slack;
+        estimate.round_up = rest > midpoint;
+        estimate.near_midpoint = midpoint - rest < slack;
     }
     return estimate;
 }

@@ -19,11 +19,11 @@ static inline bool take_clock(struct cursor *text, struct moment *moment)
     return add_clock(moment, hour, minute, second);
 }
 
-/* `modifiers` give the order of day and month; without one, a date that fits both DOES_NOT_FIT. */
-static inline bool take_date(struct cursor *text, uint32_t modifiers, bool year_first_only,
-                             struct moment *moment)
+/* Unless the column has an order of day and month, a date that fits both DOES_NOT_FIT. */
+static inline bool take_date(struct cursor *text, GLOBAL const struct column *column,
+                             bool year_first_only, struct moment *moment)
 {
-    uint32_t first, middle, last;
+    uint32_t modifiers = column->type.modifiers, first, middle, last;
     int first_size = take_unsigned(text, 4, &first);
     uint32_t joint = peek(text);
     if (joint != '-' && joint != '/' && joint != '.')
@@ -50,7 +50,7 @@ static inline bool take_date(struct cursor *text, uint32_t modifiers, bool year_
         if (day_first && month_first && !(modifiers & (DAY_FIRST | MONTH_FIRST)))
             moment->evidence |= DOES_NOT_FIT;
         /* In these two years the order decides the range, and evidence may not depend on it. */
-        if (year == 1677 || year == 2262)
+        if (day_first && month_first && !column->declared && (year == 1677 || year == 2262))
             moment->evidence |= SAW_DISTANT_DATE;
         if (month_first && (!day_first || (modifiers & MONTH_FIRST))) {
             month = first;
@@ -72,7 +72,7 @@ static inline void clear_moment(struct moment *moment)
 }
 
 static inline bool scan_timestamp(GLOBAL const struct rules *rules, struct cursor text,
-                                  uint32_t modifiers, struct moment *moment)
+                                  GLOBAL const struct column *column, struct moment *moment)
 {
     bool has_format = false;
     for (int i = 0; i < 2; i++) {
@@ -84,7 +84,7 @@ static inline bool scan_timestamp(GLOBAL const struct rules *rules, struct curso
             return true;
     }
     clear_moment(moment);
-    if (!take_date(&text, modifiers, has_format, moment))
+    if (!take_date(&text, column, has_format, moment))
         return false;
     if (take(&text, 'T') || take(&text, ' ')) {
         if (!take_clock(&text, moment))
@@ -117,10 +117,11 @@ static inline uint32_t read_time(struct cursor text, struct type type, uint64_t 
 }
 
 static inline uint32_t read_date(GLOBAL const struct rules *rules, struct cursor text,
-                                 struct type type, uint64_t *value)
+                                 GLOBAL const struct column *column, uint64_t *value)
 {
+    struct type type = column->type;
     struct moment moment;
-    if (!scan_timestamp(rules, text, type.modifiers, &moment))
+    if (!scan_timestamp(rules, text, column, &moment))
         return NOT_DATE;
     *value = type.id == TYPE_DATE ? (uint64_t)(int64_t)moment.days
                                   : moment_ticks(&moment, type.modifiers);

@@ -144,21 +144,6 @@ static void convert_fixed(struct cpu_worker *cpu, size_t index, const struct spa
         append_bits(start, rows_before, run->truths, run->count);
 }
 
-/* The sizes of the raw fields whose value may differ from their text, or show evidence. */
-static uint64_t deferred_sizes(const struct cpu_worker *cpu, const struct column *column)
-{
-    const struct rules *rules = &cpu->plan->rules;
-    const uint64_t not_empty = ~(uint64_t)1;
-    if (column->families || rules->trim || (cpu->run.check_utf8 && column->type.id != TYPE_BINARY))
-        return not_empty;
-    if (!rules->tokens_in_text)
-        return 0;
-    if (memchr(rules->tokens, (int)cpu->plan->grammar.dialect.quote, rules->token_bytes) ||
-        rules->token_sizes >> 61)
-        return not_empty;
-    return (rules->token_sizes | rules->token_sizes << 2) & not_empty; /* bare, or in quotes */
-}
-
 static void convert_text(struct cpu_worker *cpu, size_t index, const struct selection *selection)
 {
     const struct spans *spans = &selection->spans;
@@ -171,7 +156,8 @@ static void convert_text(struct cpu_worker *cpu, size_t index, const struct sele
         .data = parsed->arena.data + parsed->columns[index].data,
         .dialect = &cpu->plan->grammar.dialect,
         .sightings = cpu->run.sightings,
-        .deferred_sizes = deferred_sizes(cpu, &cpu->plan->columns[index])};
+        .deferred_sizes =
+            csvjet_deferred_sizes(cpu->plan, &cpu->plan->columns[index], cpu->run.check_utf8, 2)};
     cpu->stages->find_non_empty(spans, cpu->run.valid);
     for (size_t row = 0; (row = cpu->stages->pack_text(spans, row, &out)) < spans->count; row++) {
         struct cell cell;

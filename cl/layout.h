@@ -1,0 +1,86 @@
+/* What the host and the kernels exchange. This is C11 as well as OpenCL C. */
+#ifndef CSVJET_CL_LAYOUT_H
+#define CSVJET_CL_LAYOUT_H
+
+#include "values/portable.h"
+
+enum {
+    /* A work-item scans this many bytes, a bit for each in a mask; a work-group scans a tile. */
+    WORD_BYTES = 64,
+    /* The local memory in which shuffle holds a run of rows and their index. With the rest, that
+     * stays within the 32 KiB that every device has. */
+    STAGE_BYTES = 24 << 10,
+    /* Work-items that convert neighbouring rows of one column, and share a word of its bitmaps. */
+    BITMAP_ROWS = 32,
+    /* Arenas are addressed in these units, so that 32 bits reach any of them. */
+    ARENA_UNIT = 64,
+    /* A launch for each of many columns counts them in two dimensions, since each has a limit. */
+    LINES_A_PLANE = 1 << 15
+};
+
+/* What scan counts in each tile. Each is a line of a matrix with a column for each tile. */
+enum count {
+    COUNT_FIELDS,
+    COUNT_RECORDS,
+    COUNT_DROPPED,
+    COUNT_LINE_ENDS,
+    COUNT_STRAY_TEXT, /* only zero or not matters for these two */
+    COUNT_EMPTY_LINES,
+    COUNT_KINDS
+};
+
+/* A record's status. */
+enum {
+    IS_KEPT = 1,
+    IS_FLAGGED = 2
+};
+
+/* Starts zeroed, so the least of some positions is kept as the greatest of their complements. */
+struct summary {
+    uint32_t counts[COUNT_KINDS];
+    uint32_t has_non_ascii, has_invalid_utf8;
+    uint32_t is_irregular; /* a record lacks the usual number of fields */
+    uint32_t first_stray_text;
+    uint32_t rows, flagged;
+    /* From here on, each shuffle starts afresh. A struct column_summary for each column follows. */
+    uint32_t has_bad_values;
+    uint32_t text_units; /* all the columns' text */
+};
+
+struct column_summary {
+    uint32_t evidence, misfits, first_misfit;
+    uint32_t has_deferred;
+    uint32_t text_unit; /* where its text goes, after the fixed part of the arena */
+};
+
+enum {
+    NEEDS_POINT_EVIDENCE = 1 << 0,
+    IS_DECLARED = 1 << 1
+};
+
+/* All that the fast path needs to know of most columns, in one load. */
+struct placement {
+    uint8_t fast_path, width, point, flags;
+    uint32_t field;
+    uint32_t values, validity; /* in arena units */
+};
+
+struct text_placement {
+    uint64_t deferred_sizes;
+    uint32_t number; /* among the text columns */
+    uint32_t column; /* in element n: which column has number n */
+};
+
+/* How rows lie in the index of field ends. */
+struct table_shape {
+    uint32_t rows, columns;
+    uint32_t stride;    /* the fields of every record, or 0 if the rows are listed */
+    uint32_t tile_rows; /* to a work-group of shuffle */
+    uint32_t stages_tiles;
+    uint32_t delimiter_size, quote, escape;
+    uint32_t has_markers;  /* some field may start with a quote or an escape */
+    uint32_t bitmap_words; /* of 32 bits, for each column */
+    uint32_t check_utf8, drops_bad_rows;
+};
+
+#endif

@@ -1,0 +1,262 @@
+/* Scan: each work-item turns 64 bytes into masks of field ends, record ends and dropped bytes.
+ *
+ * It runs twice. The first launch takes every tile to start in state 0, and also finds its effect.
+ * Once the effects are folded, the second does again only the tiles that start in another state.
+ *
+ * The three masks exclude each other but for record ends, so they are stored as two: x has the
+ * field ends, and y has the record ends and the dropped bytes. */
+
+struct word {
+    ulong field_ends, record_ends, dropped;
+    uint line_ends;
+    bool has_stray_text, has_empty_line;
+};
+
+/* The top bit of each byte, as four bits. */
+INLINE uint gather_top_bits(uint bytes)
+{
+    return (bytes & 0x80808080) * 0x00204081 >> 28;
+}
+
+INLINE ulong equal_mask(const uint *text, uint byte)
+{
+    uint halves[2] = {0, 0};
+#pragma unroll
+    for (int i = 0; i < 16; i++) {
+        uint difference = text[i] ^ byte * 0x01010101;
+        halves[i / 8] |= gather_top_bits(~(((difference & 0x7f7f7f7f) + 0x7f7f7f7f) | difference))
+                         << 4 * (i % 8);
+    }
+    return upsample(halves[1], halves[0]);
+}
+
+/* Whether any byte may be this one; much cheaper than its mask. */
+INLINE bool may_hold(const uint *text, uint byte)
+{
+    uint borrows = 0;
+#pragma unroll
+    for (int i = 0; i < 16; i++) {
+        uint difference = text[i] ^ byte * 0x01010101;
+        borrows |= (difference - 0x01010101) & ~difference;
+    }
+    return borrows & 0x80808080;
+}
+
+INLINE void load_word(uint *text, __global const uchar *from, uint size)
+{
+#pragma unroll
+    for (int i = 0; i < 4; i++) {
+        uint4 four = size ? ((__global const uint4 *)from)[i] : (uint4)(0);
+        text[4 * i] = four.x;
+        text[4 * i + 1] = four.y;
+        text[4 * i + 2] = four.z;
+        text[4 * i + 3] = four.w;
+    }
+}
+
+/* Checks the characters that start in this word, and that any which ends in it started before. */
+INLINE void check_utf8(const uint *word, __global const uchar *text, uint start, uint size,
+                       uint text_size, __global struct summary *summary)
+{
+    uint all_bits = 0;
+#pragma unroll
+    for (int i = 0; i < 16; i++)
+        all_bits |= word[i];
+    if (!(all_bits & 0x80808080))
+        return;
+    ulong high = 0;
+#pragma unroll
+    for (int i = 0; i < 16; i++)
+        high |= (ulong)gather_top_bits(word[i]) << 4 * i;
+    high &= low_bits(size);
+    raise_bits(&summary->has_non_ascii, high != 0);
+
+    while (high) {
+        uint first = start + lowest_bit(high), lead = first;
+        while (first == start && lead && lead + 3 > start && is_continuation(text[lead]))
+            lead--;
+        struct cursor character = {text + lead, text + text_size};
+        uint end = lead + character_size(character);
+        if (end <= first) {
+            raise_bits(&summary->has_invalid_utf8, 1);
+            return;
+        }
+        high &= ~low_bits(end - start);
+    }
+}
+
+INLINE void store_word(struct word word, __global ulong2 *masks, __global uint *counts, uint pitch,
+                       __local ulong *slots)
+{
+    masks[get_global_id(0)] = (ulong2)(word.field_ends, word.record_ends | word.dropped);
+    /* A tile has at most 2^14 of anything, so four counts add up in one word. */
+    ulong packed = count_bits(word.field_ends) | count_bits(word.record_ends) << 16 |
+                   (ulong)(count_bits(word.dropped) | word.line_ends << 16) << 32;
+    __global uint *own = counts + get_group_id(0);
+    if (get_local_id(0) == 0)
+        own[COUNT_STRAY_TEXT * pitch] = own[COUNT_EMPTY_LINES * pitch] = 0;
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    if (word.has_stray_text)
+        atomic_or(own + COUNT_STRAY_TEXT * pitch, 1);
+    if (word.has_empty_line)
+        atomic_or(own + COUNT_EMPTY_LINES * pitch, 1);
+    ulong total;
+    packed_sums_before(slots, packed, &total, 0);
+    if (get_local_id(0) <= COUNT_LINE_ENDS)
+        own[get_local_id(0) * pitch] = (uint)(total >> 16 * get_local_id(0)) & 0xffff;
+}
+
+/* ---- Plain CSV, by the same mask logic as simd/scan.h ---- */
+
+/* With the byte before a word in view, these tell the automaton's states apart. */
+enum plain_state {
+    OUTSIDE,
+    INSIDE,
+    AFTER_CLOSING,
+    PLAIN_STATES
+};
+
+INLINE ulong prefix_xor(ulong mask)
+{
+#pragma unroll
+    for (int shift = 1; shift < 64; shift *= 2)
+        mask ^= mask << shift;
+    return mask;
+}
+
+/* Strikes the quotes that are plain text from `quotes`. */
+INLINE ulong find_quoted(ulong *quotes, ulong separators, bool after_separator, uint state)
+{
+    for (;;) {
+        ulong quoted = prefix_xor(*quotes) ^ (state == INSIDE ? ~(ulong)0 : 0);
+        ulong may_open =
+            ((separators | *quotes) & ~quoted) << 1 | (after_separator || state == AFTER_CLOSING);
+        ulong plain = *quotes & quoted & ~may_open;
+        if (!plain)
+            return quoted;
+        *quotes ^= plain & (0 - plain);
+    }
+}
+
+INLINE ulong plain_effect(ulong quotes, ulong separators, bool after_separator, bool after_quote)
+{
+    if (!quotes && !after_quote)
+        return NO_EFFECT;
+    uint effect = 0;
+    for (uint state = 0; state < (after_quote ? PLAIN_STATES : AFTER_CLOSING); state++) {
+        ulong counted = quotes, quoted = find_quoted(&counted, separators, after_separator, state);
+        effect |= (quoted >> 63 ? INSIDE : counted >> 63 ? AFTER_CLOSING : OUTSIDE) << 4 * state;
+    }
+    return effect;
+}
+
+KERNEL scan_plain(__global const uchar *text, uint text_size,
+                  __global const struct grammar *grammar, __global const uchar *start_states,
+                  uint is_redo, __global ulong *effects, __global ulong2 *masks,
+                  __global uint *counts, uint pitch, __global struct summary *summary)
+{
+    __local ulong slots[SCAN_SLOTS];
+    const uint tile_state = is_redo ? start_states[get_group_id(0)] : OUTSIDE;
+    if (is_redo && tile_state == OUTSIDE)
+        return;
+    const uint start = get_global_id(0) * WORD_BYTES, size = min(sub_sat(text_size, start), 64U);
+    const uint delimiter = grammar->dialect.delimiter[0], quote = grammar->dialect.quote;
+    const uint before = start && size ? text[start - 1] : '\n';
+    const ulong present = low_bits(size);
+    uint bytes[16];
+    load_word(bytes, text + start, size);
+    ulong returns = may_hold(bytes, '\r') ? equal_mask(bytes, '\r') & present : 0;
+    ulong quotes =
+        quote != NO_BYTE && may_hold(bytes, quote) ? equal_mask(bytes, quote) & present : 0;
+    ulong line_feeds = equal_mask(bytes, '\n') & present, line_ends = line_feeds | returns;
+    ulong separators = (equal_mask(bytes, delimiter) & present) | line_ends;
+    if (!is_redo)
+        check_utf8(bytes, text, start, size, text_size, summary);
+
+    const bool after_separator = before == delimiter || is_line_end(before);
+    ulong effect = plain_effect(quotes, separators, after_separator, before == quote), tile_effect;
+    uint state = for_state(effect_before(slots, effect, &tile_effect, PLAIN_STATES), tile_state);
+    if (get_local_id(0) == 0)
+        effects[get_group_id(0)] = tile_effect;
+
+    struct word word = {0};
+    ulong counted = line_ends & ~(line_feeds & (returns << 1 | (before == '\r')));
+    word.line_ends = count_bits(counted);
+    if (quotes || state != OUTSIDE) {
+        ulong quoted = find_quoted(&quotes, separators, after_separator, state);
+        word.dropped = quotes & ~quoted;
+        word.has_stray_text = ((word.dropped << 1 | (state == AFTER_CLOSING)) &
+                               ~(separators | quotes) & present) != 0;
+        separators &= ~quoted;
+        line_ends &= ~quoted;
+    }
+    ulong repeated = line_ends & (line_ends << 1 | (state == OUTSIDE && is_line_end(before)));
+    word.has_empty_line = (repeated & counted) != 0;
+    word.dropped |= repeated;
+    word.record_ends = line_ends ^ repeated;
+    word.field_ends = separators ^ repeated;
+    store_word(word, masks, counts, pitch, slots);
+}
+
+/* ---- Any dialect, by running the automaton from every state ---- */
+
+KERNEL scan_general(__global const uchar *text, uint text_size,
+                    __global const struct grammar *grammar, __global const uchar *start_states,
+                    uint is_redo, __global ulong *effects, __global ulong2 *masks,
+                    __global uint *counts, uint pitch, __global struct summary *summary)
+{
+    __local ulong slots[SCAN_SLOTS], next[256], actions[256];
+    const uint tile_state = is_redo ? start_states[get_group_id(0)] : AT_RECORD_START;
+    if (is_redo && tile_state == AT_RECORD_START)
+        return;
+    for (uint byte = get_local_id(0); byte < 256; byte += GROUP_SIZE) {
+        next[byte] = grammar->next[byte];
+        actions[byte] = grammar->actions[byte];
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    const uint start = get_global_id(0) * WORD_BYTES, size = min(sub_sat(text_size, start), 64U);
+    const uint state_count = grammar->state_count;
+    uint bytes[16];
+    load_word(bytes, text + start, size);
+    if (!is_redo)
+        check_utf8(bytes, text, start, size, text_size, summary);
+
+    /* Most bytes have one row in common, and a second of those in succession changes nothing. */
+    ulong special = equal_mask(bytes, '\n') | equal_mask(bytes, '\r');
+    special |= equal_mask(bytes, grammar->dialect.quote & 255);
+    special |= equal_mask(bytes, grammar->dialect.escape & 255);
+    for (uint i = 0; i < grammar->dialect.delimiter_size + grammar->dialect.comment_size; i++) {
+        uint past = i - grammar->dialect.delimiter_size;
+        special |=
+            equal_mask(bytes, i < grammar->dialect.delimiter_size ? grammar->dialect.delimiter[i]
+                                                                  : grammar->dialect.comment[past]);
+    }
+    const ulong stepped = (special | special << 1 | 1) & low_bits(size);
+    ulong effect = NO_EFFECT, tile_effect;
+    for (ulong left = stepped; left; left &= left - 1)
+        effect = compose(effect, next[text[start + lowest_bit(left)]], state_count);
+    uint state = for_state(effect_before(slots, effect, &tile_effect, state_count), tile_state);
+    if (get_local_id(0) == 0)
+        effects[get_group_id(0)] = tile_effect;
+
+    struct word word = {0};
+    for (ulong left = stepped; left; left &= left - 1) {
+        const ulong bit = left & (0 - left);
+        const uint at = start + lowest_bit(left), byte = text[at];
+        const uint action = for_state(actions[byte], state);
+        word.field_ends |= action & ENDS_FIELD ? bit : 0;
+        word.record_ends |= action & ENDS_RECORD ? bit : 0;
+        word.dropped |= action & IS_DROPPED ? bit : 0;
+        if (action & IS_STRAY) {
+            struct cursor rest = {text + at, text + text_size};
+            word.has_stray_text |=
+                !starts_with(rest, grammar->dialect.delimiter, grammar->dialect.delimiter_size);
+        }
+        if (is_line_end(byte) && !(byte == '\n' && at && text[at - 1] == '\r')) {
+            word.line_ends++;
+            word.has_empty_line |= state == AT_RECORD_START;
+        }
+        state = for_state(next[byte], state);
+    }
+    store_word(word, masks, counts, pitch, slots);
+}

@@ -1,0 +1,153 @@
+/* One OpenCL device and its workers. "GPU" stands for any such device. */
+#ifndef CSVJET_DEVICES_OPENCL_GPU_H
+#define CSVJET_DEVICES_OPENCL_GPU_H
+
+#include <pthread.h>
+
+#include "cl/layout.h"
+#include "devices/device.h"
+#include "devices/opencl/loader.h"
+
+struct gpu {
+    const struct cl_api *cl;
+    struct pool *pool;
+    cl_platform_id platform;
+    cl_device_id id;
+    char name[128], description[384];
+    bool is_gpu, has_ptx, shares_host_memory;
+    size_t group_size;
+
+    pthread_mutex_t lock; /* guards the rest */
+    atomic_bool is_open;
+    cl_context context;
+    cl_program program;
+    struct gpu_worker *idle;
+};
+
+/* program.c: makes the context and builds the kernels. The caller holds the lock. */
+int csvjet_gpu_open(struct gpu *gpu, csvjet_error *error);
+
+#define GPU_KERNELS(X)                                                                             \
+    X(scan_plain)                                                                                  \
+    X(scan_general)                                                                                \
+    X(fold_effects)                                                                                \
+    X(prefix_sum)                                                                                  \
+    X(compact_fields)                                                                              \
+    X(compact_records)                                                                             \
+    X(compact_text)                                                                                \
+    X(judge_records)                                                                               \
+    X(count_rows)                                                                                  \
+    X(list_rows)                                                                                   \
+    X(shuffle_common)                                                                              \
+    X(shuffle_rest)                                                                                \
+    X(measure_text)                                                                                \
+    X(place_text)                                                                                  \
+    X(pack_text)
+
+enum kernel {
+#define NUMBER_KERNEL(name) KERNEL_##name,
+    GPU_KERNELS(NUMBER_KERNEL)
+#undef NUMBER_KERNEL
+    KERNEL_COUNT
+};
+
+enum buffer {
+    BUFFER_TEXT,
+    BUFFER_STRIPPED,
+    BUFFER_GRAMMAR,
+    BUFFER_RULES,
+    BUFFER_COLUMNS,
+    BUFFER_PLACEMENTS,
+    BUFFER_TEXT_PLACEMENTS,
+    BUFFER_SUMMARY,
+    BUFFER_EFFECTS,
+    BUFFER_START_STATES,
+    BUFFER_MASKS,
+    BUFFER_TILE_COUNTS,
+    BUFFER_FIELD_ENDS,
+    BUFFER_RECORDS,
+    BUFFER_STATUSES,
+    BUFFER_ROWS,
+    BUFFER_FLAGGED,
+    BUFFER_SUMS, /* by group: of rows, and later of text */
+    BUFFER_TEXT_SIZES,
+    BUFFER_DEFERRED,
+    BUFFER_SOURCES,
+    BUFFER_ARENA,
+    BUFFER_COUNT
+};
+
+/* Host memory that the device reads and writes at the full rate of its link. */
+struct pinned {
+    cl_mem buffer;
+    uint8_t *data;
+    size_t size;
+};
+
+/* Each worker has a queue of its own, so one's transfers overlap another's kernels. */
+struct gpu_worker {
+    struct worker worker;
+    struct gpu *gpu;
+    struct gpu_worker *next_idle;
+    cl_command_queue queue;
+    cl_kernel kernels[KERNEL_COUNT];
+    cl_mem buffers[BUFFER_COUNT];
+    size_t capacities[BUFFER_COUNT];
+    struct pinned upload, download;
+
+    /* After a call fails, the ones in queue.c do nothing, so a sequence needs one check. */
+    cl_int status;
+    const char *failed_step;
+
+    /* Called after each launch if set; the benchmark times kernels with it. */
+    void (*on_launch)(struct gpu_worker *worker, const char *kernel);
+
+    uint64_t plan_serial; /* of the plan on the device */
+    bool expects_trouble; /* the last chunk's rows had to be listed */
+    struct summary *summary;
+    struct placement *placements;
+    struct text_placement *text_placements;
+    size_t arena_size; /* what the last batch uses of BUFFER_ARENA */
+};
+
+/* worker.c: takes an idle worker or makes one, with pinned memory for chunks of that size. */
+int csvjet_gpu_worker(struct gpu *gpu, size_t chunk_size, struct worker **worker,
+                      csvjet_error *error);
+void csvjet_gpu_worker_free(struct gpu_worker *worker);
+
+/* pipeline.c: parses the first `size` bytes of BUFFER_TEXT, which has TEXT_PADDING more, into
+ * BUFFER_ARENA. Fills in all of `parsed` but its arena. */
+int csvjet_gpu_parse(struct gpu_worker *worker, const struct plan *plan, size_t size,
+                     struct parsed *parsed, csvjet_error *error);
+
+/* queue.c */
+
+/* A buffer that must grow loses its contents. */
+void csvjet_gpu_reserve(struct gpu_worker *worker, enum buffer buffer, size_t size);
+void csvjet_gpu_zero(struct gpu_worker *worker, enum buffer buffer, size_t offset, size_t size);
+
+/* `bytes` must stay unchanged until the next read or check. */
+void csvjet_gpu_write(struct gpu_worker *worker, enum buffer buffer, const void *bytes,
+                      size_t size);
+
+/* Waits for everything before it. */
+void csvjet_gpu_read(struct gpu_worker *worker, enum buffer buffer, size_t offset, void *out,
+                     size_t size);
+
+struct argument {
+    size_t size;
+    const void *value;
+};
+
+void csvjet_gpu_launch(struct gpu_worker *worker, enum kernel kernel, size_t groups, size_t lines,
+                       const struct argument *arguments, size_t count);
+
+/* Notes the result of any other call. */
+void csvjet_gpu_note(struct gpu_worker *worker, const char *step, cl_int status);
+
+/* Reports the first failure, if there was one, once the queue is idle. */
+int csvjet_gpu_check(struct gpu_worker *worker, csvjet_error *error);
+
+extern const char *const csvjet_kernel_names[KERNEL_COUNT];
+
+#endif

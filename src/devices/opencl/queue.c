@@ -1,0 +1,90 @@
+/* The calls that a worker queues. */
+#include "devices/opencl/gpu.h"
+
+#define NAME_KERNEL(name) #name,
+const char *const csvjet_kernel_names[KERNEL_COUNT] = {GPU_KERNELS(NAME_KERNEL)};
+
+void csvjet_gpu_note(struct gpu_worker *worker, const char *step, cl_int status)
+{
+    if (worker->status || !status)
+        return;
+    worker->status = status;
+    worker->failed_step = step;
+}
+
+int csvjet_gpu_check(struct gpu_worker *worker, csvjet_error *error)
+{
+    if (!worker->status)
+        return 0;
+    /* Queued writes may still be reading the caller's memory. */
+    if (worker->queue)
+        worker->gpu->cl->Finish(worker->queue);
+    return csvjet_cl_fail(error, worker->gpu->name, worker->failed_step, worker->status);
+}
+
+void csvjet_gpu_reserve(struct gpu_worker *worker, enum buffer buffer, size_t size)
+{
+    const struct cl_api *cl = worker->gpu->cl;
+    if (worker->status || (worker->buffers[buffer] && size <= worker->capacities[buffer]))
+        return;
+    if (worker->buffers[buffer])
+        cl->ReleaseMemObject(worker->buffers[buffer]);
+    /* The margin spares the next chunk, which is about as large, another allocation. */
+    size_t capacity = align_block(size + MIN(size / 8, 16 << 20) + 1);
+    cl_int status;
+    worker->buffers[buffer] =
+        cl->CreateBuffer(worker->gpu->context, CL_MEM_READ_WRITE, capacity, NULL, &status);
+    worker->capacities[buffer] = capacity;
+    csvjet_gpu_note(worker, "allocating", status);
+}
+
+void csvjet_gpu_zero(struct gpu_worker *worker, enum buffer buffer, size_t offset, size_t size)
+{
+    const cl_uint zero = 0;
+    if (!worker->status && size)
+        csvjet_gpu_note(worker, "clearing memory",
+                        worker->gpu->cl->EnqueueFillBuffer(worker->queue, worker->buffers[buffer],
+                                                           &zero, sizeof zero, offset, size, 0,
+                                                           NULL, NULL));
+}
+
+void csvjet_gpu_write(struct gpu_worker *worker, enum buffer buffer, const void *bytes, size_t size)
+{
+    csvjet_gpu_reserve(worker, buffer, size);
+    if (!worker->status && size)
+        csvjet_gpu_note(worker, "uploading",
+                        worker->gpu->cl->EnqueueWriteBuffer(worker->queue, worker->buffers[buffer],
+                                                            CL_FALSE, 0, size, bytes, 0, NULL,
+                                                            NULL));
+}
+
+void csvjet_gpu_read(struct gpu_worker *worker, enum buffer buffer, size_t offset, void *out,
+                     size_t size)
+{
+    if (!worker->status && size)
+        csvjet_gpu_note(worker, "waiting for results",
+                        worker->gpu->cl->EnqueueReadBuffer(worker->queue, worker->buffers[buffer],
+                                                           CL_TRUE, offset, size, out, 0, NULL,
+                                                           NULL));
+}
+
+void csvjet_gpu_launch(struct gpu_worker *worker, enum kernel kernel, size_t groups, size_t lines,
+                       const struct argument *arguments, size_t count)
+{
+    const struct cl_api *cl = worker->gpu->cl;
+    const char *name = csvjet_kernel_names[kernel];
+    for (cl_uint i = 0; !worker->status && i < count; i++)
+        csvjet_gpu_note(
+            worker, name,
+            cl->SetKernelArg(worker->kernels[kernel], i, arguments[i].size, arguments[i].value));
+    if (worker->status || !groups || !lines)
+        return;
+    const size_t planes = (lines + LINES_A_PLANE - 1) / LINES_A_PLANE;
+    const size_t local[] = {worker->gpu->group_size, 1, 1};
+    const size_t global[] = {groups * local[0], MIN(lines, LINES_A_PLANE), planes};
+    csvjet_gpu_note(worker, name,
+                    cl->EnqueueNDRangeKernel(worker->queue, worker->kernels[kernel], 3, NULL,
+                                             global, local, 0, NULL, NULL));
+    if (worker->on_launch)
+        worker->on_launch(worker, name);
+}
