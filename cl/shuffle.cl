@@ -81,6 +81,19 @@ INLINE void store_text(__global uchar *values, __global uint *sources, struct ta
     sources[(size_t)number * shape.rows + row] = start;
 }
 
+INLINE struct placement load_placement(__global const struct placement *from)
+{
+    const uint4 words = *(__global const uint4 *)from;
+    const struct placement place = {(uchar)words.x,
+                                    (uchar)(words.x >> 8),
+                                    (uchar)(words.x >> 16),
+                                    (uchar)(words.x >> 24),
+                                    words.y,
+                                    words.z,
+                                    words.w};
+    return place;
+}
+
 /* A group's rows. Staged positions count from `origin` in the text, and `first_entry` in the index.
  */
 struct tile {
@@ -102,11 +115,7 @@ INLINE void convert_tile(struct tile tile, TABLE_ARGUMENTS)
         const uint2 fields = is_row ? fields_of_row(shape, records, rows, row) : (uint2)(0);
         for (uint c = get_group_id(1) * at_once + item / across; c < shape.columns;
              c += column_step) {
-            const union {
-                uint4 loaded;
-                struct placement parts;
-            } stored = {((__global const uint4 *)placements)[c]};
-            const struct placement place = stored.parts;
+            const struct placement place = load_placement(placements + c);
             const uint entry = fields.x + place.field, staged = entry - tile.first_entry;
             struct span span = {0, 0, false};
             if (entry < fields.y)

@@ -165,10 +165,10 @@ CSVJET_API const csvjet_option_info *csvjet_option_at(size_t index);
 CSVJET_API const char *csvjet_report_notice(const csvjet_report *report, size_t index);
 
 enum csvjet_counter {
-    CSVJET_ROWS_KEPT = 0,     /* rows read = kept + rejected */
-    CSVJET_ROWS_REJECTED = 1, /* records left out by on-error=skip or null */
-    CSVJET_ROWS_REPAIRED = 2, /* kept rows in which on-error=null put a null */
-    CSVJET_BYTES_READ = 3,    /* text parsed, after decompression */
+    CSVJET_ROWS_KEPT = 0,      /* rows read = kept + rejected */
+    CSVJET_ROWS_REJECTED = 1,  /* records left out by on-error=skip or null */
+    CSVJET_ROWS_REPAIRED = 2,  /* kept rows in which on-error=null put a null */
+    CSVJET_BYTES_READ = 3,     /* text parsed, after decompression */
     CSVJET_BYTES_ON_OPENCL = 4 /* the part of it that OpenCL devices parsed */
 };
 

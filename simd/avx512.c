@@ -9,7 +9,10 @@
 BEGIN_TARGET("avx512f,avx512bw,avx512dq,avx512vl,avx512vbmi,avx512vbmi2,bmi,bmi2,pclmul,popcnt")
 
 #define VECTOR_BYTES 64
-#include "simd/carryless.h"
+#define NATIVE(operation) _mm512_##operation
+typedef __m512i native;
+#include "simd/avx.h"
+#include "simd/x86.h"
 
 INLINE uint64_t high_mask(bytes vector)
 {
@@ -33,11 +36,16 @@ INLINE bool is_zero(words vector)
 
 INLINE words gather(const uint8_t *text, const uint32_t *at)
 {
-    __m512i lanes = _mm512_set1_epi64(load_word(text + at[0]));
-#pragma GCC unroll 8
-    for (int i = 1; i < LANES; i++)
-        lanes = _mm512_mask_set1_epi64(lanes, (__mmask8)(1 << i), load_word(text + at[i]));
-    return (words)lanes;
+    return (words)_mm512_inserti64x4(_mm512_castsi256_si512(gather_four(text, at)),
+                                     gather_four(text, at + 4), 1);
+}
+
+INLINE positions gather_quads(const uint32_t *values, const uint32_t *indexes)
+{
+    __m256i low = _mm256_set_m128i(load_quad(values + indexes[4]), load_quad(values + indexes[0]));
+    __m256i high =
+        _mm256_set_m128i(load_quad(values + indexes[12]), load_quad(values + indexes[8]));
+    return (positions)_mm512_inserti64x4(_mm512_castsi256_si512(low), high, 1);
 }
 
 INLINE words widen(const uint32_t *values)
@@ -51,49 +59,34 @@ INLINE words top_bytes(words counts)
     return ~(words)_mm512_srlv_epi64(_mm512_set1_epi8(-1), bits);
 }
 
-INLINE words excess(words vector, words limits)
-{
-    return (words)_mm512_subs_epu8((__m512i)vector, (__m512i)limits);
-}
-
-INLINE words weigh_pairs(words vector, words weights)
-{
-    return (words)_mm512_maddubs_epi16((__m512i)vector, (__m512i)weights);
-}
-
-INLINE words weigh_quads(words vector, words weights)
-{
-    return (words)_mm512_madd_epi16((__m512i)vector, (__m512i)weights);
-}
-
-INLINE words multiply_low(words a, words b)
-{
-    return (words)_mm512_mul_epu32((__m512i)a, (__m512i)b);
-}
-
 INLINE bytes look_up(const uint8_t *table, bytes indexes)
 {
-    __m512i all = _mm512_broadcast_i32x4(_mm_loadu_si128((const __m128i *)table));
+    __m512i all = _mm512_broadcast_i32x4(load_quad(table));
     return (bytes)_mm512_shuffle_epi8(all, (__m512i)indexes);
+}
+
+/* On Zen, the zeroing form waits for the old value of its destination. */
+INLINE __m512i compress(__m512i vector, uint64_t keep)
+{
+    return _mm512_mask_compress_epi8(vector, keep, vector);
 }
 
 INLINE void list_bits(uint64_t mask, uint32_t base, uint32_t *out)
 {
     const words counting = (words){0, 1, 2, 3, 4, 5, 6, 7} * EVERY_BYTE(8) + 0x0706050403020100;
-    __m512i listed = _mm512_maskz_compress_epi8(mask, (__m512i)counting);
-    int left = __builtin_popcountll(mask);
-    do {
+    __m512i listed = compress((__m512i)counting, mask);
+    for (int left = __builtin_popcountll(mask);; left -= 16, out += 16) {
         store(out, (bytes)((positions)_mm512_cvtepu8_epi32(_mm512_castsi512_si128(listed)) + base));
+        if (left <= 16)
+            return;
         listed = _mm512_alignr_epi32(listed, listed, 4);
-        out += 16;
-        left -= 16;
-    } while (left > 0);
+    }
 }
 
 INLINE size_t copy_kept(uint8_t *out, const uint8_t *text, uint64_t keep)
 {
     /* Compressing straight to memory is microcoded on Zen 4. */
-    store(out, (bytes)_mm512_maskz_compress_epi8(keep, (__m512i)load(text)));
+    store(out, (bytes)compress((__m512i)load(text), keep));
     return (size_t)__builtin_popcountll(keep);
 }
 

@@ -2,39 +2,59 @@
 
 static uint32_t *compact(const uint64_t *masks, size_t count, uint32_t base, uint32_t *out)
 {
-    for (size_t i = 0; i < count; i++, base += MASK_BITS) {
-        uint64_t mask = masks[i];
-        list_bits(mask, base, out);
-        out += __builtin_popcountll(mask);
+    for (size_t first = 0; first < count; first += MASK_BITS) {
+        /* In long fields most masks are zero, and a branch on each would often be mispredicted. */
+        size_t some = count - first < MASK_BITS ? count - first : MASK_BITS;
+        uint64_t zeros = 0;
+        for (size_t i = 0; i < some; i += LANES)
+            zeros |= zero_lanes((words)load(masks + first + i)) << i;
+        for (uint64_t left = ~zeros & low_bits(some); left; left &= left - 1) {
+            size_t i = first + (size_t)__builtin_ctzll(left);
+            uint64_t mask = masks[i];
+            list_bits(mask, base + (uint32_t)i * MASK_BITS, out);
+            out += __builtin_popcountll(mask);
+        }
     }
     return out;
 }
 
-static size_t select_field(const uint32_t *field_ends, const uint32_t *first_fields, uint32_t field,
-                           const uint32_t *starts, uint32_t gap, const struct spans *spans)
-{
-    enum {
-        STEP = VECTOR_BYTES / sizeof(uint32_t)
-    };
-    const size_t count = spans->count;
-    uint32_t *ends = spans->ends;
-    field_ends += field;
-#pragma GCC unroll 8
-    for (size_t row = 0; row < count; row++)
-        ends[row] = field_ends[first_fields[row]];
-    store(ends + count, (bytes){0}); /* which makes the spans past the last one empty */
-    if (!starts)
-        return 0;
+enum {
+    POSITION_LANES = VECTOR_BYTES / sizeof(uint32_t)
+};
 
+static void transpose(const uint32_t *field_ends, const uint32_t *first_fields, size_t count,
+                      uint32_t *const ends[TRANSPOSED_FIELDS])
+{
+    uint32_t *const out[] = {ends[0], ends[1], ends[2], ends[3]};
+    for (size_t row = 0; row < count; row += POSITION_LANES) {
+        positions quads[4];
+#pragma GCC unroll 4
+        for (int i = 0; i < 4; i++)
+            quads[i] = gather_quads(field_ends, first_fields + row + i);
+        transpose_quads(quads);
+#pragma GCC unroll 4
+        for (int i = 0; i < 4; i++)
+            store(out[i] + row, (bytes)quads[i]);
+    }
+    /* This makes the spans past the last one empty. */
+    for (int i = 0; i < 4; i++)
+        store(out[i] + count, (bytes){0});
+}
+
+static size_t find_starts(const uint32_t *before, uint32_t gap, const struct spans *spans)
+{
+    const struct spans out = *spans;
     positions sizes = {0};
-    for (size_t row = 0; row < count; row += STEP) {
-        positions end = (positions)load(ends + row), start = (positions)load(starts + row) + gap;
+    for (size_t row = 0; row < out.count; row += POSITION_LANES) {
+        positions end = (positions)load(out.ends + row),
+                  start = (positions)load(before + row) + gap;
         positions size = (end - start) & (positions)(start < end);
-        store(spans->starts + row, (bytes)(end - size));
+        store(out.starts + row, (bytes)(end - size));
         sizes += size;
     }
-    size_t total = 0;
-    for (int i = 0; i < STEP; i++)
+    uint32_t total = 0;
+#pragma GCC unroll 16
+    for (int i = 0; i < POSITION_LANES; i++)
         total += sizes[i];
     return total;
 }

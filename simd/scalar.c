@@ -76,16 +76,21 @@ static size_t pack_text(const struct spans *spans, size_t row, const struct text
     return row;
 }
 
-static size_t select_field(const uint32_t *field_ends, const uint32_t *first_fields, uint32_t field,
-                           const uint32_t *starts, uint32_t gap, const struct spans *spans)
+static void transpose(const uint32_t *field_ends, const uint32_t *first_fields, size_t count,
+                      uint32_t *const ends[TRANSPOSED_FIELDS])
+{
+    for (size_t row = 0; row < count; row++)
+        for (size_t field = 0; field < TRANSPOSED_FIELDS; field++)
+            ends[field][row] = field_ends[first_fields[row] + field];
+}
+
+static size_t find_starts(const uint32_t *before, uint32_t gap, const struct spans *spans)
 {
     size_t total = 0;
     for (size_t row = 0; row < spans->count; row++) {
-        uint32_t end = spans->ends[row] = field_ends[first_fields[row] + field];
-        if (starts) {
-            spans->starts[row] = starts[row] + gap < end ? starts[row] + gap : end;
-            total += end - spans->starts[row];
-        }
+        uint32_t end = spans->ends[row];
+        spans->starts[row] = before[row] + gap < end ? before[row] + gap : end;
+        total += end - spans->starts[row];
     }
     return total;
 }
@@ -97,5 +102,6 @@ const struct stages csvjet_stages_scalar = {
     .is_utf8 = is_utf8,
     .find_non_empty = find_non_empty,
     .pack_text = pack_text,
-    .select = select_field,
+    .transpose = transpose,
+    .find_starts = find_starts,
 };

@@ -148,12 +148,3 @@ INLINE void scan_blocks(const struct grammar *grammar, const uint8_t *text, size
                        (tally.empty_lines ? SAW_EMPTY_LINE : 0) |
                        (high_mask(all_bits) ? SAW_NON_ASCII : 0);
 }
-
-static void scan_text(const struct grammar *grammar, const uint8_t *text, size_t size,
-                      struct scan *scan, uint64_t *field_ends, uint64_t *record_ends)
-{
-    if (grammar->is_plain && scan->state <= AFTER_QUOTE)
-        scan_blocks(grammar, text, size, scan, field_ends, record_ends, true);
-    else
-        scan_blocks(grammar, text, size, scan, field_ends, record_ends, false);
-}

@@ -7,12 +7,23 @@ struct fields {
     const uint8_t *text;
     const uint32_t *starts, *ends;
     words sizes;
+    words loaded[3]; /* the last word of a number, or the first words of a date */
 };
 
 struct lanes {
     words values;
-    words faults; /* non-zero where a field lacks the common spelling */
+    words faults;     /* non-zero where a field lacks the common spelling */
+    doubles divisors; /* of floats, whose values are yet to be divided */
 };
+
+/* For up to MASK_BITS fields. */
+INLINE uint64_t non_empty_mask(const uint32_t *starts, const uint32_t *ends, size_t count)
+{
+    uint64_t empty = 0;
+    for (size_t i = 0; i < count; i += LANES)
+        empty |= zero_lanes(widen(ends + i) ^ widen(starts + i)) << i;
+    return ~empty & low_bits(count);
+}
 
 INLINE words less_than(words a, words b)
 {
@@ -61,24 +72,75 @@ INLINE void store_lanes(void *values, size_t row, words vector, uint32_t width)
 /* `state` is the conversion's own. */
 typedef struct lanes lanes_fn(struct fields fields, void *state);
 
-INLINE void convert_all(const struct spans *spans, const struct converted *out, uint32_t width,
-                        lanes_fn *convert, void *state)
+/* All known at compile time, but for the width of narrow integers. */
+struct conversion {
+    lanes_fn *convert;
+    uint32_t width;
+    int leading_words; /* to load; with none, the last word is loaded */
+    bool divides;
+};
+
+/* Rounding a quotient again to float32 is harmless when both operands would be exact there too. */
+INLINE words quotients(words dividends, doubles divisors, uint32_t width)
+{
+    typedef float floats __attribute__((vector_size(VECTOR_BYTES / 2)));
+    doubles exact = (doubles)dividends / divisors;
+    if (width == 8)
+        return (words)exact;
+    floats rounded = __builtin_convertvector(exact, floats);
+    uint32_t bits[LANES];
+    memcpy(bits, &rounded, sizeof rounded);
+    return widen(bits);
+}
+
+/* Loading, converting and dividing are separate loops. As one, their chain of dependent
+ * instructions is too long for the processor to overlap successive vectors. */
+INLINE void convert_all(const struct spans *spans, const struct converted *out,
+                        struct conversion how, void *state)
 {
     const struct spans in = *spans;
     void *values = out->values;
     for (size_t first = 0; first < in.count; first += MASK_BITS) {
-        size_t count = in.count - first < MASK_BITS ? in.count - first : MASK_BITS;
-        uint64_t valid = 0, empty = 0;
+        const size_t count = in.count - first < MASK_BITS ? in.count - first : MASK_BITS;
+        const uint32_t *starts = in.starts + first, *ends = in.ends + first;
+        words loaded[3][MASK_BITS / LANES], dividends[MASK_BITS / LANES];
+        doubles divisors[MASK_BITS / LANES];
         for (size_t i = 0; i < count; i += LANES) {
-            struct fields fields = {in.text, in.starts + first + i, in.ends + first + i, {0}};
-            fields.sizes = widen(fields.ends) - widen(fields.starts);
-            struct lanes lanes = convert(fields, state);
-            store_lanes(values, first + i, lanes.values & (words)(lanes.faults == 0), width);
-            valid |= zero_lanes(lanes.faults) << i;
-            empty |= zero_lanes(fields.sizes) << i;
+            if (!how.leading_words)
+                loaded[0][i / LANES] = gather(in.text - 8, ends + i);
+#pragma GCC unroll 3
+            for (int word = 0; word < how.leading_words; word++)
+                loaded[word][i / LANES] = gather(in.text + 8 * word, starts + i);
         }
+
+        uint64_t valid = 0;
+        for (size_t i = 0; i < count; i += LANES) {
+            struct fields fields = {in.text,
+                                    starts + i,
+                                    ends + i,
+                                    widen(ends + i) - widen(starts + i),
+                                    {loaded[0][i / LANES]}};
+#pragma GCC unroll 2
+            for (int word = 1; word < how.leading_words; word++)
+                fields.loaded[word] = loaded[word][i / LANES];
+            struct lanes lanes = how.convert(fields, state);
+            lanes.values &= (words)(lanes.faults == 0);
+            valid |= zero_lanes(lanes.faults) << i;
+            if (how.divides) {
+                dividends[i / LANES] = lanes.values;
+                divisors[i / LANES] = lanes.divisors;
+            } else {
+                store_lanes(values, first + i, lanes.values, how.width);
+            }
+        }
+        for (size_t i = 0; how.divides && i < count; i += LANES)
+            store_lanes(values, first + i,
+                        quotients(dividends[i / LANES], divisors[i / LANES], how.width), how.width);
+
+        uint64_t others = ~valid & low_bits(count);
         out->valid[first / MASK_BITS] = valid & low_bits(count);
-        out->deferred[first / MASK_BITS] = ~(valid | empty) & low_bits(count);
+        out->deferred[first / MASK_BITS] =
+            others ? others & non_empty_mask(starts, ends, count) : 0;
     }
 }
 

@@ -1,9 +1,11 @@
-/* Numbers of up to 16 bytes, spelled -?digits[.digits], loaded so that they end with their lane. */
+/* Numbers of up to 24 bytes, spelled -?digits[.digits], loaded so that they end with their lane. */
 #include "simd/shuffle.h"
+#include "values/float.h"
 
 struct numerals {
     words magnitude; /* with the point removed */
     words scale;     /* the power of ten to divide it by; zero without a point */
+    words places;    /* the exponent of that, kept instead for numbers of three words */
     words negative;  /* all ones, or zero */
     words faults;
 };
@@ -14,7 +16,6 @@ struct number_state {
     words negatives, points, sure_points; /* non-zero once one was converted */
     doubles multiplier, largest;
     uint8_t point;
-    bool single;
 };
 
 /* Reads the last `word_count` words of each field. */
@@ -24,10 +25,12 @@ INLINE struct numerals read_numerals(struct fields fields, int word_count, bool 
     struct numerals number = {.faults = less_than(splat(8 * word_count), fields.sizes)};
     /* Masks of bytes; their top byte carries into the next word. */
     words field = {0}, minus = {0}, zero = {0}, any_digit = {0}, any_minus = {0};
-#pragma GCC unroll 2
+#pragma GCC unroll 3
     for (int word = word_count - 1; word >= 0; word--) {
         words inside = top_bytes(fields.sizes - 8 * word);
-        words digits = gather(fields.text - 8 * (word + 1), fields.ends) ^ EVERY_BYTE('0');
+        words digits =
+            (word ? gather(fields.text - 8 * (word + 1), fields.ends) : fields.loaded[0]) ^
+            EVERY_BYTE('0');
         words first = inside & ~(inside << 8 | field >> 56), after_minus = minus >> 56;
         field = inside;
         minus = equal_bytes(digits, '-' ^ '0') & first;
@@ -48,15 +51,23 @@ INLINE struct numerals read_numerals(struct fields fields, int word_count, bool 
             digits = (digits & ~before) | (digits & before) << 8;
             if (word < word_count - 1) {
                 number.faults |= number.scale & ~pointless;
-                number.scale = multiply_low(number.scale, shift);
+                if (word_count == 2)
+                    number.scale = multiply_low(number.scale, shift);
+                number.places += (words)(number.scale != 0) & 8;
                 shift -= 90000000 & ~pointless;
             }
             number.faults |= one & (one - 1);
-            number.scale += digits_value(one);
+            number.scale += word_count == 3 ? one : digits_value(one);
+            words halves =
+                weigh_quads(weigh_pairs(one, splat(0x0001020304050607)), splat(0x0001000100010001));
+            number.places += (halves + (halves >> 32)) & 7;
         }
         if (word < word_count - 1)
-            number.magnitude = multiply_low(number.magnitude, shift);
+            number.magnitude = word < word_count - 2 ? number.magnitude * shift
+                                                     : multiply_low(number.magnitude, shift);
         number.magnitude += digits_value(digits);
+        if (word == 2)
+            number.faults |= less_than(splat(1843), number.magnitude); /* 2^64 is 1844.7e16 */
     }
     number.faults |= (words)(any_digit == 0);
     number.negative = (words)(any_minus != 0);
@@ -94,44 +105,55 @@ INLINE doubles divisors(const struct numerals *number)
 INLINE struct lanes integer_lanes(struct fields fields, void *context)
 {
     struct number_state *state = context;
+    /* Most vectors hold only short runs of digits, which take half the work. */
+    words inside = top_bytes(fields.sizes);
+    words digits = (fields.loaded[0] ^ EVERY_BYTE('0')) & inside;
+    words first = (inside ^ inside << 8) & state->zeros_refused;
+    if (is_zero(excess(digits, splat(EVERY_BYTE(9))) | excess(fields.sizes, splat(8)) |
+                (equal_bytes(digits, 0) & first) << 8)) {
+        words value = digits_value(digits);
+        return (struct lanes){.values = value,
+                              (words)(fields.sizes == 0) | less_than(state->most_positive, value)};
+    }
     struct numerals number = read_any_numerals(fields, false, state);
     words most =
         (number.negative & state->most_negative) | (~number.negative & state->most_positive);
     words faults = number.faults | less_than(most, number.magnitude);
     state->negatives |= number.negative & number.magnitude & (words)(faults == 0);
-    return (struct lanes){with_sign(number.magnitude, number.negative), faults};
+    return (struct lanes){.values = with_sign(number.magnitude, number.negative), faults};
 }
 
-/* Both operands are exact, so IEEE division rounds the quotient correctly. Rounding it again to
- * float32 is harmless when both operands would be exact there too. */
-INLINE struct lanes float_lanes(struct fields fields, void *context)
+/* Both operands are exact, so IEEE division rounds the quotient correctly. */
+INLINE struct lanes fraction_of(const struct numerals *number)
 {
-    typedef float floats __attribute__((vector_size(VECTOR_BYTES / 2)));
-    struct number_state *state = context;
-    struct numerals number = read_any_numerals(fields, true, state);
-    words bits = (words)(to_doubles(number.magnitude) / divisors(&number)) | number.negative << 63;
-    if (state->single) {
-        floats rounded = __builtin_convertvector((doubles)bits, floats);
-        uint32_t rounded_bits[LANES];
-        memcpy(rounded_bits, &rounded, sizeof rounded);
-        bits = widen(rounded_bits);
-        number.faults |= number.magnitude >> 24 | number.scale >> 33;
-    }
-    return (struct lanes){bits, number.faults};
+    return (struct lanes){(words)to_doubles(number->magnitude) | number->negative << 63,
+                          number->faults, divisors(number)};
 }
 
-/* The same, for a column whose decimal mark is still evidence. */
+INLINE struct lanes float64_lanes(struct fields fields, void *state)
+{
+    struct numerals number = read_any_numerals(fields, true, state);
+    return fraction_of(&number);
+}
+
+INLINE struct lanes float32_lanes(struct fields fields, void *state)
+{
+    struct numerals number = read_any_numerals(fields, true, state);
+    number.faults |= number.magnitude >> 24 | number.scale >> 33;
+    return fraction_of(&number);
+}
+
+/* For a column whose decimal mark is still evidence. */
 INLINE struct lanes evidence_float_lanes(struct fields fields, void *context)
 {
     struct number_state *state = context;
-    struct lanes lanes = float_lanes(fields, context);
     struct numerals number = read_any_numerals(fields, true, state);
-    words points = number.scale & (words)(lanes.faults == 0);
+    words points = number.scale & (words)(number.faults == 0);
     words could_group = (words)(number.scale == 1000) & less_than(splat(999), number.magnitude) &
                         less_than(number.magnitude, splat(1000000));
     state->points |= points;
     state->sure_points |= points & ~could_group;
-    return lanes;
+    return fraction_of(&number);
 }
 
 INLINE struct lanes decimal_lanes(struct fields fields, void *context)
@@ -142,7 +164,7 @@ INLINE struct lanes decimal_lanes(struct fields fields, void *context)
     doubles scaled = to_doubles(number.magnitude) * factor;
     words faults = number.faults | (words)(factor < 1) | (words)(scaled > state->largest);
     words magnitude = (words)(scaled + TWO_TO_52) & low_bits(52);
-    return (struct lanes){with_sign(magnitude, number.negative), faults};
+    return (struct lanes){.values = with_sign(magnitude, number.negative), faults};
 }
 
 INLINE struct number_state number_state_of(const struct column *column)
@@ -156,15 +178,77 @@ INLINE struct number_state number_state_of(const struct column *column)
         .point = column->point};
 }
 
+/* Numbers beyond a double's exact integers: vectors read the digits, and each lane is then finished
+ * on its own. */
+struct long_state {
+    struct number_state common;
+    const struct column *column;
+    const struct rules *rules;
+    uint32_t evidence;
+};
+
+INLINE struct lanes long_lanes(struct fields fields, void *context)
+{
+    struct long_state *state = context;
+    const struct column *column = state->column;
+    struct numerals read = read_numerals(fields, 3, true, &state->common);
+    uint64_t values[LANES], faults[LANES], places[LANES], points[LANES], signs[LANES];
+    store(values, (bytes)read.magnitude);
+    store(faults, (bytes)read.faults);
+    store(places, (bytes)read.places);
+    store(points, (bytes)read.scale);
+    store(signs, (bytes)read.negative);
+    for (size_t i = 0; i < LANES; i++) {
+        struct number number = {.significand = values[i], .negative = signs[i] & 1};
+        if (faults[i])
+            continue;
+        if (column->fast_path == FAST_INTEGER) {
+            faults[i] =
+                points[i] || values[i] > (signs[i] ? column->most_negative : column->most_positive);
+            state->evidence |= faults[i] ? 0 : integer_evidence(&number);
+            values[i] = (values[i] ^ signs[i]) - signs[i];
+            continue;
+        }
+        if (values[i]) {
+            struct float_estimate estimate =
+                estimate_float(state->rules, values[i], -(int)places[i], false, false);
+            faults[i] = estimate.near_midpoint | (!points[i] & (values[i] >> 53 != 0));
+            values[i] = estimate.bits + estimate.round_up;
+        }
+        values[i] |= signs[i] << 63;
+    }
+    return (struct lanes){.values = (words)load(values), (words)load(faults)};
+}
+
+/* Converts the fields again if many were left for being long. */
+static uint32_t convert_long(const struct column *column, const struct spans *spans,
+                             const struct converted *out)
+{
+    size_t long_count = 0;
+    for (size_t word = 0; word < mask_count(spans->count); word++) {
+        size_t row =
+            word * MASK_BITS + (size_t)__builtin_ctzll(out->deferred[word] | (uint64_t)1 << 63);
+        if (out->deferred[word] && spans->ends[row] - spans->starts[row] > 15)
+            long_count += (size_t)__builtin_popcountll(out->deferred[word]);
+    }
+    if (long_count <= spans->count / 8)
+        return 0;
+    struct long_state state = {number_state_of(column), column, out->rules, 0};
+    convert_all(spans, out, (struct conversion){long_lanes, 8, 0, false}, &state);
+    return state.evidence;
+}
+
 static uint32_t convert_integers(const struct column *column, const struct spans *spans,
                                  const struct converted *out)
 {
     struct number_state state = number_state_of(column);
     if (column->width == 8)
-        convert_all(spans, out, 8, integer_lanes, &state);
+        convert_all(spans, out, (struct conversion){integer_lanes, 8, 0, false}, &state);
     else
-        convert_all(spans, out, column->width, integer_lanes, &state);
-    return is_zero(state.negatives) ? 0 : SAW_NEGATIVE;
+        convert_all(spans, out, (struct conversion){integer_lanes, column->width, 0, false},
+                    &state);
+    return (is_zero(state.negatives) ? 0 : SAW_NEGATIVE) |
+           (column->width == 8 ? convert_long(column, spans, out) : 0);
 }
 
 static uint32_t convert_floats(const struct column *column, const struct spans *spans,
@@ -172,12 +256,12 @@ static uint32_t convert_floats(const struct column *column, const struct spans *
 {
     struct number_state state = number_state_of(column);
     if (column->type.id == TYPE_FLOAT32) {
-        state.single = true;
-        convert_all(spans, out, 4, float_lanes, &state);
+        convert_all(spans, out, (struct conversion){float32_lanes, 4, 0, true}, &state);
     } else if (column->point_is_evidence) {
-        convert_all(spans, out, 8, evidence_float_lanes, &state);
+        convert_all(spans, out, (struct conversion){evidence_float_lanes, 8, 0, true}, &state);
     } else {
-        convert_all(spans, out, 8, float_lanes, &state);
+        convert_all(spans, out, (struct conversion){float64_lanes, 8, 0, true}, &state);
+        return convert_long(column, spans, out);
     }
     return (is_zero(state.points) ? 0 : SAW_POINT) |
            (is_zero(state.sure_points) ? 0 : SAW_SURE_POINT);
@@ -189,6 +273,6 @@ static uint32_t convert_decimals(const struct column *column, const struct spans
     struct number_state state = number_state_of(column);
     state.multiplier += (double)column->decimal_unit;
     state.largest += (double)column->most_positive;
-    convert_all(spans, out, 16, decimal_lanes, &state);
+    convert_all(spans, out, (struct conversion){decimal_lanes, 16, 0, false}, &state);
     return 0;
 }

@@ -1,15 +1,12 @@
 /* Text: whole vectors are copied, and the next field overwrites the excess. */
+#include "simd/shuffle.h"
 
 static void find_non_empty(const struct spans *spans, uint64_t *masks)
 {
-    for (size_t first = 0; first < spans->count; first += MASK_BITS) {
-        size_t count = spans->count - first < MASK_BITS ? spans->count - first : MASK_BITS;
-        uint64_t empty = 0;
-        for (size_t i = 0; i < count; i += LANES)
-            empty |= zero_lanes(widen(spans->ends + first + i) ^ widen(spans->starts + first + i))
-                     << i;
-        *masks++ = ~empty & low_bits(count);
-    }
+    for (size_t first = 0; first < spans->count; first += MASK_BITS)
+        *masks++ =
+            non_empty_mask(spans->starts + first, spans->ends + first,
+                           spans->count - first < MASK_BITS ? spans->count - first : MASK_BITS);
 }
 
 INLINE void copy_field(uint8_t *to, const uint8_t *from, uint32_t size)
@@ -18,7 +15,7 @@ INLINE void copy_field(uint8_t *to, const uint8_t *from, uint32_t size)
     enum {
         STEP = 32
     };
-    __builtin_prefetch(to + 512, 1);
+    __builtin_prefetch(to + 1024, 1);
     memcpy(to, from, STEP);
     for (uint32_t at = STEP; at < size; at += STEP)
         memcpy(to + at, from + at, STEP);
@@ -33,7 +30,7 @@ INLINE uint32_t copy_unquoting(uint8_t *to, const uint8_t *from, uint32_t size, 
         uint32_t count = size - at < VECTOR_BYTES ? size - at : VECTOR_BYTES;
         bytes vector = load(from + at);
         uint64_t quotes = equal_mask(vector, quote) & low_bits(count);
-        __builtin_prefetch(to + copied + 512, 1);
+        __builtin_prefetch(to + copied + 2048, 1);
         if (!quotes) {
             store(to + copied, vector);
             copied += count;

@@ -18,8 +18,7 @@ INLINE struct lanes read_days(struct fields fields, words day_digits)
     static const uint8_t month_sizes[16] = {0, 31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
     /* One more than the days before each month, less 30 for each of those months. */
     static const uint8_t month_extras[16] = {0, 1, 2, 0, 1, 1, 2, 2, 3, 4, 4, 5, 5};
-    words digits =
-        gather(fields.text, fields.starts) ^ WORD('0', '0', '0', '0', '-', '0', '0', '-');
+    words digits = fields.loaded[0] ^ WORD('0', '0', '0', '0', '-', '0', '0', '-');
     words faults = excess(digits, splat(WORD(9, 9, 9, 9, 0, 1, 9, 0)));
     words both = weigh_quads(weigh_pairs(digits, splat(WORD(10, 1, 10, 1, 0, 10, 1, 0))),
                              splat(WORD(100, 0, 1, 0, 1, 0, 1, 0)));
@@ -33,15 +32,15 @@ INLINE struct lanes read_days(struct fields fields, words day_digits)
     words before_march = less_than(month, splat(3));
     words days = ((multiply_low(year, splat(1461)) + before_march) >> 2) +
                  multiply_low(month, splat(30)) + (words)look_up(month_extras, (bytes)month) + day;
-    return (struct lanes){days, faults};
+    return (struct lanes){.values = days, faults};
 }
 
 INLINE struct lanes date_lanes(struct fields fields, void *unused)
 {
     (void)unused;
-    words day = (gather(fields.text + 8, fields.starts) ^ EVERY_BYTE('0')) & 0xffff;
+    words day = (fields.loaded[1] ^ EVERY_BYTE('0')) & 0xffff;
     struct lanes days = read_days(fields, day);
-    return (struct lanes){days.values - EPOCH_DAY,
+    return (struct lanes){.values = days.values - EPOCH_DAY,
                           days.faults | excess(day, splat(0x0909)) | (fields.sizes ^ 10)};
 }
 
@@ -56,7 +55,7 @@ INLINE struct lanes read_zones(struct fields fields, words *sizes)
                               splat(WORD(60, 0, 60, 0, 1, 0, 0, 0)));
     words minutes = ((parts & 0xffffffff) + (parts >> 32)) & ~is_utc;
     *sizes -= 6 - (is_utc & 5);
-    return (struct lanes){(minutes ^ ~is_west) - ~is_west,
+    return (struct lanes){.values = (minutes ^ ~is_west) - ~is_west,
                           excess(digits, splat(WORD(0, 1, 9, 0, 5, 9, 0, 0))) & ~is_utc};
 }
 
@@ -66,7 +65,7 @@ INLINE struct lanes read_fractions(struct fields fields, words sizes)
     words digits =
         gather(fields.text + 18, fields.starts) ^ WORD(0, '.', '0', '0', '0', '0', '0', '0');
     digits &= ~top_bytes(26 - sizes) & ~(uint64_t)0xff;
-    return (struct lanes){digits_value(digits),
+    return (struct lanes){.values = digits_value(digits),
                           excess(digits, splat(WORD(0, 0, 9, 9, 9, 9, 9, 9))) |
                               excess(sizes - 19, splat(7)) | (words)(sizes == 20)};
 }
@@ -74,11 +73,9 @@ INLINE struct lanes read_fractions(struct fields fields, words sizes)
 INLINE struct lanes timestamp_lanes(struct fields fields, void *context)
 {
     const struct type *type = context;
-    words digits =
-        gather(fields.text + 8, fields.starts) ^ WORD('0', '0', ' ', '0', '0', ':', '0', '0');
+    words digits = fields.loaded[1] ^ WORD('0', '0', ' ', '0', '0', ':', '0', '0');
     digits &= ~(equal_bytes(digits, 'T' ^ ' ') & 0xff0000);
-    words seconds =
-        (gather(fields.text + 16, fields.starts) ^ WORD(':', '0', '0', 0, 0, 0, 0, 0)) & 0xffffff;
+    words seconds = (fields.loaded[2] ^ WORD(':', '0', '0', 0, 0, 0, 0, 0)) & 0xffffff;
     struct lanes days = read_days(fields, digits);
     words parts = weigh_pairs(digits, splat(WORD(0, 0, 0, 10, 1, 0, 10, 1)));
     words hours = ((parts >> 16) + (parts >> 32)) & 0xffff;
@@ -103,7 +100,8 @@ INLINE struct lanes timestamp_lanes(struct fields fields, void *context)
         ticks += fractions.values;
         faults |= fractions.faults;
     }
-    return (struct lanes){type->modifiers & IN_NANOSECONDS ? ticks * 1000 : ticks, faults};
+    return (struct lanes){.values = type->modifiers & IN_NANOSECONDS ? ticks * 1000 : ticks,
+                          faults};
 }
 
 /* What these spellings show, a column of their type has shown already. */
@@ -112,7 +110,7 @@ static uint32_t convert_dates(const struct column *column, const struct spans *s
                               const struct converted *out)
 {
     (void)column;
-    convert_all(spans, out, 4, date_lanes, NULL);
+    convert_all(spans, out, (struct conversion){date_lanes, 4, 2, false}, NULL);
     return 0;
 }
 
@@ -120,6 +118,6 @@ static uint32_t convert_timestamps(const struct column *column, const struct spa
                                    const struct converted *out)
 {
     struct type type = column->type;
-    convert_all(spans, out, 8, timestamp_lanes, &type);
+    convert_all(spans, out, (struct conversion){timestamp_lanes, 8, 3, false}, &type);
     return 0;
 }

@@ -9,7 +9,10 @@
 BEGIN_TARGET("sse4.2,popcnt")
 
 #define VECTOR_BYTES 16
+#define NATIVE(operation) _mm_##operation
+typedef __m128i native;
 #include "simd/bit_by_bit.h"
+#include "simd/x86.h"
 
 INLINE uint64_t high_mask(bytes vector)
 {
@@ -36,6 +39,11 @@ INLINE words gather(const uint8_t *text, const uint32_t *at)
     return (words)_mm_set_epi64x(load_word(text + at[1]), load_word(text + at[0]));
 }
 
+INLINE positions gather_quads(const uint32_t *values, const uint32_t *indexes)
+{
+    return (positions)load(values + indexes[0]);
+}
+
 INLINE words widen(const uint32_t *values)
 {
     return (words)_mm_cvtepu32_epi64(_mm_loadl_epi64((const __m128i *)values));
@@ -46,26 +54,6 @@ INLINE words top_bytes(words counts)
     /* Counts beyond a byte wrap, but such fields are too long to be converted anyway. */
     __m128i each = _mm_shuffle_epi8((__m128i)counts, _mm_set_epi64x(0x0808080808080808, 0));
     return (words)_mm_cmpgt_epi8(each, _mm_set1_epi64x(0x0001020304050607));
-}
-
-INLINE words excess(words vector, words limits)
-{
-    return (words)_mm_subs_epu8((__m128i)vector, (__m128i)limits);
-}
-
-INLINE words weigh_pairs(words vector, words weights)
-{
-    return (words)_mm_maddubs_epi16((__m128i)vector, (__m128i)weights);
-}
-
-INLINE words weigh_quads(words vector, words weights)
-{
-    return (words)_mm_madd_epi16((__m128i)vector, (__m128i)weights);
-}
-
-INLINE words multiply_low(words a, words b)
-{
-    return (words)_mm_mul_epu32((__m128i)a, (__m128i)b);
 }
 
 INLINE bytes look_up(const uint8_t *table, bytes indexes)

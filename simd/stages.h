@@ -15,7 +15,8 @@ enum {
     TEXT_PADDING = 128,
     /* Every array that a stage reads or writes has room for this many elements past its count. */
     ARRAY_PADDING = 64,
-    MASK_BITS = 64
+    MASK_BITS = 64,
+    TRANSPOSED_FIELDS = 4
 };
 
 static inline size_t mask_count(size_t bits)
@@ -36,6 +37,7 @@ enum sighting {
 struct scan {
     uint32_t state;
     uint32_t after_cr;
+    bool met_plain_quotes; /* so the next text probably has some too */
     uint32_t sightings;
     uint32_t line_ends; /* quoted or not; CRLF counts once */
 };
@@ -52,6 +54,7 @@ struct converted {
     void *values;
     uint64_t *valid;
     uint64_t *deferred; /* neither empty nor converted: left to read_cell */
+    const struct rules *rules;
 };
 
 /* Converts the fields that have the column's common spelling, zeroes the other values, and returns
@@ -77,6 +80,15 @@ struct stages {
     /* Lists `base` plus the position of every set bit, and returns the end of the list. */
     uint32_t *(*compact)(const uint64_t *masks, size_t count, uint32_t base, uint32_t *out);
 
+    /* Lists the ends of neighbouring fields, an array for each, given the place in `field_ends` of
+     * the first of them in each row. */
+    void (*transpose)(const uint32_t *field_ends, const uint32_t *first_fields, size_t count,
+                      uint32_t *const ends[TRANSPOSED_FIELDS]);
+
+    /* Starts each span `gap` bytes after the position in `before`, but not after its end. Returns
+     * their total size. */
+    size_t (*find_starts)(const uint32_t *before, uint32_t gap, const struct spans *spans);
+
     bool (*is_utf8)(const uint8_t *text, size_t size);
 
     /* By enum fast_path; NULL where there is none. */
@@ -88,12 +100,6 @@ struct stages {
     /* Copies rows from `row` on, without their quotes, up to one that needs read_cell. Returns that
      * row, or the count. */
     size_t (*pack_text)(const struct spans *spans, size_t row, const struct text_column *out);
-
-    /* Sets `spans` to field `field` of each row, given the index of each row's first field. Unless
-     * `starts` is NULL, a field starts `gap` bytes after the position there, and at most at its
-     * end. Returns their total size. */
-    size_t (*select)(const uint32_t *field_ends, const uint32_t *first_fields, uint32_t field,
-                     const uint32_t *starts, uint32_t gap, const struct spans *spans);
 };
 
 /* The table for an enum isa; NULL if this processor lacks it. */

@@ -1,7 +1,7 @@
 /* All the vector stages, for the instruction set whose file includes this. That file defines the
  * operations in simd/vector.h, STAGES (the table's symbol) and STAGES_NAME. */
 #include "simd/compact.h"
-#include "simd/scan.h"
+#include "simd/scan_wide.h"
 #include "simd/shuffle_numbers.h"
 #include "simd/shuffle_text.h"
 #include "simd/shuffle_times.h"
@@ -19,5 +19,6 @@ const struct stages STAGES = {
                 [FAST_TIMESTAMP] = convert_timestamps},
     .find_non_empty = find_non_empty,
     .pack_text = pack_text,
-    .select = select_field,
+    .transpose = transpose,
+    .find_starts = find_starts,
 };

@@ -8,6 +8,8 @@
  *   zero_lanes(words)           a bit for each 64-bit lane that is zero
  *   is_zero(words)              whether all of them are
  *   gather(text, positions)     the 8 bytes at each position, a lane each
+ *   gather_quads(values, at)    the four values at index at[0], then at[4], at[8] and so on
+ *   transpose_quads(vectors)    transposes the 4 x 4 values at each place in four vectors
  *   widen(values)               a 32-bit value to each lane
  *   top_bytes(counts)           that many high bytes of each lane set; counts may be any integer
  *   excess(bytes, limits)       subtraction that stops at zero

@@ -12,14 +12,15 @@ libcsvjet_la_LDFLAGS = $(AM_LDFLAGS) -version-info 0:0:0 -no-undefined
 
 noinst_LTLIBRARIES = libcore.la
 libcore_la_SOURCES = \
+	simd/avx.h \
 	simd/avx2.c \
 	simd/avx512.c \
 	simd/bit_by_bit.h \
-	simd/carryless.h \
 	simd/compact.h \
 	simd/dispatch.c \
 	simd/scalar.c \
 	simd/scan.h \
+	simd/scan_wide.h \
 	simd/shuffle.h \
 	simd/shuffle_numbers.h \
 	simd/shuffle_text.h \
@@ -30,6 +31,7 @@ libcore_la_SOURCES = \
 	simd/template.h \
 	simd/utf8.h \
 	simd/vector.h \
+	simd/x86.h \
 	src/arrow/array.c \
 	src/arrow/batch.c \
 	src/arrow/batch.h \

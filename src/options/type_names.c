@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "base/names.h"
 
@@ -70,6 +71,22 @@ static bool parse_arguments(struct type *type, char *arguments)
     return true;
 }
 
+/* Among equally near names, the widest type. */
+static const char *nearest_type(const char *name)
+{
+    static const char *const habits[][2] = {
+        {"str", "string"},     {"text", "string"}, {"utf8", "string"},   {"varchar", "string"},
+        {"double", "float64"}, {"int", "int64"},   {"integer", "int64"}, {"datetime", "timestamp"}};
+    for (size_t i = 0; i < COUNT_OF(habits); i++)
+        if (strcasecmp(name, habits[i][0]) == 0)
+            return habits[i][1];
+    const char *nearest = types[0].name;
+    for (size_t id = 1; id < TYPE_COUNT; id++)
+        if (csvjet_edit_distance(name, types[id].name) <= csvjet_edit_distance(name, nearest))
+            nearest = types[id].name;
+    return nearest;
+}
+
 int csvjet_type_parse(struct type *type, const char *text, csvjet_error *error)
 {
     char name[64];
@@ -78,15 +95,11 @@ int csvjet_type_parse(struct type *type, const char *text, csvjet_error *error)
     if (arguments)
         *arguments++ = '\0';
     *type = (struct type){0};
-    for (size_t id = 1; id < TYPE_COUNT; id++) {
-        /* Among equally near names, suggest the wider. */
-        if (csvjet_edit_distance(name, types[id].name) <=
-            csvjet_edit_distance(name, types[type->id].name))
-            type->id = (uint8_t)id;
-    }
-    if (csvjet_edit_distance(name, types[type->id].name))
+    while (type->id < TYPE_COUNT && strcasecmp(name, types[type->id].name) != 0)
+        type->id++;
+    if (type->id == TYPE_COUNT)
         return fail_usage(error, "types: unknown type \"%s\"; did you mean %s?", text,
-                          types[type->id].name);
+                          nearest_type(name));
     if (arguments && !parse_arguments(type, arguments))
         return fail_usage(error, "types: %s does not take the arguments in \"%s\"",
                           types[type->id].name, text);

@@ -19,19 +19,41 @@ struct number {
     struct cursor digits; /* all of them, with any marks between */
 };
 
+/* Takes digits eight at a time while they surely fit. On a GPU, bytes are as quick. */
+static inline void take_digit_words(struct cursor *text, uint64_t *significand)
+{
+#ifndef __OPENCL_VERSION__
+    while (text->end - text->at >= 8 && *significand < 100000000000) {
+        uint64_t digits;
+        __builtin_memcpy(&digits, text->at, sizeof digits);
+        digits ^= 0x3030303030303030;
+        if ((digits | (digits + 0x7676767676767676)) & 0x8080808080808080)
+            return;
+        digits = (digits * 10 + (digits >> 8)) & 0x00ff00ff00ff00ff;
+        digits = (digits * 100 + (digits >> 16)) & 0x0000ffff0000ffff;
+        *significand = *significand * 100000000 + (uint32_t)(digits * 10000 + (digits >> 32));
+        text->at += 8;
+    }
+#endif
+}
+
 static inline uint32_t take_digits(struct cursor *text, struct number *number)
 {
     const uint64_t tenth = 0xffffffffffffffffUL / 10;
-    GLOBAL const uint8_t *first = text->at;
-    for (; text->at < text->end && is_digit(*text->at); text->at++) {
-        uint32_t digit = *text->at - '0';
-        if (number->significand < tenth ||
-            (number->significand == tenth && digit <= 5 && !number->dropped))
-            number->significand = number->significand * 10 + digit;
+    struct cursor rest = *text;
+    uint64_t significand = number->significand;
+    take_digit_words(&rest, &significand);
+    for (; rest.at < rest.end && is_digit(*rest.at); rest.at++) {
+        uint32_t digit = *rest.at - '0';
+        if (significand < tenth || (significand == tenth && digit <= 5 && !number->dropped))
+            significand = significand * 10 + digit;
         else
             number->dropped++;
     }
-    return (uint32_t)(text->at - first);
+    number->significand = significand;
+    uint32_t count = (uint32_t)(rest.at - text->at);
+    text->at = rest.at;
+    return count;
 }
 
 /* Whether the text is 1,234,567.8 or 1.234.567,8 in form. */

@@ -29,9 +29,8 @@ static struct batch_column place_column(const struct cpu_worker *cpu, size_t col
     return placed;
 }
 
-/* Lays the batch out for the current capacities, keeping its finished rows and, for text columns
- * before `converted`, the run's. */
-static void move_batch(struct cpu_worker *cpu, size_t old_rows, size_t converted)
+/* Lays the batch out for the current capacities, keeping the rows before the run. */
+static void move_batch(struct cpu_worker *cpu, size_t old_rows)
 {
     struct parsed *parsed = cpu->parsed;
     size_t size = 0, end = 0;
@@ -52,7 +51,7 @@ static void move_batch(struct cpu_worker *cpu, size_t old_rows, size_t converted
         memset(arena + to.values, 0, sizeof(int32_t));
         if (!old_rows)
             continue;
-        size_t rows = parsed->rows + (i < converted ? cpu->run.count : 0);
+        size_t rows = parsed->rows;
         memcpy(arena + to.validity, old.data + from.validity, bitmap_size(rows));
         memcpy(arena + to.values, old.data + from.values,
                values_size(&cpu->plan->columns[i], rows));
@@ -99,20 +98,23 @@ void csvjet_cpu_reserve_rows(struct cpu_worker *cpu)
         cpu->row_capacity = projected(cpu, needed);
     else
         plan_first_arena(cpu);
-    move_batch(cpu, old_rows, 0);
+    move_batch(cpu, old_rows);
 }
 
-void csvjet_cpu_reserve_text(struct cpu_worker *cpu, size_t column, size_t size)
+bool csvjet_cpu_has_text_room(const struct cpu_worker *cpu, size_t column, size_t size)
 {
-    size_t needed = text_used(cpu, column) + size;
-    if (needed <= cpu->columns[column].data_capacity)
-        return;
-    /* Growing the others too bounds the number of moves in a table of many text columns. */
-    for (size_t i = 0; i < cpu->plan->column_count; i++)
-        cpu->columns[i].data_capacity += cpu->columns[i].data_capacity / 8;
-    cpu->columns[column].data_capacity =
-        MAX(cpu->columns[column].data_capacity, projected(cpu, needed));
-    move_batch(cpu, cpu->row_capacity, cpu->is_probing ? 0 : column);
+    return text_used(cpu, column) + size <= cpu->columns[column].data_capacity;
+}
+
+void csvjet_cpu_grow_text(struct cpu_worker *cpu)
+{
+    for (size_t i = 0; i < cpu->plan->column_count; i++) {
+        if (!is_text_column(cpu, i))
+            continue;
+        size_t wanted = projected(cpu, text_used(cpu, i) + csvjet_cpu_column_size(cpu, i));
+        cpu->columns[i].data_capacity = MAX(cpu->columns[i].data_capacity, wanted);
+    }
+    move_batch(cpu, cpu->row_capacity);
 }
 
 void csvjet_cpu_remember_sizes(struct cpu_worker *cpu)

@@ -4,41 +4,46 @@
 #include "devices/cpu/cpu.h"
 #include "values/cell.h"
 
-/* The raw fields of one column, and which field they are, so that the next can start from them. */
+/* The raw fields of one column, and the transposed ends from which the next columns may come. */
 struct selection {
     struct spans spans;
     size_t total;
-    uint32_t field;
+    uint32_t *const *window; /* NULL at first */
+    uint32_t first_field;    /* of the window */
 };
+
+/* The ends of a field. Those of the field asked for before stay intact. */
+static uint32_t *ends_of(struct cpu_worker *cpu, uint32_t field, struct selection *selection)
+{
+    struct run *run = &cpu->run;
+    if (!selection->window || field - selection->first_field >= TRANSPOSED_FIELDS) {
+        uint32_t *const *banks = run->arrays + TRANSPOSED_ENDS;
+        selection->window = selection->window == banks ? banks + TRANSPOSED_FIELDS : banks;
+        selection->first_field = field;
+        cpu->stages->transpose(cpu->field_ends + field, run->first_fields, run->count,
+                               selection->window);
+    }
+    return selection->window[field - selection->first_field];
+}
 
 static void select_column(struct cpu_worker *cpu, uint32_t field, struct selection *selection)
 {
     const struct run *run = &cpu->run;
-    uint32_t *const *arrays = run->span_arrays;
+    const uint32_t *before = field ? ends_of(cpu, field - 1, selection) : run->starts;
     struct spans *spans = &selection->spans;
-    const uint32_t *before = spans->ends;
-    if (field && (!before || selection->field + 1 != field)) {
-        *spans = (struct spans){cpu->text.at, arrays[0], arrays[1], run->count};
-        cpu->stages->select(cpu->field_ends, run->first_fields, field - 1, NULL, 0, spans);
-        before = spans->ends;
-    } else if (field) {
-        /* Undo the step back from the end of the delimiter, below. */
-        uint32_t overshoot = cpu->plan->grammar.dialect.delimiter_size - 1;
-        for (size_t row = 0; overshoot && row < run->count; row++)
-            spans->ends[row] += overshoot;
-    }
-    *spans =
-        (struct spans){cpu->text.at, arrays[0], arrays[before == arrays[1] ? 2 : 1], run->count};
-    selection->field = field;
-    selection->total = cpu->stages->select(cpu->field_ends, run->first_fields, field,
-                                           field ? before : run->starts, field != 0, spans);
+    *spans = (struct spans){cpu->text.at, run->arrays[SPAN_STARTS], ends_of(cpu, field, selection),
+                            run->count};
 
+    /* The index has the last byte of each delimiter. */
     uint32_t overshoot = cpu->plan->grammar.dialect.delimiter_size - 1;
-    for (size_t row = 0; overshoot && field + 1 < cpu->plan->field_count && row < run->count;
-         row++) {
-        spans->ends[row] -= overshoot;
-        spans->starts[row] = MIN(spans->starts[row], spans->ends[row]);
+    if (overshoot && field + 1 < cpu->plan->field_count) {
+        const uint32_t *indexed = spans->ends;
+        spans->ends = run->arrays[SPAN_ENDS];
+        for (size_t row = 0; row < run->count; row++)
+            spans->ends[row] = indexed[row] - overshoot;
+        memset(spans->ends + run->count, 0, 16 * sizeof(uint32_t));
     }
+    selection->total = cpu->stages->find_starts(before, field != 0, spans);
 }
 
 size_t csvjet_cpu_column_size(struct cpu_worker *cpu, size_t column)
@@ -90,7 +95,8 @@ static void append_bits(uint8_t *bitmap, size_t offset, const uint64_t *bits, si
 /* With no text after closing quotes, a field that opens with a quote ends with one. */
 static struct spans without_quotes(const struct cpu_worker *cpu, struct spans raw)
 {
-    struct spans inner = {raw.text, cpu->run.span_arrays[3], cpu->run.span_arrays[4], raw.count};
+    struct spans inner = {raw.text, cpu->run.arrays[INNER_STARTS], cpu->run.arrays[INNER_ENDS],
+                          raw.count};
     const uint32_t quote = cpu->plan->grammar.dialect.quote;
     for (size_t row = 0; row < raw.count; row++) {
         uint32_t start = raw.starts[row], end = raw.ends[row];
@@ -116,7 +122,8 @@ static void convert_fixed(struct cpu_worker *cpu, size_t index, const struct spa
                       (run->sightings & (SAW_QUOTES | SAW_STRAY_TEXT)) == SAW_QUOTES;
         struct spans inner = strips ? without_quotes(cpu, *spans) : *spans;
         cpu->columns[index].findings.evidence |=
-            convert(column, &inner, &(struct converted){values, run->valid, run->deferred});
+            convert(column, &inner,
+                    &(struct converted){values, run->valid, run->deferred, &cpu->plan->rules});
     } else {
         cpu->stages->find_non_empty(spans, run->deferred);
         memset(values, 0, run->count * width);
@@ -144,12 +151,8 @@ static void convert_fixed(struct cpu_worker *cpu, size_t index, const struct spa
         append_bits(start, rows_before, run->truths, run->count);
 }
 
-static void convert_text(struct cpu_worker *cpu, size_t index, const struct selection *selection)
+static void convert_text(struct cpu_worker *cpu, size_t index, const struct spans *spans)
 {
-    const struct spans *spans = &selection->spans;
-    csvjet_cpu_reserve_text(cpu, index, selection->total);
-    if (cpu->out_of_memory)
-        return;
     const struct parsed *parsed = cpu->parsed;
     struct text_column out = {
         .offsets = (int32_t *)(parsed->arena.data + parsed->columns[index].values) + parsed->rows,
@@ -169,8 +172,8 @@ static void convert_text(struct cpu_worker *cpu, size_t index, const struct sele
     }
 }
 
-/* Converting a column again overwrites it, so a run can be redone with fewer rows. */
-static void convert_columns(struct cpu_worker *cpu)
+/* False if some text has no room. Converting a column again overwrites it. */
+static bool try_columns(struct cpu_worker *cpu, bool only_troubled)
 {
     struct run *run = &cpu->run;
     const struct parsed *parsed = cpu->parsed;
@@ -179,17 +182,26 @@ static void convert_columns(struct cpu_worker *cpu)
     run->has_bad_rows = false;
     for (size_t i = 0; i < cpu->plan->column_count && run->count && !cpu->out_of_memory; i++) {
         const struct column *column = &cpu->plan->columns[i];
-        if (cpu->is_probing && !cpu->columns[i].has_bad_values)
+        if (only_troubled && !cpu->columns[i].has_bad_values)
             continue;
         cpu->columns[i].findings = (struct findings){0};
         select_column(cpu, column->field, &selection);
-        if (is_text_type(column->type.id))
-            convert_text(cpu, i, &selection);
-        else
+        if (!is_text_type(column->type.id))
             convert_fixed(cpu, i, &selection.spans);
+        else if (csvjet_cpu_has_text_room(cpu, i, selection.total))
+            convert_text(cpu, i, &selection.spans);
+        else
+            return false;
         append_bits(parsed->arena.data + parsed->columns[i].validity, parsed->rows, run->valid,
                     run->count);
     }
+    return true;
+}
+
+static void convert_columns(struct cpu_worker *cpu, bool only_troubled)
+{
+    while (!try_columns(cpu, only_troubled))
+        csvjet_cpu_grow_text(cpu);
 }
 
 /* Flags the bad rows, and drops them unless they are repaired. True if it dropped any. */
@@ -220,13 +232,11 @@ void csvjet_cpu_convert_run(struct cpu_worker *cpu)
     for (size_t i = 0; plan->on_error == ON_ERROR_SKIP && i < plan->column_count; i++)
         troubled += cpu->columns[i].has_bad_values;
     if (troubled && troubled < plan->column_count) {
-        cpu->is_probing = true;
-        convert_columns(cpu);
+        convert_columns(cpu, true);
         settle_bad_rows(cpu);
-        cpu->is_probing = false;
     }
     do
-        convert_columns(cpu);
+        convert_columns(cpu, false);
     while (settle_bad_rows(cpu));
 
     for (size_t i = 0; cpu->run.count && i < plan->column_count; i++) {

@@ -15,12 +15,21 @@ struct cpu_column {
     bool has_bad_values;  /* so convert it first, to learn early which rows to drop */
 };
 
+enum span_array {
+    SPAN_STARTS,
+    SPAN_ENDS,
+    INNER_STARTS, /* within quotes */
+    INNER_ENDS,
+    TRANSPOSED_ENDS,
+    SPAN_ARRAYS = TRANSPOSED_ENDS + 2 * TRANSPOSED_FIELDS
+};
+
 /* A run of rows. The arrays all have `capacity` elements, and ARRAY_PADDING. */
 struct run {
     size_t count, capacity;
     uint32_t *first_fields; /* each row's position in the index of field ends */
     uint32_t *starts;       /* each row's position in the text */
-    uint32_t *span_arrays[5];
+    uint32_t *arrays[SPAN_ARRAYS];
     uint64_t *valid, *deferred, *truths, *bad; /* a bit for each row */
     uint32_t sightings;
     bool check_utf8;
@@ -36,8 +45,7 @@ struct cpu_worker {
     const struct plan *plan;
     struct cursor text;
     struct parsed *parsed;
-    size_t indexed;  /* bytes of text, to the end of the current run */
-    bool is_probing; /* converting only to find bad rows */
+    size_t indexed; /* bytes of text, to the end of the current run */
     bool out_of_memory;
 
     uint32_t *field_ends, *record_ends;
@@ -77,9 +85,10 @@ void csvjet_cpu_convert_run(struct cpu_worker *cpu);
 /* The total size of a column's fields in the run. */
 size_t csvjet_cpu_column_size(struct cpu_worker *cpu, size_t column);
 
-/* arena.c: the batch's memory. Each makes room for the run, or sets `out_of_memory`. */
+/* arena.c: the batch's memory. The first two make room for the run, or set `out_of_memory`. */
 void csvjet_cpu_reserve_rows(struct cpu_worker *cpu);
-void csvjet_cpu_reserve_text(struct cpu_worker *cpu, size_t column, size_t size);
+void csvjet_cpu_grow_text(struct cpu_worker *cpu);
+bool csvjet_cpu_has_text_room(const struct cpu_worker *cpu, size_t column, size_t size);
 
 /* Notes the sizes of the finished batch, to size the next one. */
 void csvjet_cpu_remember_sizes(struct cpu_worker *cpu);

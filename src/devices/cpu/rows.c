@@ -21,7 +21,8 @@ static bool check_quotes(struct cpu_worker *cpu, struct cursor record)
 static bool pad_record(struct cpu_worker *cpu, uint32_t *first, size_t count)
 {
     size_t wanted = cpu->plan->field_count, copy = cpu->field_count;
-    if (!csvjet_grow(&cpu->field_ends, &cpu->field_capacity, copy + wanted, sizeof(uint32_t))) {
+    if (!csvjet_grow(&cpu->field_ends, &cpu->field_capacity, copy + wanted + ARRAY_PADDING,
+                     sizeof(uint32_t))) {
         cpu->out_of_memory = true;
         return false;
     }

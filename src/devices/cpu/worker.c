@@ -37,8 +37,8 @@ static bool reserve_run(struct run *run, size_t rows)
 {
     if (rows <= run->capacity)
         return true;
-    size_t capacity = align_block(rows * 2), stride = capacity + ARRAY_PADDING;
-    size_t arrays = 2 + COUNT_OF(run->span_arrays), words = stride / MASK_BITS;
+    size_t capacity = align_block(rows + rows / 4), stride = capacity + 2 * ARRAY_PADDING;
+    size_t arrays = 2 + SPAN_ARRAYS, words = stride / MASK_BITS;
     /* Zeroed, because the stages read the padding as positions. */
     uint64_t *memory = calloc(4 * words + arrays * stride / 2, sizeof *memory);
     if (!memory)
@@ -51,8 +51,8 @@ static bool reserve_run(struct run *run, size_t rows)
     run->bad = memory + 3 * words;
     run->first_fields = (uint32_t *)(memory + 4 * words);
     run->starts = run->first_fields + stride;
-    for (size_t i = 0; i < COUNT_OF(run->span_arrays); i++)
-        run->span_arrays[i] = run->starts + (i + 1) * stride;
+    for (size_t i = 0; i < SPAN_ARRAYS; i++)
+        run->arrays[i] = run->starts + (i + 1) * stride;
     return true;
 }
 

@@ -41,8 +41,9 @@
     X(Finish)
 
 struct cl_api {
-#define DECLARE_FUNCTION(name) __typeof__(cl##name) *name; /* NOLINT(bugprone-macro-parentheses)   \
-                                                            */
+#define DECLARE_FUNCTION(name)                                                                     \
+    __typeof__(cl##name) *name; /* NOLINT(bugprone-macro-parentheses)                              \
+                                 */
     OPENCL_FUNCTIONS(DECLARE_FUNCTION)
 #undef DECLARE_FUNCTION
 };

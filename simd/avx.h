@@ -1,0 +1,28 @@
+/* What the AVX2 and AVX-512 levels share. */
+#ifndef CSVJET_SIMD_AVX_H
+#define CSVJET_SIMD_AVX_H
+
+#include <immintrin.h>
+
+#include "simd/vector.h"
+
+/* Separate loads beat the gather instruction on AMD, and on Intel with the Downfall fix. */
+INLINE __m256i gather_four(const uint8_t *text, const uint32_t *at)
+{
+    __m256i lanes[4];
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++)
+        lanes[i] = _mm256_set1_epi64x(load_word(text + at[i]));
+    return _mm256_blend_epi32(_mm256_blend_epi32(lanes[0], lanes[1], 0x0c),
+                              _mm256_blend_epi32(lanes[2], lanes[3], 0xc0), 0xf0);
+}
+
+/* One carry-less multiplication by all ones. */
+INLINE uint64_t prefix_xor(uint64_t mask)
+{
+    __m128i product =
+        _mm_clmulepi64_si128(_mm_cvtsi64_si128((long long)mask), _mm_set1_epi8(-1), 0);
+    return (uint64_t)_mm_cvtsi128_si64(product);
+}
+
+#endif

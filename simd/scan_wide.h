@@ -1,0 +1,130 @@
+/* The logic of simd/scan.h on a whole vector of masks at a time. It serves plain CSV in which every
+ * quote counts; on meeting one that is plain text, it leaves the text to that file. */
+#include "simd/scan.h"
+
+enum {
+    WIDE_BLOCKS = 64, /* at a time */
+    WIDE_STEP = LANES * MASK_BITS
+};
+
+/* Element 0 stands for the text before the first block. */
+struct class_arrays {
+    uint64_t delimiters[1 + WIDE_BLOCKS], quotes[1 + WIDE_BLOCKS];
+    uint64_t line_feeds[1 + WIDE_BLOCKS], returns[1 + WIDE_BLOCKS];
+};
+
+/* For each byte, the bit of the byte before it. */
+INLINE words previous_bits(const uint64_t *masks)
+{
+    return (words)load(masks) << 1 | (words)load(masks - 1) >> 63;
+}
+
+INLINE words quoted_lanes(words quotes, uint64_t *inside)
+{
+    static const uint64_t lane_bits[8] = {1, 2, 4, 8, 16, 32, 64, 128};
+#pragma GCC unroll 6
+    for (int shift = 1; shift < 64; shift *= 2)
+        quotes ^= quotes << shift;
+    uint64_t odd = ~zero_lanes(quotes >> 63) & low_bits(LANES);
+#pragma GCC unroll 3
+    for (int shift = 1; shift < LANES; shift *= 2)
+        odd ^= odd << shift;
+    uint64_t starts_inside = odd << 1 ^ *inside;
+    *inside = -(starts_inside >> LANES & 1);
+    return quotes ^ (words)((splat(starts_inside) & (words)load(lane_bits)) != 0);
+}
+
+/* False, with `scan` unchanged, if a quote is plain text. `count` is a multiple of LANES. */
+INLINE bool scan_classes(const struct class_arrays *found, size_t count, bool has_quotes,
+                         struct scan *scan, uint64_t *field_ends, uint64_t *record_ends)
+{
+    uint64_t inside = scan->state == IN_QUOTES ? UINT64_MAX : 0, counted_masks[WIDE_BLOCKS];
+    words plain = {0}, strays = {0}, empty_lines = {0};
+    for (size_t i = 1; i <= count; i += LANES) {
+        words line_feeds = (words)load(found->line_feeds + i);
+        words line_ends = line_feeds | (words)load(found->returns + i);
+        words separators = line_ends | (words)load(found->delimiters + i);
+        words after_return = previous_bits(found->returns + i);
+        words after_line_end = after_return | previous_bits(found->line_feeds + i);
+        words counted = line_ends & ~(line_feeds & after_return);
+        if (has_quotes) {
+            words quotes = (words)load(found->quotes + i), quoted = quoted_lanes(quotes, &inside);
+            words after_quote = previous_bits(found->quotes + i), was_outside = ~(quoted ^ quotes);
+            plain |= quotes & quoted &
+                     ~(after_quote | after_line_end | previous_bits(found->delimiters + i));
+            strays |= after_quote & was_outside & ~(separators | quotes);
+            separators &= ~quoted;
+            line_ends &= ~quoted;
+        }
+        words repeated = line_ends & after_line_end;
+        empty_lines |= repeated & counted;
+        store(counted_masks + i - 1, (bytes)counted);
+        store(record_ends + i - 1, (bytes)(line_ends ^ repeated));
+        store(field_ends + i - 1, (bytes)(separators ^ repeated));
+    }
+    if (!is_zero(plain))
+        return false;
+
+    uint32_t line_count = 0;
+    for (size_t i = 0; i < count; i++)
+        line_count += (uint32_t)__builtin_popcountll(counted_masks[i]);
+    scan->line_ends += line_count;
+    scan->sightings |= (has_quotes ? SAW_QUOTES : 0) | (is_zero(strays) ? 0 : SAW_STRAY_TEXT) |
+                       (is_zero(empty_lines) ? 0 : SAW_EMPTY_LINE);
+    uint64_t line_ends = found->line_feeds[count] | found->returns[count];
+    store_carry(scan, (struct carry){.quoted = inside,
+                                     .after_separator = found->delimiters[count] >> 63,
+                                     .after_line_end = line_ends >> 63,
+                                     .after_closing = found->quotes[count] >> 63,
+                                     .after_return = found->returns[count] >> 63});
+    return true;
+}
+
+INLINE bool scan_wide(const struct dialect *dialect, const uint8_t *text, size_t count,
+                      struct scan *scan, uint64_t *field_ends, uint64_t *record_ends)
+{
+    const struct carry carry = carry_of(scan);
+    struct class_arrays found;
+    found.delimiters[0] = carry.after_separator << 63;
+    found.quotes[0] = carry.after_closing << 63;
+    found.line_feeds[0] = carry.after_line_end << 63;
+    found.returns[0] = carry.after_return << 63;
+    bytes all_bits = {0};
+    for (size_t i = 1; i <= count; i++, text += MASK_BITS) {
+        struct classes block = classify(dialect, text, true);
+        found.delimiters[i] = block.delimiters;
+        found.quotes[i] = block.quotes;
+        found.line_feeds[i] = block.line_feeds;
+        found.returns[i] = block.returns;
+        all_bits |= block.all_bits;
+    }
+    scan->sightings |= high_mask(all_bits) ? SAW_NON_ASCII : 0;
+
+    words quotes = splat(carry.quoted | carry.after_closing);
+    for (size_t i = 1; i <= count; i += LANES)
+        quotes |= (words)load(found.quotes + i);
+    if (dialect->quote != NO_BYTE && !is_zero(quotes))
+        return scan_classes(&found, count, true, scan, field_ends, record_ends);
+    found.quotes[count] = 0;
+    return scan_classes(&found, count, false, scan, field_ends, record_ends);
+}
+
+static void scan_text(const struct grammar *grammar, const uint8_t *text, size_t size,
+                      struct scan *scan, uint64_t *field_ends, uint64_t *record_ends)
+{
+    if (!grammar->is_plain || scan->state > AFTER_QUOTE) {
+        scan_blocks(grammar, text, size, scan, field_ends, record_ends, false);
+        return;
+    }
+    const struct dialect dialect = grammar->dialect;
+    size_t done = 0;
+    while (!scan->met_plain_quotes && size - done * MASK_BITS >= WIDE_STEP) {
+        size_t count = (size - done * MASK_BITS) / WIDE_STEP * LANES;
+        count = count < WIDE_BLOCKS ? count : WIDE_BLOCKS;
+        scan->met_plain_quotes = !scan_wide(&dialect, text + done * MASK_BITS, count, scan,
+                                            field_ends + done, record_ends + done);
+        done += scan->met_plain_quotes ? 0 : count;
+    }
+    scan_blocks(grammar, text + done * MASK_BITS, size - done * MASK_BITS, scan, field_ends + done,
+                record_ends + done, true);
+}
