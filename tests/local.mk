@@ -7,14 +7,17 @@ opencl_default = no
 endif
 AM_TESTS_ENVIRONMENT = \
 	export CSVJET=$(abs_builddir)/csvjet CSVJET_LIBRARY=$(abs_builddir)/.libs/libcsvjet.so; \
+	export CSVJET_GENERATE=$(abs_builddir)/bench/generate; \
 	export CSVJET_SHARED=$${CSVJET_SHARED:-$(abs_srcdir)/../shared}; \
 	export CSVJET_OPENCL=$${CSVJET_OPENCL:-$(opencl_default)}; \
 	export srcdir=$(abs_srcdir) PYTHONDONTWRITEBYTECODE=1;
 TEST_EXTENSIONS = .sh .py
 SH_LOG_COMPILER = $(SHELL)
 PY_LOG_COMPILER = $(SHELL) $(srcdir)/tests/with-python.sh
-EXTRA_DIST += tests/with-python.sh
+TESTS += tests/bounded-memory.sh
+EXTRA_DIST += tests/bounded-memory.sh tests/install-packages.sh tests/with-python.sh
 
 include tests/cli/local.mk
 include tests/corpus/local.mk
 include tests/differential/local.mk
+include tests/library/local.mk

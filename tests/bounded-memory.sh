@@ -1,0 +1,35 @@
+#!/bin/sh
+# However much text comes through a pipe, two threads stay under 256 MiB of resident memory.
+# shellcheck source=tests/cli/harness.sh
+. "${srcdir:?names the source root}/tests/cli/harness.sh"
+
+generate=${CSVJET_GENERATE:?names the benchmark generator}
+most_kib=$((256 * 1024))
+
+# `env` passes over the shell's own `time`, which cannot report memory.
+if ! env time -o "$scratch/probe" -f %M true 2>/dev/null; then
+    skip "skipped: measuring memory needs GNU time"
+fi
+
+# stays_small SHAPE SIZE ARGUMENT...: pipes that much generated text into the command.
+stays_small() {
+    shape=$1 size=$2
+    shift 2
+    { "$generate" "$shape" "$size" && : >all-sent; } |
+        env time -o peak -f %M "$CSVJET" "$@" --backend cpu --threads 2 -
+    [ -e all-sent ] || fail "the input was not read to its end" >&2
+    echo "$size of $shape: $(cat peak) KiB" >&2
+    [ "$(cat peak)" -lt "$most_kib" ] || fail "that is over $most_kib KiB" >&2
+}
+
+test_clean_rows() {
+    stays_small reviews 1G convert --to arrows >/dev/null
+}
+
+# More text than the bound, so that keeping the rejects in memory would break it.
+test_only_bad_rows() {
+    stays_small taxi 300M check --names one,two --on-error skip >out
+    matches out '^rows kept +0$'
+}
+
+run_tests

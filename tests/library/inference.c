@@ -1,0 +1,105 @@
+/* Values that come late, and how far each kind of load looks for them. */
+#include "example.h"
+#include "suites.h"
+
+static const struct example late_values[] = {
+    {"a fraction", "v\n", .body = "20\n", .times = 30000, .tail = "20.75\n",
+     .table = "v:float64\n20 x30000\n20.75"},
+    {"a large integer", "v\n", .body = "1\n", .times = 30000, .tail = "9223372036854775808\n",
+     .table = "v:uint64\n1 x30000\n9223372036854775808"},
+    {"text restores the spelling", "v\nNA\n1e3\n 7\n", .body = "1.50\n", .times = 30000,
+     .tail = "RX-1\n2\nRX-2\n", .table = "v:string\nNA\n1e3\n 7\n1.50 x30000\nRX-1\n2\nRX-2",
+     .notices = {"a.csv:30005: column \"v\": *not a number (2 such in 30006 rows)"}},
+    {"text among dates", "v\n", .body = "2031/01/02\n", .times = 3000, .tail = "soon\n",
+     .table = "v:string\n2031/01/02 x3000\nsoon", .notices = {"a.csv:3002: *not a date"}},
+    {"an early misfit", "v\n1\nx\n", .body = "2\n", .times = 3000,
+     .table = "v:string\n1\nx\n2 x3000", .notices = {"a.csv:3: *not a number"}},
+    {"one misfit in fifty needs no notice", "v\n", .body = "2\n", .times = 49, .tail = "x\n",
+     .table = "v:string\n2 x49\nx"},
+    {"the first value", "k,v\n", .body = "a,\n", .times = 30000, .tail = "b,true\n",
+     .table = "k:string|v:bool\na|~ x30000\nb|true"},
+    {"a time among dates", "v\n", .body = "2031-01-02\n", .times = 3000,
+     .tail = "2031-01-02T03:04\n",
+     .table = "v:timestamp\n2031-01-02 00:00:00 x3000\n2031-01-02 03:04:00"},
+    {"a decimal comma", "k;v\n", .body = "a;1,250\n", .times = 3000, .tail = "b;1,5\n",
+     .table = "k:string|v:float64\na|1.25 x3000\nb|1.5", .notices = {"decimal marks"}},
+    {"a rejected record gives no evidence", "k,v\n", .body = "a,1\n", .times = 3000,
+     .tail = "b,x,y\n", .options = "on-error=skip", .table = "k:string|v:int64\na|1 x3000",
+     .rejects = "a.csv:3002-3002 ~ rejected: b,x,y"},
+};
+
+static const struct example short_sight[] = {
+    {"infer-rows takes in its last record", "v\n1\n2.5\n3\n", .options = "infer-rows=2",
+     .table = "v:float64\n1\n2.5\n3"},
+    {"a misfit after infer-rows", "v\n1\n2\n3.5\n", .options = "infer-rows=2",
+     .error = "a.csv:4: column \"v\": *set types to v=float64"},
+    {"such a misfit is a bad value", "v\n1\n2\nx\n4\n", .options = "infer-rows=2 & on-error=skip",
+     .table = "v:int64\n1\n2\n4", .rejects = "a.csv:4-4 v rejected: x"},
+    {"limit", "v\n", .body = "1\n", .times = 5000, .options = "limit=1234",
+     .table = "v:int64\n1 x1234"},
+    {"limit infers from beyond its rows", "v\n1\n2\n2.5\n", .options = "limit=2",
+     .table = "v:float64\n1\n2"},
+    {"a limit of none", "v\n1\n", .options = "limit=0", .table = "v:int64"},
+    {"limit stops short of an error", "k,v\na,1\nb,2\nc\n", .options = "limit=2",
+     .table = "k:string|v:int64\na|1\nb|2"},
+};
+
+enum {
+    PADDED_ROW_SIZE = 4096,
+    ROWS_IN_16_MIB = (16 << 20) / PADDED_ROW_SIZE
+};
+
+/* Whole numbers, then a fraction. Only `v` is read, which keeps the table small. */
+static struct example fraction_after(size_t rows, unsigned ways)
+{
+    return (struct example){"a far fraction",
+                            "v,padding\n",
+                            .body = repeated("1,", "x", PADDED_ROW_SIZE - 3, "\n").data,
+                            .times = rows,
+                            .tail = "2.5,x\n",
+                            .options = "columns=v",
+                            .ways = ways,
+                            .table = formatted("v:float64\n1 x%zu\n2.5", rows)};
+}
+
+START_TEST(whole_loads_see_past_16_mib)
+{
+    struct example example =
+        fraction_after(ROWS_IN_16_MIB, TABLE_FROM_MEMORY | TABLE_FROM_PIPE | STREAM_FROM_FILE);
+    check_example(&example);
+    example.options = "columns=v & infer-rows=all";
+    example.ways = STREAM_FROM_PIPE;
+    check_example(&example);
+}
+END_TEST
+
+START_TEST(a_piped_stream_sees_16_mib)
+{
+    struct example within = fraction_after(ROWS_IN_16_MIB - 1, STREAM_FROM_PIPE);
+    check_example(&within);
+    struct example beyond = fraction_after(ROWS_IN_16_MIB + 1, STREAM_FROM_PIPE);
+    beyond.error = "a.csv:4099: column \"v\": *set types to v=float64";
+    check_example(&beyond);
+}
+END_TEST
+
+START_TEST(limit_sees_16_mib)
+{
+    struct example example = fraction_after(ROWS_IN_16_MIB + 1, TABLE_FROM_FILE);
+    example.options = "columns=v & limit=3";
+    example.table = "v:int64\n1 x3";
+    check_example(&example);
+}
+END_TEST
+
+Suite *inference_suite(void)
+{
+    Suite *suite = suite_create("inference");
+    ADD_EXAMPLES(suite, late_values);
+    ADD_EXAMPLES(suite, short_sight);
+    TCase *far = add_case(suite, "far");
+    tcase_add_test(far, whole_loads_see_past_16_mib);
+    tcase_add_test(far, a_piped_stream_sees_16_mib);
+    tcase_add_test(far, limit_sees_16_mib);
+    return suite;
+}

@@ -1,0 +1,84 @@
+/* Job files, read and written. */
+#include "example.h"
+#include "spell.h"
+#include "suites.h"
+
+START_TEST(a_job_file_sets_each_line)
+{
+    csvjet_error error;
+    csvjet_options *options = options_with("limit=5");
+    write_file("load.job",
+               slice_of("# a comment\r\n\r\n  delimiter = ;\r\ntypes=a=int8\ncomment = #"));
+    assert_succeeds(csvjet_options_read_job(options, "load.job", &error));
+    ck_assert_pstr_eq(csvjet_options_get(options, "delimiter"), ";");
+    ck_assert_pstr_eq(csvjet_options_get(options, "types"), "a=int8");
+    ck_assert_pstr_eq(csvjet_options_get(options, "comment"), "#");
+    ck_assert_pstr_eq(csvjet_options_get(options, "limit"), "5");
+    csvjet_options_free(options);
+}
+END_TEST
+
+START_TEST(a_bad_job_file_is_named)
+{
+    csvjet_error error;
+    csvjet_options *options = options_with(NULL);
+    assert_fails(csvjet_options_read_job(options, "absent.job", &error), CSVJET_ERROR_IO,
+                 "absent.job: ");
+    write_file("load.job", slice_of("trim = true\nheader\n"));
+    assert_fails(csvjet_options_read_job(options, "load.job", &error), CSVJET_ERROR_USAGE,
+                 "load.job:2: expected key = value");
+    write_file("load.job", slice_of("\n\nheadr = true\n"));
+    assert_fails(csvjet_options_read_job(options, "load.job", &error), CSVJET_ERROR_USAGE,
+                 "load.job:3: *\"header\"");
+    csvjet_options_free(options);
+}
+END_TEST
+
+static const struct example loads[] = {
+    {"awkward names",
+     .input =
+         "\"a,b\",c=d,\"e\"\"f\",#1,\"g\nh\",i\\tj,k\tl,m(n,,é,é\n1,2,3,4.5,5,6,7,8,9,x,true\n"},
+    {"a title, a decimal comma and day-first dates",
+     .input = "Sales\n\nday;sum\n01/02/2031;1,250\n13/02/2031;2,5\n14/02/2031;3\n"},
+    {"sep= and Windows-1252", .input = "sep=|\nn|caf\xe9\n1|\x80\n"},
+    {"comments, tabs and single quotes", .input = "# note\nn\ts\n1\t'a\tb'\n# more\n2\t'c'\n"},
+    {"spaces", .input = "n s\n1 a\n2 b\n"},
+    {"escapes and nanoseconds", .input = "t,s\n2031-01-02T03:04:05.123456789Z,\"a\\\"b\"\n"},
+    {"given options", .input = "1,?,x\n,b,y\n",
+     .options =
+         "names=n,\"s, t\",u & columns=#2,n & null-values=? & defaults=n=7 & filename-column=from"},
+};
+
+START_TEST(a_job_repeats_its_load_without_detection)
+{
+    csvjet_error error;
+    const char *job;
+    struct ArrowArrayStream table;
+    csvjet_reader *reader = reader_of(loads[_i].input, loads[_i].options);
+    assert_succeeds(csvjet_reader_job(reader, &job, &error));
+    write_file("load.job", slice_of(job));
+    assert_succeeds(csvjet_reader_table(reader, &table, &error));
+    csvjet_reader_close(reader);
+    const char *first = spell_stream(&table);
+
+    csvjet_options *options = options_with(NULL);
+    assert_succeeds(csvjet_options_read_job(options, "load.job", &error));
+    const struct slice inputs[MOST_INPUTS] = {slice_of(loads[_i].input)};
+    struct load again = load_inputs(inputs, options, STREAM_FROM_PIPE);
+    csvjet_options_free(options);
+    ck_assert_msg(!again.error.code, "%s: %s", loads[_i].title, again.error.message);
+    ck_assert_uint_gt(again.rows.cell_count, 0);
+    ck_assert_str_eq(spell_table(&again.rows), first);
+    ck_assert_msg(!again.notice_count, "%s: %s", loads[_i].title, again.notices[0]);
+}
+END_TEST
+
+Suite *jobs_suite(void)
+{
+    Suite *suite = suite_create("jobs");
+    TCase *calls = add_case(suite, "calls");
+    tcase_add_test(calls, a_job_file_sets_each_line);
+    tcase_add_test(calls, a_bad_job_file_is_named);
+    tcase_add_loop_test(calls, a_job_repeats_its_load_without_detection, 0, COUNT_OF(loads));
+    return suite;
+}

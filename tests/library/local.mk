@@ -1,0 +1,42 @@
+if WITH_CHECK
+check_PROGRAMS += tests/library/suites
+library_tests = tests/library/suites
+else
+library_tests = tests/library/skipped-without-check.sh
+endif
+TESTS += $(library_tests)
+EXTRA_DIST += tests/library/skipped-without-check.sh
+
+tests_library_suites_SOURCES = \
+	tests/differential/arrow.c \
+	tests/differential/scenario.c \
+	tests/differential/support.c \
+	tests/library/backends.c \
+	tests/library/bad_rows.c \
+	tests/library/compression.c \
+	tests/library/concurrency.c \
+	tests/library/detection.c \
+	tests/library/encodings.c \
+	tests/library/example.c \
+	tests/library/example.h \
+	tests/library/fixture.c \
+	tests/library/fixture.h \
+	tests/library/inference.c \
+	tests/library/inputs.c \
+	tests/library/jobs.c \
+	tests/library/limits.c \
+	tests/library/load.c \
+	tests/library/load.h \
+	tests/library/main.c \
+	tests/library/names.c \
+	tests/library/no_platform.c \
+	tests/library/nulls.c \
+	tests/library/numbers.c \
+	tests/library/options.c \
+	tests/library/readers.c \
+	tests/library/records.c \
+	tests/library/spell.c \
+	tests/library/spell.h \
+	tests/library/suites.h \
+	tests/library/times.c
+tests_library_suites_LDADD = libcsvjet.la $(CHECK_LIBS)

@@ -1,0 +1,32 @@
+/* Nulls and defaults. */
+#include "example.h"
+#include "suites.h"
+
+static const struct example nulls[] = {
+    {"empty fields", "n,s\n1,a\n,\n\"\",\"\"\n  ,  \n",
+     .table = "n:int64|s:string\n1|a\n~|~\n~|\n~|  "},
+    {"the usual tokens", "n\n1\nNA\nN/A\nn/a\nNULL\nnull\n#N/A\n\\N\n\"NA\"\n",
+     .table = "n:int64\n1\n~ x8"},
+    {"tokens are text among text", "land,n,d\nNO,NA,2031-01-02\nNA,2,NA\n",
+     .table = "land:string|n:int64|d:date\nNO|~|2031-01-02\nNA|2|~"},
+    {"only nulls", "n,s\n1,\n2,\n", .table = "n:int64|s:string\n1|~\n2|~"},
+    {"given tokens hold in every column", "n,s\n1,-\n-999,NA\n", .options = "null-values=-,-999",
+     .table = "n:int64|s:string\n1|~\n~|NA"},
+    {"given tokens replace the usual ones", "n\n1\nNA\n", .options = "null-values=?",
+     .table = "n:string\n1\nNA"},
+    {"sparse nulls", "n,b\n", .body = "1,true\n", .times = 4099, .tail = ",\n2,false\n",
+     .table = "n:int64|b:bool\n1|true x4099\n~|~\n2|false"},
+    {"defaults", "n,s,d\n1,\"\",\nNA,,2031-01-02\n", .options = "defaults=n=0,s=none,d=2000-01-01",
+     .table = "n:int64|s:string|d:date\n1||2000-01-01\n0|none|2031-01-02"},
+    {"a default counts in inference", "n,s\n1,a\n,b\n", .options = "defaults=n=0.5",
+     .table = "n:float64|s:string\n1|a\n0.5|b"},
+    {"a default that does not fit", "n,s\n1,a\n", .options = "defaults=n=x & types=n=int8",
+     .code = CSVJET_ERROR_USAGE, .error = "defaults: \"x\" does not fit"},
+};
+
+Suite *nulls_suite(void)
+{
+    Suite *suite = suite_create("nulls");
+    ADD_EXAMPLES(suite, nulls);
+    return suite;
+}
