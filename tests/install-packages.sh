@@ -1,0 +1,10 @@
+#!/bin/sh
+# Installs what the build and its tests need, on Debian or Ubuntu, and any packages given as
+# arguments. pocl runs the OpenCL kernels where there is no GPU.
+set -e
+sudo=sudo
+[ "$(id -u)" -ne 0 ] || sudo=
+$sudo apt-get update -q
+$sudo env DEBIAN_FRONTEND=noninteractive apt-get install -q -y --no-install-recommends \
+    gcc libc6-dev make opencl-c-headers ocl-icd-libopencl1 zlib1g-dev libzstd-dev \
+    check pocl-opencl-icd python3 time "$@"
