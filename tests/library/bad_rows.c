@@ -73,7 +73,7 @@ END_TEST
 START_TEST(the_rejects_table_can_be_read_again)
 {
     csvjet_error error;
-    csvjet_reader *reader = reader_of("n,s\n1,a\n2\n", "on-error=skip");
+    csvjet_reader *reader = reader_of("n,s\n1,a\n2,b,c\n3,d\n", "on-error=skip");
     assert_succeeds(csvjet_reader_check(reader, &error));
     for (int i = 0; i < 2; i++) {
         struct ArrowArrayStream rejects;
@@ -81,7 +81,7 @@ START_TEST(the_rejects_table_can_be_read_again)
         const char *text = spell_stream(&rejects);
         ck_assert_str_eq(text, "file:string|line:int64|last_line:int64|column:string|"
                                "reason:string|raw:binary|kept:bool\n"
-                               "a.csv|3|3|~|expected 2 fields, found 1|2|false");
+                               "a.csv|3|3|~|expected 2 fields, found 3|2,b,c|false");
     }
     csvjet_reader_close(reader);
 }
