@@ -7,8 +7,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
+#include "bench/timing.h"
 #include "devices/opencl/gpu.h"
 #include "reader/reader.h"
 
@@ -16,27 +16,10 @@ enum {
     MOST_RUNS = 101
 };
 
-static csvjet_error error;
-
-static void require(int status)
-{
-    if (status) {
-        fprintf(stderr, "device: %s\n", error.message);
-        exit(1);
-    }
-}
-
-static double now_ms(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec * 1e3 + (double)time.tv_nsec / 1e6;
-}
-
 static void parse(struct worker *worker, const struct plan *plan, const uint8_t *text, size_t size,
                   struct parsed *parsed)
 {
-    *parsed = (struct parsed){.wants_batch = true,
+    *parsed = (struct parsed){.destination = TO_TABLE,
                               .columns = calloc(plan->column_count, sizeof *parsed->columns),
                               .findings = calloc(plan->column_count, sizeof *parsed->findings)};
     require(parsed->columns && parsed->findings ? 0 : fail_memory(&error));
@@ -88,11 +71,6 @@ static void print_kernel_time(struct gpu_worker *worker, const char *kernel)
     last_launch_end = now_ms();
 }
 
-static int compare_times(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 static void time_kernels(struct gpu_worker *worker, const struct plan *plan, size_t size,
                          struct parsed *parsed, const char *name, size_t runs)
 {
@@ -102,11 +80,10 @@ static void time_kernels(struct gpu_worker *worker, const struct plan *plan, siz
         require(csvjet_gpu_parse(worker, plan, size, parsed, &error));
         times[run] = now_ms() - start;
     }
-    qsort(times, runs, sizeof *times, compare_times);
+    double time = median(times, runs);
     printf(
         "%s on %s: %.1f GB/s (%zu bytes, %u rows equal to the CPU's, median %.2f ms of %zu)\n  ms:",
-        name, worker->gpu->name, (double)size / times[runs / 2] / 1e6, size, parsed->rows,
-        times[runs / 2], runs);
+        name, worker->gpu->name, (double)size / time / 1e6, size, parsed->rows, time, runs);
     worker->on_launch = print_kernel_time;
     last_launch_end = now_ms();
     require(csvjet_gpu_parse(worker, plan, size, parsed, &error));
@@ -141,8 +118,8 @@ int main(int argc, char **argv)
     struct worker *cpu = csvjet_cpu_worker(load->stages, load->context->pool), *gpu;
     require(cpu ? 0 : fail_memory(&error));
     require(csvjet_opencl_worker(load->context->opencl,
-                                 (struct device_choice){load->settings.devices, false}, 0, 8 << 20,
-                                 &gpu, &error));
+                                 (struct device_choice){.allowed = load->settings.devices}, 0,
+                                 8 << 20, &gpu, &error));
     struct parsed on_cpu, on_gpu;
     parse(cpu, &plan, text.data, size, &on_cpu);
     parse(gpu, &plan, text.data, size, &on_gpu);

@@ -28,7 +28,9 @@ EXTRA_DIST += \
 	bench/harness/with_pyarrow.py
 
 if WITH_OPENCL
-noinst_PROGRAMS += bench/device
-bench_device_SOURCES = bench/device.c
+noinst_PROGRAMS += bench/device bench/link
+bench_link_SOURCES = bench/link.c bench/timing.h
+bench_link_LDADD = libcore.la
+bench_device_SOURCES = bench/device.c bench/timing.h
 bench_device_LDADD = libcore.la
 endif

@@ -42,6 +42,7 @@ struct summary {
     uint32_t is_irregular; /* a record lacks the usual number of fields */
     uint32_t first_stray_text;
     uint32_t rows, flagged;
+    uint32_t last_cut; /* the position after the last whole record */
     /* From here on, each shuffle starts afresh. A struct column_summary for each column follows. */
     uint32_t has_bad_values;
     uint32_t text_units; /* all the columns' text */
@@ -50,7 +51,7 @@ struct summary {
 struct column_summary {
     uint32_t evidence, misfits, first_misfit;
     uint32_t has_deferred;
-    uint32_t text_unit; /* where its text goes, after the fixed part of the arena */
+    uint32_t text_size, text_unit; /* where its text goes, after the fixed part of the arena */
 };
 
 enum {

@@ -23,8 +23,14 @@ KERNEL measure_text(uint row_count, uint text_columns, __global const struct pla
         tile_sizes[launch_line() * pitch + get_group_id(0)] = total;
 }
 
+/* Even a column without text takes some room, since OpenCL has no empty sub-buffers. */
+INLINE uint units_for(uint size, uint alignment)
+{
+    return (size / alignment + 1) * (alignment / ARENA_UNIT);
+}
+
 /* One work-group puts each column's text after the last. */
-KERNEL place_text(__global const uint *text_sizes, uint text_columns,
+KERNEL place_text(__global const uint *text_sizes, uint text_columns, uint alignment,
                   __global const struct text_placement *text_placements,
                   __global struct summary *summary)
 {
@@ -32,11 +38,13 @@ KERNEL place_text(__global const uint *text_sizes, uint text_columns,
     const uint2 part = own_part(text_columns);
     uint units = 0, total;
     for (uint i = part.x; i < part.y; i++)
-        units += (text_sizes[i] + ARENA_UNIT - 1) / ARENA_UNIT;
+        units += units_for(text_sizes[i], alignment);
     units = sum_before(slots, units, &total, 0);
     for (uint i = part.x; i < part.y; i++) {
-        column_summaries(summary)[text_placements[i].column].text_unit = units;
-        units += (text_sizes[i] + ARENA_UNIT - 1) / ARENA_UNIT;
+        __global struct column_summary *own = column_summaries(summary) + text_placements[i].column;
+        own->text_size = text_sizes[i];
+        own->text_unit = units;
+        units += units_for(text_sizes[i], alignment);
     }
     if (get_local_id(0) == 0)
         summary->text_units = total;

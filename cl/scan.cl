@@ -260,3 +260,20 @@ KERNEL scan_general(__global const uchar *text, uint text_size,
     }
     store_word(word, masks, counts, pitch, slots);
 }
+
+/* After a scan of text that may end anywhere. The last byte cannot end a chunk, since an LF may
+ * follow it unseen. Only the tiles from the last record end but one do any work. */
+KERNEL find_last_cut(__global const uchar *text, uint text_size, __global const ulong2 *masks,
+                     __global const uint *counts, uint pitch, __global struct summary *summary)
+{
+    const uint start = get_global_id(0) * WORD_BYTES, next_tile = get_group_id(0) + 1;
+    const uint records = summary->counts[COUNT_RECORDS];
+    if (next_tile < get_num_groups(0) && counts[COUNT_RECORDS * pitch + next_tile] + 1 < records)
+        return;
+    const ulong2 stored = masks[get_global_id(0)];
+    const ulong record_ends = stored.x & stored.y & low_bits(sub_sat(text_size - 1, start));
+    if (record_ends) {
+        uint cut = start + 64 - (uint)clz(record_ends);
+        atomic_max(&summary->last_cut, cut + (text[cut - 1] == '\r' && text[cut] == '\n'));
+    }
+}

@@ -7,6 +7,7 @@
  *   3. csvjet_report        notices, row counts and rejected records
  *   4. csvjet_reader        batches in bounded memory, from files, pipes or memory
  *   5. csvjet_context       memory and GPU state, kept between loads
+ *   6. On the GPU           columns that stay there, and text that is there already
  *
  * A call that can fail returns 0 or an enum csvjet_code, and fills in its
  * csvjet_error unless that is NULL. The library never prints or exits.
@@ -75,6 +76,48 @@ struct ArrowArrayStream {
     int (*get_next)(struct ArrowArrayStream *, struct ArrowArray *out);
     const char *(*get_last_error)(struct ArrowArrayStream *);
     void (*release)(struct ArrowArrayStream *);
+    void *private_data;
+};
+#endif
+
+/* https://arrow.apache.org/docs/format/CDeviceDataInterface.html */
+#ifndef ARROW_C_DEVICE_DATA_INTERFACE
+#define ARROW_C_DEVICE_DATA_INTERFACE
+
+typedef int32_t ArrowDeviceType;
+#define ARROW_DEVICE_CPU 1
+#define ARROW_DEVICE_CUDA 2
+#define ARROW_DEVICE_CUDA_HOST 3
+#define ARROW_DEVICE_OPENCL 4
+#define ARROW_DEVICE_VULKAN 7
+#define ARROW_DEVICE_METAL 8
+#define ARROW_DEVICE_VPI 9
+#define ARROW_DEVICE_ROCM 10
+#define ARROW_DEVICE_ROCM_HOST 11
+#define ARROW_DEVICE_EXT_DEV 12
+#define ARROW_DEVICE_CUDA_MANAGED 13
+#define ARROW_DEVICE_ONEAPI 14
+#define ARROW_DEVICE_WEBGPU 15
+#define ARROW_DEVICE_HEXAGON 16
+
+struct ArrowDeviceArray {
+    struct ArrowArray array;
+    int64_t device_id;
+    ArrowDeviceType device_type;
+    void *sync_event;
+    int64_t reserved[3];
+};
+#endif
+
+#ifndef ARROW_C_DEVICE_STREAM_INTERFACE
+#define ARROW_C_DEVICE_STREAM_INTERFACE
+
+struct ArrowDeviceArrayStream {
+    ArrowDeviceType device_type;
+    int (*get_schema)(struct ArrowDeviceArrayStream *, struct ArrowSchema *out);
+    int (*get_next)(struct ArrowDeviceArrayStream *, struct ArrowDeviceArray *out);
+    const char *(*get_last_error)(struct ArrowDeviceArrayStream *);
+    void (*release)(struct ArrowDeviceArrayStream *);
     void *private_data;
 };
 #endif
@@ -182,13 +225,17 @@ CSVJET_API uint64_t csvjet_report_count(const csvjet_report *report, enum csvjet
 CSVJET_API int csvjet_report_rejects(const csvjet_report *report, struct ArrowArrayStream *rejects,
                                      csvjet_error *error);
 
+/* With the `stats` option, once the load is over: lines for people to read, on which backend took
+ * how many bytes, why, and the time in each stage. Otherwise NULL. Their wording may change. */
+CSVJET_API const char *csvjet_report_stats(const csvjet_report *report);
+
 /* Only for a report that csvjet_read_table returned. NULL is ignored. */
 CSVJET_API void csvjet_report_free(csvjet_report *report);
 
 /* ---- 4. Readers ------------------------------------------------------------------------------ */
 
 /* A reader makes one table from one or more inputs, whose columns are matched by
- * name. It is used up by one of csvjet_reader_next, _stream, _table and _check.
+ * name. It is used up by one of csvjet_reader_next, _stream, _device_stream, _table and _check.
  * After a failed read, every later call fails the same way. One thread may use a
  * reader at a time; separate readers are independent. */
 
@@ -265,6 +312,34 @@ CSVJET_API void csvjet_options_set_context(csvjet_options *options, csvjet_conte
 /* One printable line about a device, owned by the context; NULL past the last.
  * Index 0 is the CPU. Each OpenCL device follows, or the reason why there is none. */
 CSVJET_API const char *csvjet_context_device(csvjet_context *context, size_t index);
+
+/* ---- 6. On the GPU --------------------------------------------------------------------------- */
+
+/* OpenCL's handles pass as `void *`, so that this header needs none of OpenCL's. */
+
+/* Makes the caller's cl_device_id, in its cl_context, the context's only OpenCL device, so that the
+ * caller's kernels and buffers work with csvjet's. Call it before the context is used. */
+CSVJET_API int csvjet_context_use_opencl(csvjet_context *context, void *opencl_context,
+                                         void *device, csvjet_error *error);
+
+/* As csvjet_reader_stream, but the batches stay on one OpenCL device, whose number is their
+ * `device_id`. Each buffer of a column is a cl_mem with Arrow's layout. The validity buffer is
+ * always there, and `null_count` may be -1, for unknown. A batch is complete when it is returned,
+ * so there is no `sync_event`. Its memory is reused once it is released: finish any kernels that
+ * read it first. */
+CSVJET_API int csvjet_reader_device_stream(csvjet_reader *reader,
+                                           struct ArrowDeviceArrayStream *stream,
+                                           csvjet_error *error);
+
+/* As csvjet_reader_add_memory, for `size` bytes at `offset` in a cl_mem of the context given to
+ * csvjet_context_use_opencl. Work that writes them must have finished. */
+CSVJET_API int csvjet_reader_add_opencl_buffer(csvjet_reader *reader, void *buffer, size_t offset,
+                                               size_t size, const char *name, csvjet_error *error);
+
+/* As csvjet_reader_add_memory, for memory that the GPU's driver has pinned, such as a mapped
+ * CL_MEM_ALLOC_HOST_PTR buffer. It is uploaded with no copy; other memory works too, but slowly. */
+CSVJET_API int csvjet_reader_add_pinned_memory(csvjet_reader *reader, const void *data, size_t size,
+                                               const char *name, csvjet_error *error);
 
 #ifdef __cplusplus
 }

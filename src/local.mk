@@ -44,18 +44,24 @@ libcore_la_SOURCES = \
 	src/base/names.h \
 	src/base/notices.c \
 	src/base/notices.h \
+	src/base/output_file.c \
+	src/base/output_file.h \
 	src/base/pool.c \
 	src/base/pool.h \
 	src/base/tape.c \
 	src/base/tape.h \
 	src/base/text.c \
 	src/base/text.h \
+	src/base/timeline.c \
+	src/base/timeline.h \
 	src/detect/detect.c \
 	src/detect/detect.h \
 	src/detect/dialect.c \
 	src/detect/dialect.h \
 	src/detect/header.c \
 	src/detect/header.h \
+	src/detect/hints.c \
+	src/detect/hints.h \
 	src/detect/prefix.c \
 	src/detect/prefix.h \
 	src/detect/sample.c \
@@ -86,6 +92,7 @@ libcore_la_SOURCES = \
 	src/plan/records.h \
 	src/plan/schema.c \
 	src/plan/schema.h \
+	src/reader/inputs.c \
 	src/reader/job.c \
 	src/reader/ledger.c \
 	src/reader/ledger.h \
@@ -98,6 +105,8 @@ libcore_la_SOURCES = \
 	src/reader/rejects_table.c \
 	src/reader/report.c \
 	src/reader/report.h \
+	src/reader/stats.c \
+	src/reader/streams.c \
 	src/reader/table.c \
 	src/scheduler/claims.c \
 	src/scheduler/context.c \
@@ -110,6 +119,7 @@ libcore_la_SOURCES = \
 	src/scheduler/policy.c \
 	src/scheduler/threads.c \
 	src/scheduler/threads.h \
+	src/scheduler/work.c \
 	src/sources/decompress.c \
 	src/sources/encoding.c \
 	src/sources/encoding.h \
@@ -163,13 +173,17 @@ EXTRA_DIST += $(kernel_sources)
 
 if WITH_OPENCL
 libcore_la_SOURCES += \
+	src/devices/opencl/cache.c \
+	src/devices/opencl/device_array.c \
 	src/devices/opencl/gpu.h \
+	src/devices/opencl/lending.c \
 	src/devices/opencl/loader.c \
 	src/devices/opencl/loader.h \
 	src/devices/opencl/pipeline.c \
 	src/devices/opencl/program.c \
 	src/devices/opencl/queue.c \
 	src/devices/opencl/registry.c \
+	src/devices/opencl/transfer.c \
 	src/devices/opencl/worker.c
 BUILT_SOURCES += kernels.inc
 else

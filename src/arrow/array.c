@@ -15,6 +15,7 @@ struct owner {
     struct block arena;
     void *allocations; /* a list, linked through the first bytes of each */
     const void *no_validity;
+    void (*release_handle)(const void *);
     struct child children[];
 };
 
@@ -23,6 +24,9 @@ static void release(struct ArrowArray *array)
     struct owner *owner = array->private_data;
     for (int64_t i = 0; i < array->n_children; i++)
         release_array(array->children[i]);
+    for (int64_t i = 0; owner->release_handle && i < array->n_buffers; i++)
+        if (array->buffers[i])
+            owner->release_handle(array->buffers[i]);
     array->release = NULL;
     if (atomic_fetch_sub(&owner->users, 1) > 1)
         return;
@@ -73,6 +77,11 @@ void *csvjet_array_allocate(struct ArrowArray *array, size_t size)
     return (uint8_t *)memory + BLOCK_ALIGNMENT;
 }
 
+void csvjet_array_hold_handles(struct ArrowArray *array, void (*release_handle)(const void *))
+{
+    ((struct owner *)array->private_data)->release_handle = release_handle;
+}
+
 void csvjet_array_count_nulls(struct ArrowArray *child)
 {
     const uint64_t *words = child->buffers[0];
@@ -93,6 +102,9 @@ void csvjet_array_truncate(struct ArrowArray *array, size_t rows)
     array->length = (int64_t)rows;
     for (int64_t i = 0; i < array->n_children; i++) {
         array->children[i]->length = (int64_t)rows;
-        csvjet_array_count_nulls(array->children[i]);
+        if (((struct owner *)array->private_data)->release_handle)
+            array->children[i]->null_count = -1;
+        else
+            csvjet_array_count_nulls(array->children[i]);
     }
 }

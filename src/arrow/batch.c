@@ -130,6 +130,14 @@ static int finish_child(struct ArrowArray *child, const struct plan *plan,
     return column->type.id == TYPE_STRING_VIEW ? make_views(child, error) : 0;
 }
 
+bool csvjet_batch_is_final(const struct plan *plan)
+{
+    for (size_t i = 0; i < plan->table_count; i++)
+        if (plan->table[i].default_value || plan->table[i].type.id == TYPE_STRING_VIEW)
+            return false;
+    return plan->column_count == plan->table_count;
+}
+
 int csvjet_export_batch(struct ArrowArray *array, const struct plan *plan, struct parsed *parsed,
                         csvjet_error *error)
 {

@@ -5,6 +5,9 @@
 
 #include "devices/device.h"
 
+/* Whether a device's batch has all of the table's columns in their final form. */
+bool csvjet_batch_is_final(const struct plan *plan);
+
 /* Takes the arena out of `parsed`, which has at least one row. */
 int csvjet_export_batch(struct ArrowArray *array, const struct plan *plan, struct parsed *parsed,
                         csvjet_error *error);

@@ -18,6 +18,9 @@ int csvjet_array_new(struct ArrowArray *array, size_t columns, size_t rows, stru
 /* Zeroed, aligned memory that lives as long as any part of the array; NULL if there is none. */
 void *csvjet_array_allocate(struct ArrowArray *array, size_t size);
 
+/* Makes the children's buffers handles to device memory, to be let go through `release_handle`. */
+void csvjet_array_hold_handles(struct ArrowArray *array, void (*release_handle)(const void *));
+
 /* Sets a child's null count from its validity buffer, which it drops if there are no nulls. */
 void csvjet_array_count_nulls(struct ArrowArray *child);
 

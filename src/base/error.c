@@ -9,6 +9,7 @@ enum {
 };
 
 /* Uses no allocation, so that running out of memory can be reported. */
+VPRINTF_LIKE(3)
 static void format_message(char *out, struct place place, const char *format, va_list arguments)
 {
     char file[1024] = "", line[24] = "", column[160] = "", cause[MESSAGE_BYTES];

@@ -37,6 +37,7 @@ void csvjet_error_set_errno(csvjet_error *error, const char *file, const char *a
     } while (0)
 
 /* Appends FILE:LINE: column "name": and the formatted cause, as one printable line. */
-void csvjet_describe(struct text *out, struct place place, const char *format, va_list arguments);
+void csvjet_describe(struct text *out, struct place place, const char *format, va_list arguments)
+    VPRINTF_LIKE(3);
 
 #endif

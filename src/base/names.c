@@ -3,11 +3,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+uint64_t csvjet_hash(uint64_t hash, const void *bytes, size_t size)
+{
+    for (size_t i = 0; i < size; i++)
+        hash = (hash ^ ((const uint8_t *)bytes)[i]) * 0x100000001b3;
+    return hash;
+}
+
 static uint32_t *slot_for(const struct names *names, const char *name)
 {
-    uint64_t hash = 0xcbf29ce484222325; /* FNV-1a */
-    for (const char *at = name; *at; at++)
-        hash = (hash ^ (uint8_t)*at) * 0x100000001b3;
+    uint64_t hash = csvjet_hash(HASH_START, name, strlen(name));
     for (size_t i = (size_t)(hash ^ hash >> 32);; i++) {
         uint32_t *slot = &names->slots[i & (names->slot_count - 1)];
         if (!*slot || strcmp(names->items[*slot - 1], name) == 0)

@@ -20,6 +20,11 @@ size_t csvjet_names_find(const struct names *names, const char *name);
 size_t csvjet_names_add(struct names *names, const char *name);
 void csvjet_names_free(struct names *names);
 
+#define HASH_START 0xcbf29ce484222325
+
+/* FNV-1a, which goes on from `hash`. */
+uint64_t csvjet_hash(uint64_t hash, const void *bytes, size_t size);
+
 /* How many edits turn one short name into the other, ignoring case; for suggestions. */
 size_t csvjet_edit_distance(const char *a, const char *b);
 

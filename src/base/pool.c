@@ -133,6 +133,15 @@ static struct slab *slab_with_room(struct pool *pool, size_t size)
     return pool->current = slab;
 }
 
+static void give_back(void *lender)
+{
+    struct slab *slab = lender;
+    struct pool *pool = slab->pool;
+    pthread_mutex_lock(&pool->lock);
+    drop_block(slab);
+    unlock_or_destroy(pool);
+}
+
 struct block csvjet_pool_take(struct pool *pool, size_t size)
 {
     struct block block = {.size = align_block(MAX(size, 1))};
@@ -141,11 +150,11 @@ struct block csvjet_pool_take(struct pool *pool, size_t size)
         return block;
     }
     pthread_mutex_lock(&pool->lock);
-    block.slab = slab_with_room(pool, block.size);
-    if (block.slab) {
-        block.data = block.slab->data + block.slab->used;
-        block.slab->used += block.size;
-        block.slab->blocks++;
+    struct slab *slab = slab_with_room(pool, block.size);
+    if (slab) {
+        block = (struct block){slab->data + slab->used, block.size, slab, give_back};
+        slab->used += block.size;
+        slab->blocks++;
     }
     pthread_mutex_unlock(&pool->lock);
     return block;
@@ -153,13 +162,9 @@ struct block csvjet_pool_take(struct pool *pool, size_t size)
 
 void csvjet_block_free(struct block *block)
 {
-    if (block->slab) {
-        struct pool *pool = block->slab->pool;
-        pthread_mutex_lock(&pool->lock);
-        drop_block(block->slab);
-        unlock_or_destroy(pool);
-    } else {
+    if (block->lender)
+        block->give_back(block->lender);
+    else
         free(block->data);
-    }
     *block = (struct block){0};
 }

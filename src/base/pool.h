@@ -18,9 +18,10 @@ static inline size_t align_block(size_t size)
 struct pool;
 
 struct block {
-    uint8_t *data; /* NULL if there is none */
+    uint8_t *data; /* NULL if there is none, or if it is on a device */
     size_t size;
-    struct slab *slab; /* NULL if the block came from malloc */
+    void *lender; /* NULL if the block came from malloc */
+    void (*give_back)(void *lender);
 };
 
 /* All of these are thread-safe. Blocks may outlive the closing of their pool. */

@@ -75,10 +75,17 @@ void load_say_counts(struct load *load, const struct request *request)
         rejected, repairs);
 }
 
+static void say_stats(const char *lines)
+{
+    for (const char *end; lines && (end = strchr(lines, '\n')); lines = end + 1)
+        say("stats: %.*s", (int)(end - lines), lines);
+}
+
 enum status load_close(struct load *load)
 {
     if (load->reader) {
         load_say_notices(load);
+        say_stats(csvjet_report_stats(csvjet_reader_report(load->reader)));
         interrupt_watch(NULL);
         csvjet_reader_close(load->reader);
     }

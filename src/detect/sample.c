@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "detect/detect.h"
+#include "detect/hints.h"
 #include "options/type_names.h"
 #include "plan/evidence.h"
 #include "plan/faults.h"
@@ -214,6 +215,11 @@ int csvjet_sample_types(struct schema *schema, const struct input *input,
         status =
             learn_from_defaults(schema, prefix ? &sampler.plan.rules : &settings->rules, error);
     csvjet_schema_retype(schema);
+    if (!status && prefix)
+        status =
+            csvjet_plan_update(&sampler.plan, input, schema, settings, settings->on_error, error);
+    if (!status && prefix)
+        status = csvjet_give_hints(&sampler.plan, prefix, settings, notices, error);
     csvjet_plan_free(&sampler.plan);
     free(sampler.tallies);
     csvjet_record_free(&sampler.record);

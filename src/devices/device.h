@@ -4,6 +4,7 @@
 #define CSVJET_DEVICES_DEVICE_H
 
 #include "base/pool.h"
+#include "base/timeline.h"
 #include "plan/plan.h"
 #include "simd/stages.h"
 
@@ -28,10 +29,20 @@ struct flagged {
     uint32_t rows_before;
 };
 
+/* Where a batch goes. */
+enum destination {
+    TO_NOWHERE, /* only its findings are wanted */
+    TO_STREAM,  /* the host, where it will probably be released soon */
+    TO_TABLE,   /* the host, where it will be kept */
+    TO_DEVICE   /* it stays on an OpenCL device that parsed it */
+};
+
 /* The caller gives `columns` and `findings` an element for each of the plan's columns. A worker may
  * reuse an arena that it finds here. */
 struct parsed {
-    bool wants_batch; /* set by the caller; if not, the arena may be left unfilled */
+    enum destination destination; /* these two are set by the caller */
+    struct timeline *timeline;    /* may be NULL */
+
     struct block arena;
     uint32_t rows;
     struct batch_column *columns;
@@ -52,7 +63,16 @@ struct worker {
     /* `text` is whole records, the last with its line end, and has TEXT_PADDING on either side. */
     int (*parse)(struct worker *worker, const struct plan *plan, const uint8_t *text, size_t size,
                  struct parsed *parsed, csvjet_error *error);
+
+    /* Copies up to `*size` bytes at `offset` in a buffer on this device, where a record starts, and
+     * lowers `*size` to whole records. `parse` then takes those for a `text` of NULL. The CPU has
+     * no such function. */
+    int (*take_records)(struct worker *worker, const struct grammar *grammar, void *buffer,
+                        uint64_t offset, size_t *size, csvjet_error *error);
     void (*release)(struct worker *worker);
+
+    const char *name;
+    size_t device; /* 0 for the CPU, or an OpenCL device's number plus 1 */
 
     /* Memory from which the device reads text fastest, or NULL if any will do. */
     uint8_t *staging;

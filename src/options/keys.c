@@ -69,6 +69,10 @@ static const csvjet_option_info keys[KEY_COUNT] = {
                         "a GPU."},
     [KEY_MAX_RECORD_SIZE] = {"max-record-size", "SIZE", "Running",
                              "Refuse longer records; up to 1G. Default: 256M."},
+    [KEY_STATS] = {"stats", NULL, "Running",
+                   "Report which backend took how many bytes, why, and the time in each stage."},
+    [KEY_TRACE] = {"trace", "FILE", "Running",
+                   "Write a timeline of every thread there, for ui.perfetto.dev."},
 };
 
 const csvjet_option_info *csvjet_key_info(enum key key)

@@ -283,6 +283,10 @@ static int parse_value(struct settings *settings, enum key key, const struct val
         return parse_range(value, 1, LARGEST_CLAIM, &settings->chunk_size);
     case KEY_MAX_RECORD_SIZE:
         return parse_range(value, 1, LARGEST_RECORD, &settings->max_record_size);
+    case KEY_STATS:
+        return parse_bool(value, &settings->stats);
+    case KEY_TRACE:
+        return keep_text(value, false, &settings->trace);
     case KEY_COUNT:
         break;
     }
@@ -354,4 +358,5 @@ void csvjet_settings_free(struct settings *settings)
     csvjet_text_free(&settings->encoding);
     csvjet_text_free(&settings->filename_column);
     csvjet_text_free(&settings->rejects);
+    csvjet_text_free(&settings->trace);
 }

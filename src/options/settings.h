@@ -39,6 +39,8 @@ enum key {
     KEY_THREADS,
     KEY_CHUNK_SIZE,
     KEY_MAX_RECORD_SIZE,
+    KEY_STATS,
+    KEY_TRACE,
     KEY_COUNT
 };
 
@@ -86,9 +88,9 @@ struct settings {
     char *given[KEY_COUNT]; /* the text of each key that is set, or NULL */
     struct dialect dialect;
     struct rules rules;
-    bool header, all_text;
+    bool header, all_text, stats;
     struct list columns, names, types, defaults;
-    struct text encoding, filename_column, rejects;
+    struct text encoding, filename_column, rejects, trace;
     uint64_t header_rows, skip_rows, skip_footer, infer_rows, max_errors, limit;
     uint64_t threads, chunk_size, max_record_size; /* threads and chunk_size: 0 to choose */
     uint64_t devices;                              /* bit n: OpenCL device n may be used */

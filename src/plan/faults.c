@@ -13,16 +13,18 @@ enum hint {
     HINT_ESCAPE,
     HINT_SINGLE_QUOTE,
     HINT_SPACE_BEFORE_QUOTE,
-    HINT_DELIMITER
+    HINT_DELIMITER,
+    HINT_FOOTER
 };
 
 static const char *const hints[] = {
     [HINT_COMMENT] = "if this line is a comment, set comment=#",
     [HINT_ESCAPE] = "if its backslashes are escapes, set escape=\\",
     [HINT_SINGLE_QUOTE] = "if its single quotes enclose fields, set quote='",
-    [HINT_SPACE_BEFORE_QUOTE] = "a quote only counts directly after the delimiter, so a space "
-                                "before it belongs in the delimiter setting",
+    [HINT_SPACE_BEFORE_QUOTE] = ("a quote only counts directly after the delimiter, so a space "
+                                 "before it belongs in the delimiter setting"),
     [HINT_DELIMITER] = "check the delimiter, and skip-rows if the table starts further down",
+    [HINT_FOOTER] = "if the table has ended by this line, set skip-footer",
 };
 
 static bool holds_pair(struct cursor text, uint32_t first, uint32_t second)
@@ -73,8 +75,8 @@ static bool structure_fault(const struct plan *plan, const struct record *record
                             .hint = choose_hint(&plan->grammar.dialect, record),
                             .found = (uint32_t)record->field_count,
                             .expected = plan->field_count};
-    if (!fault->hint && plan->field_count == 1)
-        fault->hint = HINT_DELIMITER;
+    if (!fault->hint && (plan->field_count == 1 || record->field_count == 1))
+        fault->hint = plan->field_count == 1 ? HINT_DELIMITER : HINT_FOOTER;
     return true;
 }
 
@@ -95,6 +97,10 @@ static bool value_fault(const struct plan *plan, size_t index, const struct reco
                             .evidence = cell.evidence & (column->forbidden | INVALID_TEXT),
                             .type = column->type,
                             .wider = column->type};
+    struct number number;
+    if (fault->evidence == NOT_NUMBER &&
+        !(scan_number(&plan->rules, without_spaces(value), true, &number) & NOT_NUMBER))
+        fault->evidence = SAW_COMMA; /* which earns better advice */
     if (!column->declared && !(cell.evidence & INVALID_TEXT)) {
         uint32_t evidence =
             csvjet_merge_evidence(plan->table[fault->column].evidence, cell.evidence);

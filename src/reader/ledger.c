@@ -141,7 +141,7 @@ int csvjet_ledger_enter(struct ledger *ledger, struct result *result, csvjet_err
         csvjet_array_truncate(&result->batch, (size_t)rows);
     counts[CSVJET_ROWS_KEPT] += rows;
     counts[CSVJET_BYTES_READ] += result->size;
-    counts[CSVJET_BYTES_ON_OPENCL] += result->on_opencl ? result->size : 0;
+    counts[CSVJET_BYTES_ON_OPENCL] += result->parser ? result->size : 0;
     ledger->line += result->line_ends;
     ledger->is_full = rows == room;
 

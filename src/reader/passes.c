@@ -19,7 +19,7 @@ bool csvjet_infers_everything(const csvjet_reader *reader, bool is_stream)
     return load->settings.limit == UNLIMITED;
 }
 
-int csvjet_begin_reading(csvjet_reader *reader, bool keeps_batches, bool is_last,
+int csvjet_begin_reading(csvjet_reader *reader, enum destination destination, bool is_last,
                          csvjet_error *error)
 {
     struct load *load = &reader->load;
@@ -28,7 +28,7 @@ int csvjet_begin_reading(csvjet_reader *reader, bool keeps_batches, bool is_last
     TRY(csvjet_ledger_open(&reader->ledger, load, reader->report, error));
     struct pass_goal goal = {.input_count = reader->ledger.is_full ? 0 : load->input_count,
                              .on_error = load->settings.on_error,
-                             .keeps_batches = keeps_batches,
+                             .destination = destination,
                              .explains = true};
     return csvjet_pass_start(&reader->pass, load, goal, error);
 }
@@ -98,7 +98,7 @@ int csvjet_settle_types(csvjet_reader *reader, bool is_stream, csvjet_error *err
     if (is_inferring && csvjet_infers_everything(reader, is_stream) &&
         load->settings.limit == UNLIMITED) {
         struct result *result;
-        TRY(csvjet_begin_reading(reader, false, false, error));
+        TRY(csvjet_begin_reading(reader, TO_NOWHERE, false, error));
         do
             TRY(csvjet_read_result(reader, &result, error));
         while (result);

@@ -48,34 +48,36 @@ static void *detect_inputs(void *argument)
     return NULL;
 }
 
-static int refuse_rejects_onto_input(const struct load *load, csvjet_error *error)
+static int refuse_output_onto_input(const struct load *load, enum key key, const char *path,
+                                    csvjet_error *error)
 {
-    struct stat rejects, input;
-    const char *path = load->settings.rejects.data;
-    if (!path || stat(path, &rejects) != 0 || !S_ISREG(rejects.st_mode))
+    struct stat output, input;
+    if (!path || stat(path, &output) != 0 || !S_ISREG(output.st_mode))
         return 0;
     for (size_t i = 0; i < load->input_count; i++) {
         const struct source *source = &load->inputs[i].source;
         bool exists = source->origin == FROM_PATH
                           ? stat(source->name, &input) == 0
                           : source->fd >= 0 && fstat(source->fd, &input) == 0;
-        if (exists && input.st_dev == rejects.st_dev && input.st_ino == rejects.st_ino)
-            return fail_usage(error, "rejects: \"%s\" is an input, and would be overwritten", path);
+        if (exists && input.st_dev == output.st_dev && input.st_ino == output.st_ino)
+            return fail_usage(error, "%s: \"%s\" is an input, and would be overwritten",
+                              csvjet_key_info(key)->key, path);
     }
     return 0;
 }
 
 /* Even with no records to parse, a device that is asked for must exist. */
-static int check_backend(const struct load *load, csvjet_error *error)
+static int check_backend(struct load *load, csvjet_error *error)
 {
     const struct settings *settings = &load->settings;
     struct worker *worker;
     if (settings->backend != BACKEND_OPENCL)
         return 0;
     TRY(csvjet_opencl_worker(load->context->opencl,
-                             (struct device_choice){settings->devices, false}, 0, 0, &worker,
+                             (struct device_choice){.allowed = settings->devices}, 0, 0, &worker,
                              error));
     worker->release(worker);
+    csvjet_spent(&load->usage.timeline, DOING_OPEN);
     return 0;
 }
 
@@ -87,7 +89,13 @@ int csvjet_prepare(csvjet_reader *reader, csvjet_error *error)
         return 0;
     if (!load->input_count)
         return fail_usage(error, "the reader has no input");
-    TRY(refuse_rejects_onto_input(load, error));
+    load->usage.start = csvjet_now();
+    load->usage.timeline =
+        (struct timeline){.is_on = load->settings.stats || load->settings.trace.data,
+                          .keeps_spans = load->settings.trace.data != NULL,
+                          .last = load->usage.start};
+    TRY(refuse_output_onto_input(load, KEY_REJECTS, load->settings.rejects.data, error));
+    TRY(refuse_output_onto_input(load, KEY_TRACE, load->settings.trace.data, error));
     TRY(check_backend(load, error));
 
     struct survey survey = {.load = load,
@@ -113,6 +121,7 @@ int csvjet_prepare(csvjet_reader *reader, csvjet_error *error)
             &load->schema, has_sample ? &load->inputs[survey.sampled] : NULL,
             has_sample ? &survey.sample : NULL, &load->settings, notices, error);
     csvjet_prefix_close(&survey.sample);
+    csvjet_spent(&load->usage.timeline, DOING_DETECT);
     if (!status)
         reader->stage = STAGE_PREPARED;
     return status;

@@ -3,10 +3,7 @@
 
 #include "reader/reader.h"
 
-#include <errno.h>
 #include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
 #include "arrow/batch.h"
 #include "arrow/structs.h"
@@ -20,6 +17,7 @@ static int set_up(csvjet_reader *reader, const csvjet_options *options, csvjet_e
 {
     struct load *load = &reader->load;
     atomic_init(&reader->users, 1);
+    reader->destination = TO_STREAM;
     TRY(csvjet_settings_parse(&load->settings, options, error));
     load->stages = csvjet_stages(load->settings.isa);
     if (!load->stages)
@@ -48,64 +46,18 @@ int csvjet_reader_new(csvjet_reader **reader, const csvjet_options *options, csv
     return status;
 }
 
-static int add_source(csvjet_reader *reader, struct source source, const char *name,
-                      csvjet_error *error)
+/* The stats, the rejects and the trace, once the load is over. */
+static int write_files_once(csvjet_reader *reader, csvjet_error *error)
 {
-    if (!reader || !name)
-        return fail_usage(error, "an input needs a reader and a name");
-    if (reader->stage != STAGE_ADDING || reader->error.code)
-        return fail_usage(error, "inputs must be added before the first read");
-    struct load *load = &reader->load;
-    if (!csvjet_grow(&load->inputs, &reader->input_capacity, load->input_count + 1,
-                     sizeof *load->inputs) ||
-        !(source.name = strdup(name)))
-        return fail_memory(error);
-    source.footer_lines = load->settings.skip_footer;
-    source.interrupted = &load->interrupted;
-    load->inputs[load->input_count++] = (struct input){.source = source};
-    return 0;
-}
-
-int csvjet_reader_add_path(csvjet_reader *reader, const char *path, csvjet_error *error)
-{
-    if (path && access(path, R_OK) != 0)
-        return fail_errno(error, path, "open", errno);
-    return add_source(reader, (struct source){.origin = FROM_PATH, .fd = -1}, path, error);
-}
-
-int csvjet_reader_add_fd(csvjet_reader *reader, int fd, const char *name, csvjet_error *error)
-{
-    return add_source(reader, (struct source){.origin = FROM_DESCRIPTOR, .fd = fd}, name, error);
-}
-
-int csvjet_reader_add_memory(csvjet_reader *reader, const void *data, size_t size, const char *name,
-                             csvjet_error *error)
-{
-    if (!data && size)
-        return fail_usage(error, "csvjet_reader_add_memory needs the bytes");
-    struct source source = {.origin = FROM_MEMORY, .fd = -1, .memory = data, .raw_size = size};
-    return add_source(reader, source, name, error);
-}
-
-int csvjet_reader_open(csvjet_reader **reader, const char *path, const csvjet_options *options,
-                       csvjet_error *error)
-{
-    TRY(csvjet_reader_new(reader, options, error));
-    int status = csvjet_reader_add_path(*reader, path, error);
-    if (status) {
-        csvjet_reader_close(*reader);
-        *reader = NULL;
-    }
-    return status;
-}
-
-static int write_rejects_once(csvjet_reader *reader, csvjet_error *error)
-{
-    const char *path = reader->load.settings.rejects.data;
-    if (!path || reader->rejects_written || !reader->ledger.report)
+    const struct settings *settings = &reader->load.settings;
+    if (reader->files_written || !reader->ledger.report)
         return 0;
-    reader->rejects_written = true;
-    return csvjet_write_rejects(reader->report, path, error);
+    reader->files_written = true;
+    if (settings->stats)
+        csvjet_describe_stats(reader, &reader->report->stats);
+    if (settings->rejects.data)
+        TRY(csvjet_write_rejects(reader->report, settings->rejects.data, error));
+    return settings->trace.data ? csvjet_write_trace(reader, error) : 0;
 }
 
 /* Ends a call whose work gave `status`, with the details in the reader's own error. */
@@ -119,9 +71,9 @@ static int conclude(csvjet_reader *reader, int status, csvjet_error *error)
     }
     /* The records that led up to a failure are worth having too. */
     if (status == CSVJET_ERROR_DATA)
-        write_rejects_once(reader, NULL);
+        write_files_once(reader, NULL);
     else if (!status && reader->stage >= STAGE_ENDED)
-        status = write_rejects_once(reader, &reader->error);
+        status = write_files_once(reader, &reader->error);
     reader->error.code = status;
     if (status && error)
         *error = reader->error;
@@ -161,7 +113,7 @@ static int next_batch(csvjet_reader *reader, struct ArrowArray *batch, csvjet_er
 {
     TRY(csvjet_settle_types(reader, true, error));
     if (reader->stage == STAGE_TYPED) {
-        TRY(csvjet_begin_reading(reader, true, true, error));
+        TRY(csvjet_begin_reading(reader, reader->destination, true, error));
         reader->stage = STAGE_READING;
     }
     int status = 0;
@@ -170,6 +122,7 @@ static int next_batch(csvjet_reader *reader, struct ArrowArray *batch, csvjet_er
         status = csvjet_read_result(reader, &result, error);
         if (result) {
             *batch = result->batch;
+            reader->holder = result->holder;
             result->batch.release = NULL;
         } else if (!status) {
             reader->stage = STAGE_ENDED;
@@ -178,7 +131,7 @@ static int next_batch(csvjet_reader *reader, struct ArrowArray *batch, csvjet_er
     return status;
 }
 
-int csvjet_reader_next(csvjet_reader *reader, struct ArrowArray *batch, csvjet_error *error)
+int csvjet_next_batch(csvjet_reader *reader, struct ArrowArray *batch, csvjet_error *error)
 {
     if (batch)
         *batch = (struct ArrowArray){0};
@@ -188,19 +141,11 @@ int csvjet_reader_next(csvjet_reader *reader, struct ArrowArray *batch, csvjet_e
     return batch->release || !status ? 0 : conclude(reader, status, error);
 }
 
-static int stream_schema(void *reader, struct ArrowSchema *schema, csvjet_error *error)
+int csvjet_reader_next(csvjet_reader *reader, struct ArrowArray *batch, csvjet_error *error)
 {
-    return csvjet_reader_schema(reader, schema, error);
-}
-
-static int stream_next(void *reader, struct ArrowArray *batch, csvjet_error *error)
-{
-    return csvjet_reader_next(reader, batch, error);
-}
-
-static void stream_release(void *reader)
-{
-    csvjet_reader_close(reader);
+    if (reader && reader->destination == TO_DEVICE)
+        return fail_usage(error, "the reader is used up");
+    return csvjet_next_batch(reader, batch, error);
 }
 
 static int begin_whole(csvjet_reader *reader, const void *out, csvjet_error *error)
@@ -209,14 +154,13 @@ static int begin_whole(csvjet_reader *reader, const void *out, csvjet_error *err
     return reader->has_stream ? fail_usage(error, "the reader is used up") : 0;
 }
 
-int csvjet_reader_stream(csvjet_reader *reader, struct ArrowArrayStream *stream,
-                         csvjet_error *error)
+int csvjet_share_with_stream(csvjet_reader *reader, const void *stream,
+                             enum destination destination, csvjet_error *error)
 {
-    static const struct stream_source source = {stream_schema, stream_next, stream_release};
     TRY(begin_whole(reader, stream, error));
     atomic_fetch_add(&reader->users, 1);
-    TRY(csvjet_arrow_stream_new(stream, &source, reader, error));
     reader->has_stream = true;
+    reader->destination = destination;
     return 0;
 }
 
@@ -263,7 +207,7 @@ void csvjet_reader_close(csvjet_reader *reader)
     csvjet_pass_stop(reader->pass);
     /* A stream that its consumer left early has still dropped rows. */
     if (reader->stage == STAGE_READING && !reader->error.code)
-        write_rejects_once(reader, NULL);
+        write_files_once(reader, NULL);
     for (size_t i = 0; i < load->input_count; i++) {
         struct input *input = &load->inputs[i];
         csvjet_source_close(&input->source);
@@ -272,6 +216,7 @@ void csvjet_reader_close(csvjet_reader *reader)
         free(input->column_of_field);
     }
     free(load->inputs);
+    csvjet_text_free(&load->usage.timeline.spans);
     csvjet_schema_free(&load->schema);
     csvjet_settings_free(&load->settings);
     csvjet_context_free(load->context);

@@ -21,7 +21,9 @@ struct csvjet_reader {
     enum stage stage;
     struct ledger ledger;
     struct pass *pass;
-    bool has_stream, rejects_written;
+    enum destination destination; /* of a stream's batches */
+    size_t holder;                /* the `device` that has the latest one */
+    bool has_stream, files_written;
     struct text job;
     csvjet_error error; /* once its code is set, every call repeats it */
 };
@@ -38,7 +40,7 @@ bool csvjet_infers_everything(const csvjet_reader *reader, bool is_stream);
 int csvjet_settle_types(csvjet_reader *reader, bool is_stream, csvjet_error *error);
 
 /* A pass whose results go through the ledger. Unless `is_last`, pipes are recorded for another. */
-int csvjet_begin_reading(csvjet_reader *reader, bool keeps_batches, bool is_last,
+int csvjet_begin_reading(csvjet_reader *reader, enum destination destination, bool is_last,
                          csvjet_error *error);
 
 /* The next result, or NULL at the end, where the pass stops. After a failure too, `*result` may
@@ -47,6 +49,15 @@ int csvjet_read_result(csvjet_reader *reader, struct result **result, csvjet_err
 
 /* table.c: with no `table`, only checks. */
 int csvjet_load_table(csvjet_reader *reader, struct ArrowArrayStream *table, csvjet_error *error);
+
+/* reader.c: csvjet_reader_next for any destination, and the taking over of a reader by a stream. */
+int csvjet_next_batch(csvjet_reader *reader, struct ArrowArray *batch, csvjet_error *error);
+int csvjet_share_with_stream(csvjet_reader *reader, const void *stream,
+                             enum destination destination, csvjet_error *error);
+
+/* stats.c */
+void csvjet_describe_stats(const csvjet_reader *reader, struct text *out);
+int csvjet_write_trace(const csvjet_reader *reader, csvjet_error *error);
 
 /* job.c */
 int csvjet_describe_job(const csvjet_reader *reader, struct text *job, csvjet_error *error);

@@ -23,6 +23,7 @@ void csvjet_report_free(csvjet_report *report)
     if (!report || atomic_fetch_sub(&report->users, 1) > 1)
         return;
     csvjet_names_free(&report->notices.lines);
+    csvjet_text_free(&report->stats);
     csvjet_tape_free(&report->bad_records);
     csvjet_names_free(&report->columns);
     for (size_t i = 0; i < report->file_count; i++)
@@ -40,6 +41,11 @@ const char *csvjet_report_notice(const csvjet_report *report, size_t index)
 uint64_t csvjet_report_count(const csvjet_report *report, enum csvjet_counter counter)
 {
     return report && (unsigned)counter < COUNTER_COUNT ? report->counts[counter] : 0;
+}
+
+const char *csvjet_report_stats(const csvjet_report *report)
+{
+    return report ? report->stats.data : NULL;
 }
 
 int csvjet_report_name_things(csvjet_report *report, const struct input *inputs, size_t input_count,

@@ -14,6 +14,7 @@ struct csvjet_report {
     atomic_size_t users;
     struct notices notices;
     uint64_t counts[COUNTER_COUNT];
+    struct text stats;
 
     /* Each a struct bad_record and what follows it. They refer to these names by position. */
     struct tape bad_records;

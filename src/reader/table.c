@@ -87,7 +87,7 @@ static int redo_stale_batches(struct table *table, struct load *load, csvjet_err
     struct pass_goal goal = {.input_count = last->input + 1,
                              .ends = ends,
                              .on_error = load->settings.on_error,
-                             .keeps_batches = true};
+                             .destination = TO_TABLE};
     int status = read_again(table, load, goal, drop_batches(batches, stale), error);
     free(ends);
     return status;
@@ -113,7 +113,7 @@ static int read_everything(csvjet_reader *reader, struct table *table, csvjet_er
     if (!csvjet_infers_everything(reader, false) || load->settings.limit != UNLIMITED)
         TRY(csvjet_settle_types(reader, false, error));
     bool may_redo = table && csvjet_schema_is_inferring(&load->schema);
-    TRY(csvjet_begin_reading(reader, table != NULL, !may_redo, error));
+    TRY(csvjet_begin_reading(reader, table ? TO_TABLE : TO_NOWHERE, !may_redo, error));
     struct result *result;
     do {
         TRY(csvjet_read_result(reader, &result, error));

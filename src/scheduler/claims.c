@@ -19,6 +19,27 @@ static void next_input(struct pass *pass)
     pass->position = 0;
 }
 
+/* Text on a device is cut there, in sequence, since that is quicker than any copy to the host. Only
+ * a record that does not end within a claim comes to the host. Returns the position after the cut.
+ */
+static uint64_t cut_on_device(struct lane *lane, const struct claim *claim)
+{
+    struct splitter *splitter = &lane->splitter;
+    const struct source *source = &splitter->input->source;
+    struct chunk *chunk = &lane->chunk;
+    size_t size = (size_t)MIN(claim->end - claim->begin, splitter->max_record_size);
+    uint64_t effect;
+    *chunk = (struct chunk){.sequel = SEQUEL_FAILURE};
+    if (lane->parser->take_records(lane->parser, &lane->grammar, source->buffer,
+                                   source->raw_start + claim->begin, &size, &chunk->failure))
+        return UINT64_MAX;
+    if (size)
+        *chunk = (struct chunk){.size = size, .input_size = size, .end = claim->begin + size};
+    else if (!csvjet_read_range(splitter, claim->begin, claim->begin + 1, &effect, &chunk->failure))
+        csvjet_cut_range(splitter, claim->begin, claim->begin + 1, AT_RECORD_START, effect, chunk);
+    return chunk->sequel ? UINT64_MAX : chunk->end;
+}
+
 static bool move_cursor(struct lane *lane, size_t size, struct claim *claim)
 {
     struct pass *pass = lane->pass;
@@ -33,7 +54,12 @@ static bool move_cursor(struct lane *lane, size_t size, struct claim *claim)
         pass->position = claim->end;
         lane->splitter.input = input;
         csvjet_grammar_build(&lane->grammar, &input->dialect);
-        if (input->source.is_direct) {
+        csvjet_spent(&lane->timeline, DOING_WAIT);
+        if (input->source.is_direct && input->source.origin == FROM_DEVICE &&
+            lane->parser != lane->cpu) {
+            claim->kind = CLAIM_CUT;
+            pass->position = cut_on_device(lane, claim);
+        } else if (input->source.is_direct) {
             claim->kind = CLAIM_RANGE;
         } else if (begin == input->data_start && claim->end == end) {
             claim->kind = CLAIM_WHOLE_INPUT;
@@ -67,8 +93,7 @@ bool csvjet_claim(struct lane *lane, size_t size, struct claim *claim)
     return found;
 }
 
-void csvjet_fold_effect(struct pass *pass, const struct claim *claim, uint64_t effect,
-                        uint32_t *state)
+void csvjet_give_effect(struct pass *pass, const struct claim *claim, uint64_t effect)
 {
     struct slot *own = slot_of(pass, claim->number);
     pthread_mutex_lock(&pass->lock);
@@ -82,12 +107,19 @@ void csvjet_fold_effect(struct pass *pass, const struct claim *claim, uint64_t e
         slot->start_state = pass->folded_state;
         pass->folded_state = for_state(slot->effect, pass->folded_state);
     }
-    if (state) {
-        while (!pass->is_stopping && pass->folded <= claim->number)
-            pthread_cond_wait(&pass->order_advanced, &pass->lock);
-        *state = pass->is_stopping ? AT_RECORD_START : own->start_state;
-    }
     pthread_mutex_unlock(&pass->lock);
+}
+
+bool csvjet_start_state(struct pass *pass, const struct claim *claim, bool waits, uint32_t *state)
+{
+    pthread_mutex_lock(&pass->lock);
+    while (waits && !pass->is_stopping && pass->folded <= claim->number)
+        pthread_cond_wait(&pass->order_advanced, &pass->lock);
+    bool is_known = pass->folded > claim->number;
+    if (is_known)
+        *state = slot_of(pass, claim->number)->start_state;
+    pthread_mutex_unlock(&pass->lock);
+    return is_known;
 }
 
 static void pass_encoding_gate(struct pass *pass, const struct claim *claim)

@@ -68,3 +68,11 @@ const char *csvjet_context_device(csvjet_context *context, size_t index)
     pthread_mutex_unlock(&context->description_lock);
     return context->cpu_description;
 }
+
+int csvjet_context_use_opencl(csvjet_context *context, void *opencl_context, void *device,
+                              csvjet_error *error)
+{
+    if (!context || !opencl_context || !device)
+        return fail_usage(error, "csvjet_context_use_opencl needs both contexts and a device");
+    return csvjet_opencl_adopt(context->opencl, opencl_context, device, error);
+}

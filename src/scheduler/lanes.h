@@ -8,8 +8,12 @@
 /* How a pass uses the machine; see policy.c. */
 struct policy {
     size_t lanes;
-    size_t opencl_lanes; /* the first lanes; under backend=auto they may fall back to the CPU */
+    size_t opencl_lanes; /* the first ones */
+    bool needs_opencl;   /* so a device's failure is the load's; otherwise the CPU takes over */
+    struct device_choice devices;
+    const char *reason;
     size_t cpu_claim, opencl_claim;
+    size_t staged_size;  /* the text that goes through a lane's pinned memory at a time */
     uint64_t total_size; /* 0 if unknown */
 };
 
@@ -21,11 +25,6 @@ static inline uint64_t input_end(const struct load *load, const struct pass_goal
 {
     uint64_t size = load->inputs[input].text_size;
     return goal->ends ? MIN(goal->ends[input], size) : size;
-}
-
-static inline struct device_choice device_choice_of(const struct settings *settings)
-{
-    return (struct device_choice){settings->devices, settings->backend == BACKEND_AUTO};
 }
 
 enum claim_kind {
@@ -54,8 +53,10 @@ struct lane {
     size_t index;
     pthread_t thread;
     struct worker *cpu, *opencl;
-    bool opencl_failed;
-    struct grammar grammar; /* for splitting, which comes before the plan is taken */
+    struct worker *parser; /* one of those */
+    struct timeline timeline;
+    const char *late_encoding; /* the input's, when the plan was taken */
+    struct grammar grammar;    /* for splitting, which comes before the plan is taken */
     struct splitter splitter;
     struct text_buffer transcoded;
     struct chunk chunk;
@@ -63,8 +64,9 @@ struct lane {
     struct parsed parsed;
     struct record record;
     struct text scratch;
-    int status; /* if it could not start: its first claim reports that */
-    csvjet_error error;
+    int status;         /* if it could not start: its first claim reports that */
+    bool has_news;      /* its GPU failed, which its next result says */
+    csvjet_error error; /* of either */
 };
 
 struct pass {
@@ -104,9 +106,11 @@ static inline struct slot *slot_of(const struct pass *pass, uint64_t number)
 /* False if nothing is left. */
 bool csvjet_claim(struct lane *lane, size_t size, struct claim *claim);
 
-/* Gives a claim's effect. With `state`, waits for the state at the claim's start. */
-void csvjet_fold_effect(struct pass *pass, const struct claim *claim, uint64_t effect,
-                        uint32_t *state);
+/* Every claim must give its effect, since the states of later ones follow from it. */
+void csvjet_give_effect(struct pass *pass, const struct claim *claim, uint64_t effect);
+
+/* Sets the state at the claim's start, and returns true, if that is known. */
+bool csvjet_start_state(struct pass *pass, const struct claim *claim, bool waits, uint32_t *state);
 
 /* Gives the encoding that the claim's text suggests, or NULL for ASCII. Returns the input's, which
  * the first claim to suggest one sets. */
@@ -119,6 +123,10 @@ void csvjet_publish_result(struct pass *pass, const struct claim *claim);
 void csvjet_lane_start(struct lane *lane);
 bool csvjet_lane_step(struct lane *lane); /* false if nothing was left */
 void csvjet_lane_finish(struct lane *lane);
+
+/* work.c */
+int csvjet_work(struct lane *lane, const struct claim *claim, struct result *result,
+                csvjet_error *error);
 
 /* explain.c: turns the positions that a device gave into lines, bad records and remarks. */
 int csvjet_explain_chunk(struct lane *lane, struct result *result, csvjet_error *error);

@@ -50,7 +50,11 @@ int csvjet_pass_start(struct pass **out, struct load *load, struct pass_goal goa
     for (size_t i = 0; i < policy.lanes; i++) {
         lanes[i].pass = pass;
         lanes[i].index = i;
+        lanes[i].timeline = csvjet_timeline_branch(&load->usage.timeline, (uint32_t)i + 1);
     }
+    load->usage.passes++;
+    load->usage.most_lanes = MAX(load->usage.most_lanes, policy.lanes);
+    load->usage.reason = policy.reason;
     /* Fewer threads than planned, or none, only cost time. */
     while (policy.lanes > 1 && pass->threads_started < policy.lanes &&
            csvjet_thread_start(&lanes[pass->threads_started].thread, run_lane,
@@ -74,8 +78,10 @@ static void clear_result(struct result *result)
 /* Waits a while for the next result. True if there is one, or will be none. */
 static bool wait_for_result(struct pass *pass, struct result **result)
 {
-    if (!pass->threads_started)
+    if (!pass->threads_started) {
+        csvjet_spent(&pass->lanes->timeline, DOING_WAIT);
         csvjet_lane_step(pass->lanes);
+    }
     struct timespec deadline;
     clock_gettime(CLOCK_REALTIME, &deadline);
     deadline.tv_nsec += PATIENCE_NS;
@@ -94,6 +100,15 @@ static bool wait_for_result(struct pass *pass, struct result **result)
     return is_settled;
 }
 
+static void count_result(struct pass *pass, const struct result *result)
+{
+    struct share *share = &pass->load->usage.shares[result->parser];
+    share->name = result->parser_name;
+    share->bytes += result->size;
+    share->chunks += result->size != 0;
+    pass->bytes_done += result->size;
+}
+
 int csvjet_pass_next(struct pass *pass, struct result **result, csvjet_error *error)
 {
     struct load *load = pass->load;
@@ -109,7 +124,8 @@ int csvjet_pass_next(struct pass *pass, struct result **result, csvjet_error *er
         if (atomic_load(&load->cancelled))
             return fail_cancelled(error);
         is_settled = wait_for_result(pass, result);
-        pass->bytes_done += *result ? (*result)->size : 0;
+        if (*result)
+            count_result(pass, *result);
         uint64_t total = pass->policy.total_size;
         if (load->progress && (*result || !is_settled) &&
             load->progress(load->progress_user,
@@ -137,8 +153,10 @@ void csvjet_pass_stop(struct pass *pass)
     if (atomic_load(&load->cancelled))
         atomic_store(&load->interrupted, true);
 
-    for (size_t i = 0; i < pass->policy.lanes; i++)
+    for (size_t i = 0; i < pass->policy.lanes; i++) {
+        csvjet_timeline_merge(&load->usage.timeline, &pass->lanes[i].timeline);
         csvjet_lane_finish(&pass->lanes[i]);
+    }
     for (size_t i = 0; i < pass->slot_count; i++)
         clear_result(&pass->slots[i].result);
     csvjet_sequence_close(&pass->sequence);

@@ -6,6 +6,19 @@
 #include "scheduler/context.h"
 #include "split/split.h"
 
+/* How a load has used the machine, over all its passes. */
+struct usage {
+    uint64_t start;
+    struct timeline timeline;
+    const char *reason; /* for the latest pass's backend */
+    struct share {
+        const char *name;
+        uint64_t bytes, chunks;
+    } shares[1 + 64]; /* by a worker's `device` */
+    unsigned passes;
+    size_t most_lanes;
+};
+
 /* What all the passes of a load share. Lanes change the schema's evidence while a pass runs. */
 struct load {
     struct settings settings;
@@ -14,6 +27,7 @@ struct load {
     struct input *inputs;
     size_t input_count;
     struct schema schema;
+    struct usage usage;
     atomic_bool cancelled;
     atomic_bool interrupted; /* cancelled, or a pass is stopping: waits for a pipe end */
     csvjet_progress_fn *progress;
@@ -24,7 +38,7 @@ struct pass_goal {
     size_t input_count;   /* read this many inputs */
     const uint64_t *ends; /* by input: read the records that start before this. NULL for all */
     enum on_error on_error;
-    bool keeps_batches;
+    enum destination destination;
     bool explains; /* bad records, and lines for notices */
 };
 
@@ -46,7 +60,10 @@ struct result {
     struct text remarks;
     struct notices notices;
     uint64_t stray_text_line;
-    bool has_stray_text, saw_empty_line, is_windows_1252, on_opencl;
+    bool has_stray_text, saw_empty_line, is_windows_1252;
+    size_t parser,
+        holder; /* the `device` of the worker that parsed it, and of one that has its batch */
+    const char *parser_name;
     enum sequel sequel;
     bool oversize_in_quotes;
 

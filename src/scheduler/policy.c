@@ -1,4 +1,5 @@
-/* Chooses threads, backends and claim sizes from the size of the input. */
+/* Chooses threads, backends and claim sizes from the size of the input, from where it is and where
+ * the result must go, and from whether a device is open. */
 #include "scheduler/lanes.h"
 #include "scheduler/threads.h"
 
@@ -6,60 +7,107 @@ enum {
     /* With its columns, this stays in a core's share of the cache. */
     CPU_CLAIM = 1 << 20,
     SMALLEST_CPU_CLAIM = 128 << 10,
-    /* Below this, a kernel's launch takes as long as its work. */
+    /* Below this, launching the kernels takes as long as the transfers. */
     OPENCL_CLAIM = 8 << 20,
+    /* With nothing to overlap, fewer and larger launches are best. */
+    RESIDENT_CLAIM = 256 << 20,
     /* More lanes than these only queue for the link. */
-    MOST_OPENCL_LANES = 8,
+    MOST_OPENCL_LANES = 12,
     /* Keeps the batches of a wide table from being a few rows each. */
     CLAIM_PER_FIELD = 1 << 10,
-    /* Opening a GPU occupies a thread for up to a second, so each must have more than that to do.
-     * An open one needs only enough for a few claims. */
+    /* Opening a GPU occupies its lanes for about half a second, so each must have several times
+     * that to do. An open one needs only enough for a few claims. */
     THREAD_SHARE_TO_OPEN_GPU = 2000 << 20,
-    THREAD_SHARE_FOR_OPEN_GPU = 4 * OPENCL_CLAIM
+    THREAD_SHARE_FOR_OPEN_GPU = 2 * OPENCL_CLAIM
 };
 
-static size_t count_opencl_lanes(const struct load *load, const struct policy *policy)
+struct survey {
+    uint64_t size; /* UINT64_MAX if unknown */
+    size_t fields;
+    bool is_on_device, is_sequential;
+};
+
+static struct survey survey_inputs(const struct load *load, const struct pass_goal *goal)
+{
+    struct survey survey = {0};
+    for (size_t i = 0; i < goal->input_count; i++) {
+        const struct input *input = &load->inputs[i];
+        uint64_t end = input_end(load, goal, i);
+        if (survey.size != UINT64_MAX)
+            survey.size = end == UINT64_MAX ? end : survey.size + end - MIN(end, input->data_start);
+        survey.fields = MAX(survey.fields, input->names.count);
+        survey.is_on_device |= input->source.origin == FROM_DEVICE && input->source.is_direct;
+        survey.is_sequential |= !input->source.is_direct;
+    }
+    return survey;
+}
+
+/* Sets `needs_opencl` or `opencl_lanes`, and returns the reason. */
+static const char *choose_backend(const struct load *load, const struct pass_goal *goal,
+                                  struct survey survey, struct policy *policy)
 {
     const struct settings *settings = &load->settings;
-    if (settings->backend != BACKEND_AUTO)
-        return settings->backend == BACKEND_OPENCL ? policy->lanes : 0;
-    uint64_t share = policy->total_size / policy->lanes;
-    bool repays = share >= THREAD_SHARE_TO_OPEN_GPU ||
-                  (share >= THREAD_SHARE_FOR_OPEN_GPU &&
-                   csvjet_opencl_is_open(load->context->opencl, device_choice_of(settings)));
-    return repays ? MIN(policy->lanes / 2, MOST_OPENCL_LANES) : 0;
+    if (settings->backend == BACKEND_CPU)
+        return "the CPU, as backend says";
+    policy->needs_opencl = true;
+    if (settings->backend == BACKEND_OPENCL)
+        return "OpenCL, as backend says";
+    if (goal->destination == TO_DEVICE)
+        return "OpenCL, since the result must be on the device";
+    if (survey.is_on_device)
+        return "OpenCL, since the input is on the device";
+    policy->needs_opencl = false;
+    policy->devices.gpus_only = true;
+
+    if (survey.is_sequential)
+        return "the CPU, since a pipe or a decoder delivers text slower than that parses it";
+    uint64_t share = survey.size / policy->lanes;
+    if (share < THREAD_SHARE_FOR_OPEN_GPU || survey.size / goal->input_count < OPENCL_CLAIM)
+        return "the CPU, since the input is too small to keep a GPU busy";
+    bool is_open = csvjet_opencl_is_open(load->context->opencl, policy->devices);
+    if (!is_open && share < THREAD_SHARE_TO_OPEN_GPU)
+        return "the CPU, since the input is too small to repay opening a GPU";
+    policy->opencl_lanes =
+        MIN(is_open ? MAX(policy->lanes * 3 / 4, 1) : policy->lanes / 2, MOST_OPENCL_LANES);
+    return is_open ? "the CPU and a GPU, since the input is large and the GPU is open"
+           : policy->opencl_lanes
+               ? "the CPU at once and any GPU when ready, since the input is large"
+               : "the CPU, since its one thread would stand still while a GPU opens";
 }
 
 struct policy csvjet_choose_policy(const struct load *load, const struct pass_goal *goal)
 {
     const struct settings *settings = &load->settings;
-    struct policy policy = {0};
-    bool is_known = true;
-    size_t fields = 0;
-    for (size_t i = 0; i < goal->input_count; i++) {
-        uint64_t end = input_end(load, goal, i);
-        is_known &= end != UINT64_MAX;
-        policy.total_size += end - MIN(end, load->inputs[i].data_start);
-        fields = MAX(fields, load->inputs[i].names.count);
-    }
-    policy.total_size = is_known ? policy.total_size : 0;
+    const struct survey survey = survey_inputs(load, goal);
+    const uint64_t chunk_size = settings->chunk_size;
+    struct policy policy = {
+        .total_size = survey.size == UINT64_MAX ? 0 : survey.size,
+        .devices = {.allowed = settings->devices, .only_one = goal->destination == TO_DEVICE}};
 
-    uint64_t smallest = settings->chunk_size ? settings->chunk_size : SMALLEST_CPU_CLAIM;
-    uint64_t most_claims = is_known ? policy.total_size / smallest : UINT64_MAX;
-    policy.lanes = most_claims < 2     ? 1
+    uint64_t most_lanes = survey.size / (chunk_size ? chunk_size : SMALLEST_CPU_CLAIM);
+    policy.lanes = most_lanes < 2      ? 1
                    : settings->threads ? settings->threads
                                        : csvjet_usable_cores();
-    if (settings->backend == BACKEND_OPENCL && !settings->threads && most_claims >= 2)
-        policy.lanes = MIN(MAX(policy.lanes, 2), MOST_OPENCL_LANES);
-    policy.lanes = (size_t)MIN(policy.lanes, MAX(most_claims, 1));
-    policy.opencl_lanes = count_opencl_lanes(load, &policy);
+    policy.lanes = (size_t)MIN(policy.lanes, MAX(most_lanes, 1));
+    policy.reason = choose_backend(load, goal, survey, &policy);
+    bool is_resident =
+        survey.is_on_device && (goal->destination == TO_DEVICE || goal->destination == TO_NOWHERE);
+    if (policy.needs_opencl) {
+        /* Two lanes let a transfer overlap a kernel even on one core. */
+        if (!settings->threads)
+            policy.lanes = is_resident ? 2 : MIN(MAX(policy.lanes, 2), MOST_OPENCL_LANES);
+        most_lanes = survey.size / (chunk_size ? chunk_size : CPU_CLAIM);
+        policy.opencl_lanes = policy.lanes = (size_t)MIN(policy.lanes, MAX(most_lanes, 1));
+    }
 
-    uint64_t share =
-        is_known ? policy.total_size / (policy.lanes > 1 ? 2 * policy.lanes : 1) + 1 : UINT64_MAX;
-    size_t largest = MIN(MAX(CPU_CLAIM, fields * CLAIM_PER_FIELD), OPENCL_CLAIM);
+    /* A couple of claims each lets the lanes finish together. */
+    uint64_t share = policy.lanes > 1 ? survey.size / (2 * policy.lanes) + 1 : survey.size;
+    size_t largest = MIN(MAX(CPU_CLAIM, survey.fields * CLAIM_PER_FIELD), OPENCL_CLAIM);
     policy.cpu_claim = (size_t)MIN(MAX(share, SMALLEST_CPU_CLAIM), largest);
-    policy.opencl_claim = (size_t)MIN(MAX(share, CPU_CLAIM), OPENCL_CLAIM);
-    if (settings->chunk_size)
-        policy.cpu_claim = policy.opencl_claim = (size_t)settings->chunk_size;
+    policy.opencl_claim =
+        (size_t)MIN(MAX(share, CPU_CLAIM), is_resident ? RESIDENT_CLAIM : OPENCL_CLAIM);
+    policy.staged_size = is_resident ? 0 : policy.opencl_claim;
+    if (chunk_size)
+        policy.cpu_claim = policy.opencl_claim = policy.staged_size = (size_t)chunk_size;
     return policy;
 }

@@ -12,7 +12,7 @@
 
 int csvjet_source_open(struct source *source, bool keep_open, csvjet_error *error)
 {
-    if (source->origin == FROM_MEMORY)
+    if (source->origin >= FROM_MEMORY)
         return 0;
     if (source->origin == FROM_PATH)
         source->fd = open(source->name, O_RDONLY | O_CLOEXEC);
@@ -61,6 +61,9 @@ int csvjet_source_read_at(const struct source *source, uint64_t offset, void *ou
         memcpy(out, source->memory + offset, size);
         return 0;
     }
+    if (source->origin == FROM_DEVICE)
+        return source->read_buffer(source->device, source->buffer, source->raw_start + offset, out,
+                                   size, error);
     int fd = source->fd >= 0 ? source->fd : open(source->name, O_RDONLY | O_CLOEXEC);
     if (fd < 0)
         return fail_errno(error, source->name, "open", errno);

@@ -10,7 +10,8 @@
 enum origin {
     FROM_PATH,
     FROM_DESCRIPTOR,
-    FROM_MEMORY
+    FROM_MEMORY,
+    FROM_DEVICE
 };
 
 struct source {
@@ -19,6 +20,10 @@ struct source {
     enum origin origin;
     int fd;                /* -1 for a path that is not open */
     const uint8_t *memory; /* with raw_size */
+    bool is_pinned;        /* so a GPU can read that memory as it is */
+    void *device, *buffer; /* with raw_start and raw_size */
+    int (*read_buffer)(void *device, void *buffer, uint64_t offset, void *out, size_t size,
+                       csvjet_error *error);
     uint64_t footer_lines;
     const atomic_bool *interrupted; /* ends a wait for a pipe */
 

@@ -5,31 +5,57 @@
 #include "split/split.h"
 
 enum {
+    /* Read before a range, to guess its state from, and to see the CR of a CRLF. */
+    LOOKBACK = 4 << 10,
     /* Read past a range at first, for its last record; and the most at each further step. */
     LOOKAHEAD = 4 << 10,
     LARGEST_STEP = 1 << 20
 };
 
-/* What was read before a failure stays in the buffer. */
+/* Text in memory needs no copy, unless it is too near either end to have its padding. */
+static bool can_read_in_place(const struct splitter *splitter, uint64_t end)
+{
+    const struct source *source = &splitter->input->source;
+    return source->origin == FROM_MEMORY && !splitter->stream &&
+           (source->is_pinned || !splitter->is_staging) && splitter->origin >= TEXT_PADDING &&
+           end + TEXT_PADDING < source->size &&
+           (!splitter->filled || splitter->text != splitter->buffer.data);
+}
+
+/* What was read before a failure stays. */
 static int read_more(struct splitter *splitter, size_t size, csvjet_error *error)
 {
     const struct source *source = &splitter->input->source;
+    if (can_read_in_place(splitter, splitter->origin + splitter->filled + size)) {
+        splitter->text = (uint8_t *)source->memory + splitter->origin;
+        splitter->filled += size;
+        splitter->ended = false;
+        return 0;
+    }
+    if (splitter->text != splitter->buffer.data) {
+        size += splitter->filled;
+        splitter->filled = 0;
+    }
     uint64_t position = splitter->origin + splitter->filled;
     size_t count = splitter->stream ? size : (size_t)MIN(size, source->size - position);
     /* The extra byte is for a last line end. */
-    if (!csvjet_buffer_reserve(&splitter->buffer, splitter->filled + count + 1, splitter->filled))
+    bool has_room =
+        csvjet_buffer_reserve(&splitter->buffer, splitter->filled + count + 1, splitter->filled);
+    splitter->text = splitter->buffer.data;
+    if (!has_room)
         return fail_memory(error);
-    uint8_t *to = splitter->buffer.data + splitter->filled;
+    uint8_t *to = splitter->text + splitter->filled;
     int status = splitter->stream ? csvjet_stream_fill(splitter->stream, to, size, &count, error)
                                   : csvjet_source_read_at(source, position, to, count, error);
     splitter->filled += status && !splitter->stream ? 0 : count;
     splitter->ended = !status && count < size;
+    csvjet_spent(splitter->timeline, DOING_READ);
     return status;
 }
 
 static size_t after_line_feed(const struct splitter *splitter, size_t at)
 {
-    const uint8_t *text = splitter->buffer.data;
+    const uint8_t *text = splitter->text;
     return at + (at && at < splitter->filled && text[at - 1] == '\r' && text[at] == '\n');
 }
 
@@ -43,7 +69,7 @@ static size_t find_last_cut(struct splitter *splitter, size_t at, uint32_t state
     for (size_t step = LOOKAHEAD;; step = MIN(2 * step, LARGEST_STEP)) {
         if (state != AT_RECORD_START) {
             uint32_t reached = state;
-            at += csvjet_find_record_end(splitter->scanner, splitter->buffer.data + at,
+            at += csvjet_find_record_end(splitter->scanner, splitter->text + at,
                                          splitter->filled - at, &reached);
             state = at < splitter->filled ? AT_RECORD_START : reached;
             at += at < splitter->filled;
@@ -89,7 +115,7 @@ static void cut_before_trouble(const struct splitter *splitter, struct chunk *ch
 
 static void finish_chunk(struct splitter *splitter, size_t first, size_t last, struct chunk *chunk)
 {
-    chunk->text = splitter->buffer.data + first;
+    chunk->text = splitter->text + first;
     chunk->input_size = chunk->size = last - first;
     chunk->end = splitter->origin + last;
     if (chunk->sequel || chunk->size > splitter->max_record_size)
@@ -108,15 +134,21 @@ static void start_chunk(struct chunk *chunk)
 int csvjet_read_range(struct splitter *splitter, uint64_t begin, uint64_t end, uint64_t *effect,
                       csvjet_error *error)
 {
-    /* The byte before the range may be the CR of a CRLF. A whole cache line keeps reads aligned. */
-    splitter->origin = begin - MIN(begin - splitter->input->data_start, 64);
+    splitter->origin = begin - MIN(begin - splitter->input->data_start, LOOKBACK);
     splitter->filled = 0;
     splitter->stream = NULL;
     TRY(read_more(splitter, (size_t)(end - splitter->origin) + LOOKAHEAD, error));
-    *effect =
-        csvjet_effect_of(splitter->scanner, splitter->buffer.data + (begin - splitter->origin),
-                         (size_t)(end - begin));
+    *effect = csvjet_effect_of(splitter->scanner, splitter->text + (begin - splitter->origin),
+                               (size_t)(end - begin));
     return 0;
+}
+
+bool csvjet_guess_state(const struct splitter *splitter, uint64_t begin, uint32_t *state)
+{
+    uint64_t effect =
+        csvjet_effect_of(splitter->scanner, splitter->text, (size_t)(begin - splitter->origin));
+    *state = for_state(effect, AT_RECORD_START);
+    return effect == effect_ending_in(*state) || splitter->origin == splitter->input->data_start;
 }
 
 void csvjet_cut_range(struct splitter *splitter, uint64_t begin, uint64_t end, uint32_t state,
@@ -126,11 +158,14 @@ void csvjet_cut_range(struct splitter *splitter, uint64_t begin, uint64_t end, u
     uint32_t end_state = for_state(effect, state);
     start_chunk(chunk);
     if (state != AT_RECORD_START)
-        first += 1 + csvjet_find_record_end(splitter->scanner, splitter->buffer.data + first,
+        first += 1 + csvjet_find_record_end(splitter->scanner, splitter->text + first,
                                             range_end - first, &state);
     first = after_line_feed(splitter, first);
-    if (first < range_end)
-        finish_chunk(splitter, first, find_last_cut(splitter, range_end, end_state, chunk), chunk);
+    if (first >= range_end)
+        return;
+    size_t last = find_last_cut(splitter, range_end, end_state, chunk);
+    if (last >= range_end) /* or else memory ran out on leaving the input's own */
+        finish_chunk(splitter, first, last, chunk);
 }
 
 static int open_sequence(struct splitter *splitter, struct sequence *sequence, csvjet_error *error)
@@ -156,9 +191,11 @@ static int read_next(struct splitter *splitter, struct sequence *sequence, size_
     splitter->origin = sequence->position;
     splitter->filled = 0;
     splitter->ended = false;
-    if (status || !csvjet_buffer_reserve(&splitter->buffer, MAX(size + LOOKAHEAD, unused) + 1, 0))
+    bool has_room = csvjet_buffer_reserve(&splitter->buffer, MAX(size + LOOKAHEAD, unused) + 1, 0);
+    splitter->text = splitter->buffer.data;
+    if (status || !has_room)
         return status ? status : fail_memory(error);
-    memcpy(splitter->buffer.data, text_string(&sequence->unused), unused);
+    memcpy(splitter->text, text_string(&sequence->unused), unused);
     splitter->filled = unused;
     return unused > size ? 0 : read_more(splitter, size + LOOKAHEAD - unused, error);
 }
@@ -173,14 +210,13 @@ void csvjet_cut_next(struct splitter *splitter, struct sequence *sequence, size_
         last = splitter->filled;
     } else {
         size = MIN(size, splitter->filled);
-        uint64_t effect = csvjet_effect_of(splitter->scanner, splitter->buffer.data, size);
+        uint64_t effect = csvjet_effect_of(splitter->scanner, splitter->text, size);
         last = find_last_cut(splitter, size, for_state(effect, AT_RECORD_START), chunk);
     }
     sequence->unused.size = 0;
     sequence->position += last;
-    if (splitter->buffer.data) {
-        csvjet_text_append(&sequence->unused, splitter->buffer.data + last,
-                           splitter->filled - last);
+    if (splitter->text) {
+        csvjet_text_append(&sequence->unused, splitter->text + last, splitter->filled - last);
         finish_chunk(splitter, 0, last, chunk);
     }
     if (sequence->unused.failed) {

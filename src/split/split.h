@@ -6,6 +6,7 @@
 #ifndef CSVJET_SPLIT_SPLIT_H
 #define CSVJET_SPLIT_SPLIT_H
 
+#include "base/timeline.h"
 #include "plan/input.h"
 #include "simd/stages.h"
 
@@ -51,7 +52,7 @@ enum sequel {
 };
 
 struct chunk {
-    uint8_t *text;
+    uint8_t *text; /* NULL if it is empty, or only on a device */
     size_t size;
     uint64_t end;        /* the position after it in the input's text */
     uint64_t input_size; /* the bytes of that text that it stands for */
@@ -66,8 +67,11 @@ struct splitter {
     struct input *input;
     uint64_t max_record_size;
     struct text_buffer buffer;
+    bool is_staging; /* text belongs in that buffer even if it could be read in place */
+    struct timeline *timeline;
 
-    uint64_t origin; /* the position in the text of the buffer's first byte */
+    uint8_t *text;   /* in the buffer, or in the input's own memory, and then never written */
+    uint64_t origin; /* the position in the text of its first byte */
     size_t filled;
     bool ended, lacks_line_end;
     struct stream *stream; /* NULL if the input is read by position */
@@ -76,6 +80,9 @@ struct splitter {
 /* An input that is read by position takes two steps, between which the caller learns the state. */
 int csvjet_read_range(struct splitter *splitter, uint64_t begin, uint64_t end, uint64_t *effect,
                       csvjet_error *error);
+/* The state at the start of the range just read, going by the text before it. True if it is sure.
+ */
+bool csvjet_guess_state(const struct splitter *splitter, uint64_t begin, uint32_t *state);
 void csvjet_cut_range(struct splitter *splitter, uint64_t begin, uint64_t end, uint32_t state,
                       uint64_t effect, struct chunk *chunk);
 

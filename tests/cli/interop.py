@@ -1,6 +1,8 @@
 #!/usr/bin/env python3
 """Checks every output format, through other readers, against Python's csv module."""
 
+from __future__ import annotations
+
 import csv
 import functools
 import json

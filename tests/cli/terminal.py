@@ -1,6 +1,8 @@
 #!/usr/bin/env python3
 """What a shell script cannot arrange: signals with their default action, and terminals."""
 
+from __future__ import annotations
+
 import contextlib
 import functools
 import os

@@ -130,7 +130,8 @@ void text_byte(struct text *text, int byte)
     *text_extend(text, 1) = (char)byte;
 }
 
-static void text_vformat(struct text *text, const char *format, va_list arguments)
+__attribute__((format(printf, 2, 0))) static void
+text_vformat(struct text *text, const char *format, va_list arguments)
 {
     va_list again;
     va_copy(again, arguments);

@@ -37,7 +37,7 @@ static void move_batch(struct cpu_worker *cpu, size_t old_rows)
     for (size_t i = 0; i < cpu->plan->column_count; i++)
         place_column(cpu, i, &size);
     struct block old = parsed->arena;
-    if (old_rows || old.size < size)
+    if (old_rows || !old.data || old.size < size)
         parsed->arena = csvjet_pool_take(cpu->pool, size);
     if (!parsed->arena.data) {
         parsed->arena = old;

@@ -170,6 +170,7 @@ static int parse(struct worker *worker, const struct plan *plan, const uint8_t *
     if (!cpu->out_of_memory)
         csvjet_cpu_remember_sizes(cpu);
     swap_float_mode(host_mode);
+    csvjet_spent(parsed->timeline, DOING_PARSE);
     return cpu->out_of_memory || cpu->scratch.failed ? fail_memory(error) : 0;
 }
 
@@ -189,7 +190,8 @@ struct worker *csvjet_cpu_worker(const struct stages *stages, struct pool *pool)
     struct cpu_worker *cpu = malloc(sizeof *cpu);
     if (!cpu)
         return NULL;
-    *cpu = (struct cpu_worker){
-        .worker = {.parse = parse, .release = release}, .stages = stages, .pool = pool};
+    *cpu = (struct cpu_worker){.worker = {.parse = parse, .release = release, .name = stages->name},
+                               .stages = stages,
+                               .pool = pool};
     return &cpu->worker;
 }

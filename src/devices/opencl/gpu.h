@@ -10,19 +10,53 @@
 
 struct gpu {
     const struct cl_api *cl;
-    struct pool *pool;
+    struct opencl *registry;
+    struct pool *pool; /* in use only while there are workers */
+    size_t number;
     cl_platform_id platform;
     cl_device_id id;
     char name[128], description[384];
     bool is_gpu, has_ptx, shares_host_memory;
     size_t group_size;
+    size_t alignment; /* of a sub-buffer, and so of everything in an arena */
+    atomic_size_t pinned_lent;
 
     pthread_mutex_t lock; /* guards the rest */
     atomic_bool is_open;
     cl_context context;
     cl_program program;
+    cl_command_queue queue; /* for what belongs to no worker */
     struct gpu_worker *idle;
+    struct loan *spares[2]; /* on the device, and pinned */
 };
+
+static inline size_t gpu_aligned(const struct gpu *gpu, size_t size)
+{
+    return (size + gpu->alignment - 1) / gpu->alignment * gpu->alignment;
+}
+
+/* lending.c: a buffer that may go out with a batch. If pinned, it is host memory that the device
+ * reads and writes at the full rate of its link. */
+struct loan {
+    struct gpu *gpu;
+    struct loan *next;
+    cl_mem buffer;
+    uint8_t *host; /* if pinned */
+    size_t size;
+};
+
+/* NULL after a failure. */
+struct loan *csvjet_gpu_borrow(struct gpu *gpu, size_t size, bool is_pinned, cl_int *status);
+void csvjet_gpu_return(struct loan *loan); /* NULL is ignored */
+void csvjet_gpu_free_loan(struct loan *loan);
+
+/* A block that returns the loan when it is freed, and keeps the device open until then. */
+struct block csvjet_gpu_lend(struct loan *loan);
+bool csvjet_gpu_may_lend_pinned(struct gpu *gpu, size_t size);
+
+/* cache.c: the built program, or NULL; and the storing of the device's. */
+cl_program csvjet_cached_program(const struct gpu *gpu, uint64_t source_hash, const char *options);
+void csvjet_cache_program(const struct gpu *gpu, uint64_t source_hash);
 
 /* program.c: makes the context and builds the kernels. The caller holds the lock. */
 int csvjet_gpu_open(struct gpu *gpu, csvjet_error *error);
@@ -31,6 +65,7 @@ int csvjet_gpu_open(struct gpu *gpu, csvjet_error *error);
     X(scan_plain)                                                                                  \
     X(scan_general)                                                                                \
     X(fold_effects)                                                                                \
+    X(find_last_cut)                                                                               \
     X(prefix_sum)                                                                                  \
     X(compact_fields)                                                                              \
     X(compact_records)                                                                             \
@@ -77,13 +112,6 @@ enum buffer {
     BUFFER_COUNT
 };
 
-/* Host memory that the device reads and writes at the full rate of its link. */
-struct pinned {
-    cl_mem buffer;
-    uint8_t *data;
-    size_t size;
-};
-
 /* Each worker has a queue of its own, so one's transfers overlap another's kernels. */
 struct gpu_worker {
     struct worker worker;
@@ -93,7 +121,8 @@ struct gpu_worker {
     cl_kernel kernels[KERNEL_COUNT];
     cl_mem buffers[BUFFER_COUNT];
     size_t capacities[BUFFER_COUNT];
-    struct pinned upload, download;
+    struct loan *staging, *arena; /* the latter is BUFFER_ARENA */
+    struct timeline *timeline;
 
     /* After a call fails, the ones in queue.c do nothing, so a sequence needs one check. */
     cl_int status;
@@ -119,6 +148,21 @@ void csvjet_gpu_worker_free(struct gpu_worker *worker);
  * BUFFER_ARENA. Fills in all of `parsed` but its arena. */
 int csvjet_gpu_parse(struct gpu_worker *worker, const struct plan *plan, size_t size,
                      struct parsed *parsed, csvjet_error *error);
+
+/* The position after the last whole record in the first `size` bytes of BUFFER_TEXT, or 0. */
+size_t csvjet_gpu_find_last_cut(struct gpu_worker *worker, const struct grammar *grammar,
+                                size_t size);
+
+static inline size_t csvjet_gpu_text_size(const struct gpu_worker *worker, size_t column)
+{
+    return ((const struct column_summary *)(worker->summary + 1))[column].text_size;
+}
+
+/* transfer.c */
+void csvjet_gpu_upload(struct gpu_worker *worker, const uint8_t *text, size_t size);
+int csvjet_gpu_deliver(struct gpu_worker *worker, struct parsed *parsed, csvjet_error *error);
+int csvjet_gpu_take_records(struct worker *worker, const struct grammar *grammar, void *buffer,
+                            uint64_t offset, size_t *size, csvjet_error *error);
 
 /* queue.c */
 

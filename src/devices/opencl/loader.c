@@ -55,7 +55,6 @@ int csvjet_cl_fail(csvjet_error *error, const char *device, const char *doing, c
 {
     bool is_memory = status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_RESOURCES ||
                      status == CL_OUT_OF_HOST_MEMORY || status == CL_INVALID_BUFFER_SIZE;
-    return fail(error, CSVJET_ERROR_DEVICE,
-                "%s: OpenCL error %d while %s%s; backend=cpu avoids the device", device,
-                (int)status, doing, is_memory ? ", probably for lack of memory" : "");
+    return fail(error, CSVJET_ERROR_DEVICE, "%s: OpenCL error %d while %s%s", device, (int)status,
+                doing, is_memory ? ", probably for lack of memory" : "");
 }

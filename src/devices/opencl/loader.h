@@ -20,6 +20,12 @@
     X(GetDeviceIDs)                                                                                \
     X(GetDeviceInfo)                                                                               \
     X(CreateContext)                                                                               \
+    X(RetainContext)                                                                               \
+    X(CreateProgramWithBinary)                                                                     \
+    X(GetProgramInfo)                                                                              \
+    X(CreateSubBuffer)                                                                             \
+    X(GetMemObjectInfo)                                                                            \
+    X(EnqueueCopyBuffer)                                                                           \
     X(ReleaseContext)                                                                              \
     X(CreateCommandQueue)                                                                          \
     X(ReleaseCommandQueue)                                                                         \

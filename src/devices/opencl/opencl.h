@@ -9,8 +9,19 @@ struct opencl;
 
 struct opencl *csvjet_opencl_new(struct pool *pool);
 
-/* Every worker must have been released. */
+/* Batches in a device's memory share it, and the last user's call frees it. Every worker must have
+ * been released by then. */
+void csvjet_opencl_share(struct opencl *opencl);
 void csvjet_opencl_free(struct opencl *opencl);
+
+/* Makes the caller's cl_device_id, in its cl_context, the only device. */
+int csvjet_opencl_adopt(struct opencl *opencl, void *context, void *device, csvjet_error *error);
+
+/* Checks that a range of a caller's cl_mem can be read. */
+int csvjet_opencl_check_buffer(struct opencl *opencl, void *buffer, uint64_t offset, uint64_t size,
+                               csvjet_error *error);
+int csvjet_opencl_read_buffer(void *opencl, void *buffer, uint64_t offset, void *out, size_t size,
+                              csvjet_error *error);
 
 /* A line about device `index`, or for index 0 the reason that there is none; NULL past the last. */
 const char *csvjet_opencl_describe(struct opencl *opencl, size_t index);
@@ -18,7 +29,10 @@ const char *csvjet_opencl_describe(struct opencl *opencl, size_t index);
 struct device_choice {
     uint64_t allowed; /* a bit for each device number; 0 for every GPU, or else the first device */
     bool gpus_only;
+    bool only_one; /* the first of those */
 };
+
+bool csvjet_opencl_has_device(struct opencl *opencl, struct device_choice choice);
 
 /* Whether a device that `choice` allows is ready, so that using it costs no start-up. */
 bool csvjet_opencl_is_open(struct opencl *opencl, struct device_choice choice);
@@ -27,5 +41,13 @@ bool csvjet_opencl_is_open(struct opencl *opencl, struct device_choice choice);
  * are opened on first use. */
 int csvjet_opencl_worker(struct opencl *opencl, struct device_choice choice, size_t lane,
                          size_t chunk_size, struct worker **worker, csvjet_error *error);
+
+/* The batch that the worker has just parsed TO_DEVICE, which is final, as an array of cl_mem. */
+int csvjet_opencl_export(struct worker *worker, const struct plan *plan, struct parsed *parsed,
+                         struct ArrowArray *array, csvjet_error *error);
+
+/* Replaces an array on the host with such a one. After a failure it is released. */
+int csvjet_opencl_upload(struct worker *worker, const struct plan *plan, struct ArrowArray *array,
+                         csvjet_error *error);
 
 #endif

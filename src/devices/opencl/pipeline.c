@@ -73,28 +73,46 @@ static bool send_plan(struct gpu_worker *worker, const struct plan *plan)
     return has_memory;
 }
 
-static void scan(struct gpu_worker *worker, const struct job *job)
+static size_t count_tiles(const struct gpu_worker *worker, size_t size)
 {
-    const struct grammar *grammar = &job->plan->grammar;
-    const size_t tiles = job->tiles, pitch = pitch_of(tiles), plain_states = 3;
+    return divide_up(size, worker->gpu->group_size * WORD_BYTES);
+}
+
+static void scan(struct gpu_worker *worker, const struct grammar *grammar, size_t size)
+{
+    const size_t tiles = count_tiles(worker, size), pitch = pitch_of(tiles), plain_states = 3;
     csvjet_gpu_reserve(worker, BUFFER_EFFECTS, tiles * sizeof(uint64_t));
     csvjet_gpu_reserve(worker, BUFFER_START_STATES, tiles);
     csvjet_gpu_reserve(worker, BUFFER_MASKS,
                        tiles * worker->gpu->group_size * 2 * sizeof(uint64_t));
     csvjet_gpu_reserve(worker, BUFFER_TILE_COUNTS, COUNT_KINDS * pitch * sizeof(uint32_t));
-    csvjet_gpu_zero(worker, BUFFER_SUMMARY, 0, summary_size(job->plan));
     for (int is_redo = 0; is_redo <= (tiles > 1); is_redo++) {
         if (is_redo)
             LAUNCH(KERNEL_fold_effects, 1, 1, BUFFER(EFFECTS), NUMBER(tiles),
                    NUMBER(grammar->is_plain ? plain_states : grammar->state_count),
                    BUFFER(START_STATES));
         LAUNCH(grammar->is_plain ? KERNEL_scan_plain : KERNEL_scan_general, tiles, 1, BUFFER(TEXT),
-               NUMBER(job->size), BUFFER(GRAMMAR), BUFFER(START_STATES), NUMBER(is_redo),
+               NUMBER(size), BUFFER(GRAMMAR), BUFFER(START_STATES), NUMBER(is_redo),
                BUFFER(EFFECTS), BUFFER(MASKS), BUFFER(TILE_COUNTS), NUMBER(pitch), BUFFER(SUMMARY));
     }
     LAUNCH(KERNEL_prefix_sum, COUNT_KINDS, 1, BUFFER(TILE_COUNTS), NUMBER(tiles), NUMBER(pitch),
            BUFFER(SUMMARY), NUMBER(0));
-    csvjet_gpu_read(worker, BUFFER_SUMMARY, 0, worker->summary, sizeof *worker->summary);
+}
+
+size_t csvjet_gpu_find_last_cut(struct gpu_worker *worker, const struct grammar *grammar,
+                                size_t size)
+{
+    const size_t tiles = count_tiles(worker, size);
+    struct summary summary = {0};
+    worker->plan_serial = 0;
+    csvjet_gpu_write(worker, BUFFER_GRAMMAR, grammar, sizeof *grammar);
+    csvjet_gpu_reserve(worker, BUFFER_SUMMARY, sizeof summary);
+    csvjet_gpu_zero(worker, BUFFER_SUMMARY, 0, sizeof summary);
+    scan(worker, grammar, size);
+    LAUNCH(KERNEL_find_last_cut, tiles, 1, BUFFER(TEXT), NUMBER(size), BUFFER(MASKS),
+           BUFFER(TILE_COUNTS), NUMBER(pitch_of(tiles)), BUFFER(SUMMARY));
+    csvjet_gpu_read(worker, BUFFER_SUMMARY, 0, &summary, sizeof summary);
+    return summary.last_cut;
 }
 
 static void compact(struct gpu_worker *worker, const struct job *job, uint32_t stride)
@@ -148,7 +166,7 @@ static void list_rows(struct gpu_worker *worker, struct job *job)
 static void lay_out_arena(struct gpu_worker *worker, struct job *job)
 {
     const struct plan *plan = job->plan;
-    const size_t rows = job->shape.rows, bitmap = bitmap_size(rows);
+    const size_t rows = job->shape.rows, bitmap = gpu_aligned(worker->gpu, bitmap_size(rows));
     size_t bitmaps = 0, end = 0;
     for (size_t i = 0; i < plan->column_count; i++)
         end += plan->columns[i].type.id == TYPE_BOOL ? 2 * bitmap : bitmap;
@@ -167,7 +185,7 @@ static void lay_out_arena(struct gpu_worker *worker, struct job *job)
                                .validity = (uint32_t)(bitmaps / ARENA_UNIT)};
         bitmaps += bitmap;
         place->values = (uint32_t)(*values / ARENA_UNIT);
-        *values += values_size(column, rows);
+        *values += gpu_aligned(worker->gpu, values_size(column, rows));
         if (column->fast_path != FAST_TEXT)
             continue;
         worker->text_placements[i].deferred_sizes =
@@ -177,7 +195,7 @@ static void lay_out_arena(struct gpu_worker *worker, struct job *job)
     }
     job->bitmap_bytes = bitmaps;
     job->fixed_bytes = end;
-    job->shape.bitmap_words = (uint32_t)(bitmap / sizeof(uint32_t));
+    job->shape.bitmap_words = (uint32_t)(bitmap_size(rows) / sizeof(uint32_t));
 }
 
 /* Takes as many rows to a tile as nearly always fit in local memory. */
@@ -214,8 +232,8 @@ static void pack_text(struct gpu_worker *worker, const struct job *job)
            BUFFER(TEXT_PLACEMENTS), BUFFER(ARENA), BUFFER(SUMS), NUMBER(pitch));
     LAUNCH(KERNEL_prefix_sum, columns, 1, BUFFER(SUMS), NUMBER(groups), NUMBER(pitch),
            BUFFER(TEXT_SIZES), NUMBER(0));
-    LAUNCH(KERNEL_place_text, 1, 1, BUFFER(TEXT_SIZES), NUMBER(columns), BUFFER(TEXT_PLACEMENTS),
-           BUFFER(SUMMARY));
+    LAUNCH(KERNEL_place_text, 1, 1, BUFFER(TEXT_SIZES), NUMBER(columns),
+           NUMBER(worker->gpu->alignment), BUFFER(TEXT_PLACEMENTS), BUFFER(SUMMARY));
     LAUNCH(KERNEL_pack_text, groups, columns, NUMBER(rows), NUMBER(columns), BUFFER(PLACEMENTS),
            BUFFER(TEXT_PLACEMENTS), BUFFER(ARENA), BUFFER(SUMS), NUMBER(pitch),
            stripped_text(worker), BUFFER(SOURCES), NUMBER(job->fixed_bytes / ARENA_UNIT),
@@ -228,6 +246,7 @@ static void shuffle(struct gpu_worker *worker, struct job *job)
     const size_t rows = job->shape.rows, columns = plan->column_count,
                  group = worker->gpu->group_size;
     const size_t fresh = offsetof(struct summary, has_bad_values);
+    const size_t most_text = job->size - worker->summary->counts[COUNT_FIELDS];
     lay_out_arena(worker, job);
     choose_tiles(worker, job);
     const size_t deferred_bytes = columns * bitmap_size(rows),
@@ -236,9 +255,10 @@ static void shuffle(struct gpu_worker *worker, struct job *job)
                      columns * sizeof *worker->placements);
     csvjet_gpu_write(worker, BUFFER_TEXT_PLACEMENTS, worker->text_placements,
                      columns * sizeof *worker->text_placements);
-    csvjet_gpu_reserve(worker, BUFFER_ARENA,
-                       job->fixed_bytes +
-                           (job->text_columns ? job->size + job->text_columns * ARENA_UNIT : 0));
+    csvjet_gpu_reserve(
+        worker, BUFFER_ARENA,
+        job->fixed_bytes +
+            (job->text_columns ? most_text + job->text_columns * worker->gpu->alignment : 0));
     csvjet_gpu_reserve(worker, BUFFER_DEFERRED, deferred_bytes);
     csvjet_gpu_reserve(worker, BUFFER_SOURCES, job->text_columns * rows * sizeof(uint32_t));
     csvjet_gpu_zero(worker, BUFFER_ARENA, 0, job->bitmap_bytes);
@@ -292,7 +312,9 @@ static void run_kernels(struct gpu_worker *worker, struct job *job)
     const struct plan *plan = job->plan;
     const struct dialect *dialect = &plan->grammar.dialect;
     const struct summary *summary = worker->summary;
-    scan(worker, job);
+    csvjet_gpu_zero(worker, BUFFER_SUMMARY, 0, summary_size(plan));
+    scan(worker, &plan->grammar, job->size);
+    csvjet_gpu_read(worker, BUFFER_SUMMARY, 0, worker->summary, sizeof *summary);
     if (worker->status)
         return;
     job->shape = (struct table_shape){.rows = summary->counts[COUNT_RECORDS],
@@ -346,8 +368,7 @@ static void report(const struct gpu_worker *worker, const struct job *job, struc
 int csvjet_gpu_parse(struct gpu_worker *worker, const struct plan *plan, size_t size,
                      struct parsed *parsed, csvjet_error *error)
 {
-    struct job job = {
-        .plan = plan, .size = size, .tiles = divide_up(size, worker->gpu->group_size * WORD_BYTES)};
+    struct job job = {.plan = plan, .size = size, .tiles = count_tiles(worker, size)};
     if (!send_plan(worker, plan))
         csvjet_gpu_note(worker, "allocating", CL_OUT_OF_HOST_MEMORY);
     run_kernels(worker, &job);

@@ -1,7 +1,9 @@
 /* Opening a device. */
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
+#include "base/names.h"
 #include "devices/opencl/gpu.h"
 
 static const char *const source_lines[] = {
@@ -29,14 +31,23 @@ static int build_program(struct gpu *gpu, csvjet_error *error)
     /* -w, because some drivers print the count of their warnings. */
     snprintf(options, sizeof options, "-cl-std=CL1.2 -w -DGROUP_SIZE=%zu%s", gpu->group_size,
              gpu->has_ptx ? " -DHAS_PTX" : "");
+    uint64_t hash = csvjet_hash(HASH_START, options, strlen(options));
+    for (size_t i = 0; i < COUNT_OF(source_lines); i++)
+        hash = csvjet_hash(hash, source_lines[i], strlen(source_lines[i]));
+    gpu->program = csvjet_cached_program(gpu, hash, options);
+    if (gpu->program)
+        return 0;
+
     cl_int status;
     gpu->program = cl->CreateProgramWithSource(gpu->context, COUNT_OF(source_lines),
                                                (const char **)source_lines, NULL, &status);
     if (status)
         return csvjet_cl_fail(error, gpu->name, "loading the kernels", status);
     status = cl->BuildProgram(gpu->program, 1, &gpu->id, options, NULL, NULL);
-    if (!status)
+    if (!status) {
+        csvjet_cache_program(gpu, hash);
         return 0;
+    }
     int code = fail_build(gpu, status, error);
     cl->ReleaseProgram(gpu->program);
     gpu->program = NULL;
@@ -45,17 +56,17 @@ static int build_program(struct gpu *gpu, csvjet_error *error)
 
 int csvjet_gpu_open(struct gpu *gpu, csvjet_error *error)
 {
-    if (gpu->program)
-        return 0;
-    if (!gpu->context) {
-        const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
-                                                    (cl_context_properties)gpu->platform, 0};
-        cl_int status;
+    const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
+                                                (cl_context_properties)gpu->platform, 0};
+    cl_int status = CL_SUCCESS;
+    if (!gpu->context)
         gpu->context = gpu->cl->CreateContext(properties, 1, &gpu->id, NULL, NULL, &status);
-        if (status)
-            return csvjet_cl_fail(error, gpu->name, "opening the device", status);
-    }
-    TRY(build_program(gpu, error));
+    if (!gpu->queue && !status)
+        gpu->queue = gpu->cl->CreateCommandQueue(gpu->context, gpu->id, 0, &status);
+    if (status)
+        return csvjet_cl_fail(error, gpu->name, "opening the device", status);
+    if (!gpu->program)
+        TRY(build_program(gpu, error));
     atomic_store(&gpu->is_open, true);
     return 0;
 }

@@ -27,11 +27,19 @@ void csvjet_gpu_reserve(struct gpu_worker *worker, enum buffer buffer, size_t si
     const struct cl_api *cl = worker->gpu->cl;
     if (worker->status || (worker->buffers[buffer] && size <= worker->capacities[buffer]))
         return;
+    cl_int status;
+    if (buffer == BUFFER_ARENA) {
+        csvjet_gpu_return(worker->arena);
+        worker->arena = csvjet_gpu_borrow(worker->gpu, size, false, &status);
+        worker->buffers[buffer] = worker->arena ? worker->arena->buffer : NULL;
+        worker->capacities[buffer] = worker->arena ? worker->arena->size : 0;
+        csvjet_gpu_note(worker, "allocating", status);
+        return;
+    }
     if (worker->buffers[buffer])
         cl->ReleaseMemObject(worker->buffers[buffer]);
     /* The margin spares the next chunk, which is about as large, another allocation. */
     size_t capacity = align_block(size + MIN(size / 8, 16 << 20) + 1);
-    cl_int status;
     worker->buffers[buffer] =
         cl->CreateBuffer(worker->gpu->context, CL_MEM_READ_WRITE, capacity, NULL, &status);
     worker->capacities[buffer] = capacity;

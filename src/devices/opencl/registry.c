@@ -16,6 +16,8 @@ enum {
 };
 
 struct opencl {
+    atomic_size_t users;
+    bool is_adopted;
     struct pool *pool;
     atomic_bool is_listed; /* after which the rest stays as it is */
     struct gpu *gpus;
@@ -27,14 +29,20 @@ struct opencl *csvjet_opencl_new(struct pool *pool)
 {
     struct opencl *opencl = calloc(1, sizeof *opencl);
     if (opencl) {
+        atomic_init(&opencl->users, 1);
         opencl->pool = pool;
     }
     return opencl;
 }
 
+void csvjet_opencl_share(struct opencl *opencl)
+{
+    atomic_fetch_add(&opencl->users, 1);
+}
+
 void csvjet_opencl_free(struct opencl *opencl)
 {
-    if (!opencl)
+    if (!opencl || atomic_fetch_sub(&opencl->users, 1) > 1)
         return;
     for (size_t i = 0; i < opencl->count && !csvjet_cl_is_forked(); i++) {
         struct gpu *gpu = &opencl->gpus[i];
@@ -43,6 +51,14 @@ void csvjet_opencl_free(struct opencl *opencl)
             gpu->idle = worker->next_idle;
             csvjet_gpu_worker_free(worker);
         }
+        for (size_t kind = 0; kind < COUNT_OF(gpu->spares); kind++) {
+            for (struct loan *next; gpu->spares[kind]; gpu->spares[kind] = next) {
+                next = gpu->spares[kind]->next;
+                csvjet_gpu_free_loan(gpu->spares[kind]);
+            }
+        }
+        if (gpu->queue)
+            gpu->cl->ReleaseCommandQueue(gpu->queue);
         if (gpu->program)
             gpu->cl->ReleaseProgram(gpu->program);
         if (gpu->context)
@@ -61,7 +77,7 @@ static uint64_t device_number(const struct gpu *gpu, cl_device_info key)
                                                                                           : 0;
 }
 
-static void describe(struct gpu *gpu, size_t number)
+static void describe(struct gpu *gpu)
 {
     char name[256] = "", platform[256] = "", printable[96];
     gpu->cl->GetDeviceInfo(gpu->id, CL_DEVICE_NAME, sizeof name - 1, name, NULL);
@@ -71,6 +87,7 @@ static void describe(struct gpu *gpu, size_t number)
     gpu->shares_host_memory = device_number(gpu, CL_DEVICE_HOST_UNIFIED_MEMORY);
     gpu->has_ptx =
         strstr(platform, "NVIDIA CUDA") && device_number(gpu, COMPUTE_CAPABILITY_MAJOR_NV) >= 5;
+    gpu->alignment = MAX(device_number(gpu, CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8, ARENA_UNIT);
     gpu->group_size = LARGEST_GROUP;
     for (uint64_t most = device_number(gpu, CL_DEVICE_MAX_WORK_GROUP_SIZE); gpu->group_size > most;)
         gpu->group_size /= 2;
@@ -79,7 +96,7 @@ static void describe(struct gpu *gpu, size_t number)
         gpu->group_size = 0;
 
     snprintf(gpu->description, sizeof gpu->description,
-             "opencl %zu: %s (%s), %u compute units, %u MiB%s", number, gpu->name,
+             "opencl %zu: %s (%s), %u compute units, %u MiB%s", gpu->number, gpu->name,
              csvjet_printable(printable, sizeof printable, platform, strlen(platform)),
              (unsigned)device_number(gpu, CL_DEVICE_MAX_COMPUTE_UNITS),
              (unsigned)(device_number(gpu, CL_DEVICE_GLOBAL_MEM_SIZE) >> 20),
@@ -88,12 +105,28 @@ static void describe(struct gpu *gpu, size_t number)
                               : "; a CPU, so backend=auto leaves it alone");
 }
 
+static struct gpu *add_device(struct opencl *opencl, const struct cl_api *cl,
+                              cl_platform_id platform, cl_device_id id)
+{
+    struct gpu *gpu = &opencl->gpus[opencl->count];
+    *gpu = (struct gpu){.cl = cl,
+                        .registry = opencl,
+                        .pool = opencl->pool,
+                        .number = opencl->count++,
+                        .platform = platform,
+                        .id = id};
+    pthread_mutex_init(&gpu->lock, NULL);
+    describe(gpu);
+    return gpu;
+}
+
 static const char *find_devices(struct opencl *opencl)
 {
     const char *why;
     const struct cl_api *cl = csvjet_cl_load(&why);
     if (!cl)
         return why;
+    free(opencl->gpus);
     opencl->gpus = calloc(MOST_DEVICES, sizeof *opencl->gpus);
     if (!opencl->gpus)
         return "out of memory";
@@ -107,22 +140,18 @@ static const char *find_devices(struct opencl *opencl)
         if (cl->GetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, MOST_DEVICES, ids, &count) !=
             CL_SUCCESS)
             continue;
-        for (cl_uint j = 0; j < count && opencl->count < MOST_DEVICES; j++) {
-            struct gpu *gpu = &opencl->gpus[opencl->count];
-            *gpu = (struct gpu){
-                .cl = cl, .pool = opencl->pool, .platform = platforms[i], .id = ids[j]};
-            pthread_mutex_init(&gpu->lock, NULL);
-            describe(gpu, opencl->count++);
-        }
+        for (cl_uint j = 0; j < count && opencl->count < MOST_DEVICES; j++)
+            add_device(opencl, cl, platforms[i], ids[j]);
     }
     return platform_count ? "no platform has a device"
                           : "no platform is registered in /etc/OpenCL/vendors or OCL_ICD_VENDORS";
 }
 
+/* Some platforms initialise themselves on the first call, and not safely on two threads. */
+static pthread_mutex_t first_call = PTHREAD_MUTEX_INITIALIZER;
+
 static void list_devices(struct opencl *opencl)
 {
-    /* Some platforms initialise themselves on the first call, and not safely on two threads. */
-    static pthread_mutex_t first_call = PTHREAD_MUTEX_INITIALIZER;
     if (atomic_load(&opencl->is_listed))
         return;
     pthread_mutex_lock(&first_call);
@@ -131,6 +160,66 @@ static void list_devices(struct opencl *opencl)
                  find_devices(opencl));
     atomic_store(&opencl->is_listed, true);
     pthread_mutex_unlock(&first_call);
+}
+
+static int adopt(struct opencl *opencl, cl_context context, cl_device_id id, csvjet_error *error)
+{
+    const char *why;
+    const struct cl_api *cl = csvjet_cl_load(&why);
+    cl_platform_id platform;
+    if (!cl)
+        return fail(error, CSVJET_ERROR_DEVICE, "no OpenCL device: %s", why);
+    if (atomic_load(&opencl->is_listed))
+        return fail_usage(error, "this context has its OpenCL devices already");
+    opencl->gpus = opencl->gpus ? opencl->gpus : calloc(1, sizeof *opencl->gpus);
+    if (!opencl->gpus)
+        return fail_memory(error);
+    if (cl->GetDeviceInfo(id, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL) ||
+        cl->RetainContext(context))
+        return fail_usage(error, "OpenCL does not know that context or device");
+    add_device(opencl, cl, platform, id)->context = context;
+    opencl->is_adopted = true;
+    atomic_store(&opencl->is_listed, true);
+    return 0;
+}
+
+int csvjet_opencl_adopt(struct opencl *opencl, void *context, void *device, csvjet_error *error)
+{
+    pthread_mutex_lock(&first_call);
+    int status = adopt(opencl, context, device, error);
+    pthread_mutex_unlock(&first_call);
+    return status;
+}
+
+int csvjet_opencl_check_buffer(struct opencl *opencl, void *buffer, uint64_t offset, uint64_t size,
+                               csvjet_error *error)
+{
+    if (!atomic_load(&opencl->is_listed) || !opencl->is_adopted || csvjet_cl_is_forked())
+        return fail_usage(
+            error, "an OpenCL buffer needs a context that csvjet_context_use_opencl has set up");
+    const struct gpu *gpu = opencl->gpus;
+    cl_context context = NULL;
+    size_t whole = 0;
+    gpu->cl->GetMemObjectInfo(buffer, CL_MEM_CONTEXT, sizeof(cl_context), &context, NULL);
+    gpu->cl->GetMemObjectInfo(buffer, CL_MEM_SIZE, sizeof whole, &whole, NULL);
+    if (context != gpu->context)
+        return fail_usage(error, "the buffer belongs to another OpenCL context");
+    return offset <= whole && size <= whole - offset
+               ? 0
+               : fail_usage(error, "the range goes beyond the OpenCL buffer");
+}
+
+int csvjet_opencl_read_buffer(void *opencl, void *buffer, uint64_t offset, void *out, size_t size,
+                              csvjet_error *error)
+{
+    struct gpu *gpu = ((struct opencl *)opencl)->gpus;
+    pthread_mutex_lock(&gpu->lock);
+    int opened = csvjet_gpu_open(gpu, error);
+    pthread_mutex_unlock(&gpu->lock);
+    TRY(opened);
+    cl_int status = gpu->cl->EnqueueReadBuffer(gpu->queue, buffer, CL_TRUE, (size_t)offset, size,
+                                               out, 0, NULL, NULL);
+    return status ? csvjet_cl_fail(error, gpu->name, "reading the input", status) : 0;
 }
 
 const char *csvjet_opencl_describe(struct opencl *opencl, size_t index)
@@ -156,9 +245,14 @@ static uint64_t choose(const struct opencl *opencl, struct device_choice choice)
     return choice.allowed ? usable & choice.allowed : usable;
 }
 
+bool csvjet_opencl_has_device(struct opencl *opencl, struct device_choice choice)
+{
+    return atomic_load(&opencl->is_listed) && !csvjet_cl_is_forked() && choose(opencl, choice);
+}
+
 bool csvjet_opencl_is_open(struct opencl *opencl, struct device_choice choice)
 {
-    if (!atomic_load(&opencl->is_listed) || csvjet_cl_is_forked())
+    if (!csvjet_opencl_has_device(opencl, choice))
         return false;
     for (uint64_t left = choose(opencl, choice); left; left &= left - 1)
         if (atomic_load(&opencl->gpus[__builtin_ctzll(left)].is_open))
@@ -182,7 +276,8 @@ int csvjet_opencl_worker(struct opencl *opencl, struct device_choice choice, siz
         return fail(error, CSVJET_ERROR_DEVICE, "%s; `csvjet devices` lists them",
                     choice.allowed ? "devices: no such usable OpenCL device"
                                    : "no usable OpenCL device");
-    for (size_t skipped = lane % (size_t)__builtin_popcountll(chosen); skipped; skipped--)
+    for (size_t skipped = choice.only_one ? 0 : lane % (size_t)__builtin_popcountll(chosen);
+         skipped; skipped--)
         chosen &= chosen - 1;
     return csvjet_gpu_worker(&opencl->gpus[__builtin_ctzll(chosen)], chunk_size, worker, error);
 }

@@ -1,0 +1,75 @@
+/* Moving text to the device, and batches off it or out to the caller. */
+#include <string.h>
+
+#include "devices/opencl/gpu.h"
+
+/* Through pinned memory, since a copy from there beats the driver's own way to ordinary memory. */
+static void copy_down(struct gpu_worker *worker, uint8_t *out, size_t size)
+{
+    const size_t largest_piece = 32 << 20;
+    cl_int status;
+    struct loan *pinned =
+        worker->gpu->shares_host_memory
+            ? NULL
+            : csvjet_gpu_borrow(worker->gpu, MIN(size, largest_piece), true, &status);
+    if (!pinned)
+        csvjet_gpu_read(worker, BUFFER_ARENA, 0, out, size);
+    for (size_t done = 0; pinned && done < size && !worker->status; done += pinned->size) {
+        size_t count = MIN(size - done, pinned->size);
+        csvjet_gpu_read(worker, BUFFER_ARENA, done, pinned->host, count);
+        csvjet_spent(worker->timeline, DOING_DOWNLOAD);
+        memcpy(out + done, pinned->host, count);
+        csvjet_spent(worker->timeline, DOING_EXPORT);
+    }
+    csvjet_gpu_return(pinned);
+}
+
+int csvjet_gpu_deliver(struct gpu_worker *worker, struct parsed *parsed, csvjet_error *error)
+{
+    struct gpu *gpu = worker->gpu;
+    const size_t size = worker->arena_size;
+    csvjet_block_free(&parsed->arena);
+    if (parsed->destination == TO_DEVICE) {
+        parsed->arena = csvjet_gpu_lend(worker->arena);
+        worker->arena = NULL;
+        worker->buffers[BUFFER_ARENA] = NULL;
+        return 0;
+    }
+    cl_int status;
+    bool pins = parsed->destination == TO_STREAM && !gpu->shares_host_memory &&
+                csvjet_gpu_may_lend_pinned(gpu, size);
+    struct loan *pinned = pins ? csvjet_gpu_borrow(gpu, size, true, &status) : NULL;
+    parsed->arena = pinned ? csvjet_gpu_lend(pinned) : csvjet_pool_take(gpu->pool, size);
+    if (!parsed->arena.data)
+        return fail_memory(error);
+    if (pinned)
+        csvjet_gpu_read(worker, BUFFER_ARENA, 0, pinned->host, size);
+    else
+        copy_down(worker, parsed->arena.data, size);
+    csvjet_spent(worker->timeline, DOING_DOWNLOAD);
+    return csvjet_gpu_check(worker, error);
+}
+
+void csvjet_gpu_upload(struct gpu_worker *worker, const uint8_t *text, size_t size)
+{
+    csvjet_gpu_reserve(worker, BUFFER_TEXT, size + TEXT_PADDING);
+    csvjet_gpu_write(worker, BUFFER_TEXT, text, size);
+    /* Only so as to tell the upload's time from the kernels'. */
+    if (worker->timeline && worker->timeline->is_on && !worker->status)
+        csvjet_gpu_note(worker, "uploading", worker->gpu->cl->Finish(worker->queue));
+    csvjet_spent(worker->timeline, DOING_UPLOAD);
+}
+
+int csvjet_gpu_take_records(struct worker *base, const struct grammar *grammar, void *buffer,
+                            uint64_t offset, size_t *size, csvjet_error *error)
+{
+    struct gpu_worker *worker = (struct gpu_worker *)base;
+    csvjet_gpu_reserve(worker, BUFFER_TEXT, *size + TEXT_PADDING);
+    if (!worker->status)
+        csvjet_gpu_note(
+            worker, "copying the input",
+            worker->gpu->cl->EnqueueCopyBuffer(worker->queue, buffer, worker->buffers[BUFFER_TEXT],
+                                               (size_t)offset, 0, *size, 0, NULL, NULL));
+    *size = csvjet_gpu_find_last_cut(worker, grammar, *size);
+    return csvjet_gpu_check(worker, error);
+}

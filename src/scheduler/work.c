@@ -1,0 +1,216 @@
+/* Takes one claim through split, a device, and export. A chunk is parsed again if its guessed start
+ * was wrong, if it turns out not to be UTF-8, or if the types have changed. */
+#include <string.h>
+
+#include "arrow/batch.h"
+#include "scheduler/lanes.h"
+#include "sources/encoding.h"
+
+/* Brings a chunk that is only on a device to the host. */
+static int fetch_text(struct lane *lane, csvjet_error *error)
+{
+    struct chunk *chunk = &lane->chunk;
+    if (chunk->text || !chunk->size)
+        return 0;
+    if (!csvjet_buffer_reserve(&lane->splitter.buffer, chunk->size, 0))
+        return fail_memory(error);
+    chunk->text = lane->splitter.buffer.data;
+    return csvjet_source_read_at(&lane->splitter.input->source, chunk->end - chunk->size,
+                                 chunk->text, chunk->size, error);
+}
+
+static int transcode_chunk(struct lane *lane, struct result *result, csvjet_error *error)
+{
+    struct chunk *chunk = &lane->chunk;
+    TRY(fetch_text(lane, error));
+    if (!chunk->text)
+        return 0;
+    if (!csvjet_buffer_reserve(&lane->transcoded,
+                               (chunk->size + chunk->sequel_size) * WINDOWS_1252_GROWTH, 0))
+        return fail_memory(error);
+    uint8_t *text = lane->transcoded.data;
+    size_t size = csvjet_windows_1252_to_utf8(text, chunk->text, chunk->size);
+    chunk->sequel_size =
+        csvjet_windows_1252_to_utf8(text + size, chunk->text + chunk->size, chunk->sequel_size);
+    result->is_windows_1252 = size != chunk->size;
+    chunk->text = text;
+    chunk->size = size;
+    return size <= LARGEST_RECORD + LARGEST_CLAIM
+               ? 0
+               : fail_in(error, CSVJET_ERROR_DATA, lane->splitter.input->source.name,
+                         "a record is too long once it is in UTF-8");
+}
+
+static int run_parser(struct lane *lane, csvjet_error *error)
+{
+    struct parsed *parsed = &lane->parsed;
+    parsed->destination = lane->pass->goal.destination;
+    if (parsed->destination == TO_DEVICE &&
+        (lane->parser == lane->cpu || !csvjet_batch_is_final(&lane->plan)))
+        parsed->destination = TO_STREAM; /* to be finished on the host, and sent back */
+    parsed->rows = parsed->line_ends = parsed->sightings = 0;
+    parsed->flagged_count = 0;
+    parsed->first_stray_text = NOWHERE;
+    memset(parsed->findings, 0, lane->plan.column_count * sizeof *parsed->findings);
+    return lane->chunk.size ? lane->parser->parse(lane->parser, &lane->plan, lane->chunk.text,
+                                                  lane->chunk.size, parsed, error)
+                            : 0;
+}
+
+static int parse(struct lane *lane, csvjet_error *error)
+{
+    int status = run_parser(lane, error);
+    if (status != CSVJET_ERROR_DEVICE || lane->pass->policy.needs_opencl)
+        return status;
+    lane->error = *error;
+    lane->has_news = true;
+    lane->parser = lane->cpu;
+    return run_parser(lane, error);
+}
+
+/* Shares what the last parse showed, if asked, and takes the newest plan. */
+static int exchange_evidence(struct lane *lane, bool shares, csvjet_error *error)
+{
+    struct pass *pass = lane->pass;
+    struct load *load = pass->load;
+    pthread_mutex_lock(&pass->lock);
+    bool learned = false;
+    for (size_t i = 0; shares && i < lane->plan.column_count; i++)
+        learned |= csvjet_schema_learn(&load->schema, table_position(&lane->plan, i),
+                                       lane->parsed.findings[i].evidence);
+    if (learned)
+        csvjet_schema_retype(&load->schema);
+    lane->late_encoding = lane->splitter.input->late_encoding;
+    int status = csvjet_plan_update(&lane->plan, lane->splitter.input, &load->schema,
+                                    &load->settings, pass->goal.on_error, error);
+    pthread_mutex_unlock(&pass->lock);
+    return status;
+}
+
+static bool is_windows_1252(const char *encoding)
+{
+    return encoding && strcmp(encoding, WINDOWS_1252) == 0;
+}
+
+static int parse_fresh_chunk(struct lane *lane, struct result *result, csvjet_error *error)
+{
+    csvjet_spent(&lane->timeline, DOING_SPLIT);
+    TRY(exchange_evidence(lane, false, error));
+    if (is_windows_1252(lane->late_encoding))
+        TRY(transcode_chunk(lane, result, error));
+    return parse(lane, error);
+}
+
+/* The state at a range's start depends on all the ranges before it, and another lane may still be
+ * reading one. So a lane goes ahead on a guess, which is nearly always right. */
+static int parse_range(struct lane *lane, const struct claim *claim, struct result *result,
+                       csvjet_error *error)
+{
+    struct splitter *splitter = &lane->splitter;
+    bool is_first = claim->begin == splitter->input->data_start;
+    uint64_t effect = NO_EFFECT;
+    int status = csvjet_read_range(splitter, claim->begin, claim->end, &effect, error);
+    csvjet_give_effect(lane->pass, claim,
+                       is_first ? effect_ending_in(for_state(effect, AT_RECORD_START)) : effect);
+    TRY(status);
+    uint32_t state = AT_RECORD_START;
+    bool is_sure = is_first || csvjet_start_state(lane->pass, claim, false, &state) ||
+                   csvjet_guess_state(splitter, claim->begin, &state);
+    for (;;) {
+        csvjet_cut_range(splitter, claim->begin, claim->end, state, effect, &lane->chunk);
+        status = parse_fresh_chunk(lane, result, error);
+        uint32_t guess = state;
+        if (!is_sure)
+            csvjet_start_state(lane->pass, claim, true, &state);
+        csvjet_spent(&lane->timeline, DOING_WAIT);
+        if (state == guess)
+            return status;
+        is_sure = true;
+    }
+}
+
+static int parse_claim(struct lane *lane, const struct claim *claim, struct result *result,
+                       csvjet_error *error)
+{
+    if (claim->kind == CLAIM_RANGE)
+        return parse_range(lane, claim, result, error);
+    csvjet_give_effect(lane->pass, claim, NO_EFFECT);
+    if (claim->kind == CLAIM_WHOLE_INPUT) {
+        struct sequence sequence = {0};
+        csvjet_cut_next(&lane->splitter, &sequence, (size_t)(claim->end - claim->begin),
+                        &lane->chunk);
+        csvjet_sequence_close(&sequence);
+    }
+    return parse_fresh_chunk(lane, result, error);
+}
+
+/* While an input has been all ASCII, it is taken to be UTF-8, and the first chunk that is not ASCII
+ * settles whether it is. */
+static int settle_encoding(struct lane *lane, const struct claim *claim, struct result *result,
+                           csvjet_error *error)
+{
+    const char *suggested = NULL;
+    if (lane->parsed.sightings & SAW_NON_ASCII) {
+        TRY(fetch_text(lane, error));
+        suggested = csvjet_encoding_of_text(lane->chunk.text, lane->chunk.size, false);
+    }
+    const char *encoding = csvjet_agree_encoding(lane->pass, claim, suggested);
+    csvjet_spent(&lane->timeline, DOING_WAIT);
+    if (!suggested || !is_windows_1252(encoding))
+        return 0;
+    TRY(transcode_chunk(lane, result, error));
+    return parse(lane, error);
+}
+
+static bool needs_lines(const struct lane *lane)
+{
+    bool has_misfits = false;
+    for (size_t i = 0; i < lane->plan.column_count; i++)
+        has_misfits |= lane->parsed.findings[i].misfits != 0;
+    return has_misfits || lane->parsed.flagged_count || lane->parsed.first_stray_text != NOWHERE;
+}
+
+static int export(struct lane *lane, struct ArrowArray *batch, csvjet_error *error)
+{
+    if (lane->parsed.destination == TO_DEVICE)
+        return csvjet_opencl_export(lane->opencl, &lane->plan, &lane->parsed, batch, error);
+    TRY(csvjet_export_batch(batch, &lane->plan, &lane->parsed, error));
+    return lane->pass->goal.destination == TO_DEVICE
+               ? csvjet_opencl_upload(lane->opencl, &lane->plan, batch, error)
+               : 0;
+}
+
+int csvjet_work(struct lane *lane, const struct claim *claim, struct result *result,
+                csvjet_error *error)
+{
+    const struct pass_goal *goal = &lane->pass->goal;
+    TRY(parse_claim(lane, claim, result, error));
+    if (!lane->late_encoding && !lane->splitter.input->source.encoding)
+        TRY(settle_encoding(lane, claim, result, error));
+    for (;;) {
+        result->type_version = lane->plan.type_version;
+        TRY(exchange_evidence(lane, true, error));
+        if (lane->plan.type_version == result->type_version)
+            break;
+        TRY(parse(lane, error));
+    }
+
+    result->end = lane->chunk.end;
+    result->size = lane->chunk.input_size;
+    result->rows = lane->parsed.rows;
+    result->line_ends = lane->parsed.line_ends;
+    result->saw_empty_line = lane->parsed.sightings & SAW_EMPTY_LINE;
+    result->parser = lane->parser->device;
+    result->parser_name = lane->parser->name;
+    result->holder = lane->opencl ? lane->opencl->device : 0;
+    if (goal->explains && needs_lines(lane))
+        TRY(fetch_text(lane, error));
+    if (goal->explains)
+        TRY(csvjet_explain_chunk(lane, result, error));
+    if (goal->destination != TO_NOWHERE && result->rows)
+        TRY(export(lane, &result->batch, error));
+    result->sequel = lane->chunk.sequel;
+    if (result->sequel == SEQUEL_FAILURE)
+        *error = lane->chunk.failure;
+    return 0;
+}
