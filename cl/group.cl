@@ -85,8 +85,8 @@ INLINE ulong low_bits(uint count)
     return count < 64 ? ((ulong)1 << count) - 1 : ~(ulong)0;
 }
 
-/* Sets bit `row` of a zeroed bitmap. BITMAP_ROWS neighbouring work-items call it together, with
- * neighbouring rows. */
+/* Writes bit `row` of a bitmap, which must start zeroed unless HAS_PTX. BITMAP_ROWS neighbouring
+ * work-items call it together, with neighbouring rows. */
 INLINE void publish_bit(__global uint *bitmap, uint row, bool value)
 {
 #ifdef HAS_PTX
@@ -94,7 +94,7 @@ INLINE void publish_bit(__global uint *bitmap, uint row, bool value)
     asm volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, 0xffffffff; }"
                  : "=r"(word)
                  : "r"((uint)value));
-    if (word && row % BITMAP_ROWS == 0)
+    if (row % BITMAP_ROWS == 0)
         bitmap[row / BITMAP_ROWS] = word;
 #else
     if (value)

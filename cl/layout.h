@@ -56,14 +56,18 @@ struct column_summary {
 
 enum {
     NEEDS_POINT_EVIDENCE = 1 << 0,
-    IS_DECLARED = 1 << 1
+    IS_DECLARED = 1 << 1,
+    MUST_BE_UTF8 = 1 << 2
 };
 
-/* All that the fast path needs to know of most columns, in one load. */
+/* All that the fast path needs to know of most columns, in one load. It does not depend on the
+ * chunk, so it is uploaded once: an arena is a series of bitmaps, then of byte-wide strips, then
+ * the text. */
 struct placement {
     uint8_t fast_path, width, point, flags;
     uint32_t field;
-    uint32_t values, validity; /* in arena units */
+    uint32_t values;   /* its first strip; a bool's values are the bitmap after its validity */
+    uint32_t validity; /* its bitmap */
 };
 
 struct text_placement {
@@ -79,8 +83,8 @@ struct table_shape {
     uint32_t tile_rows; /* to a work-group of shuffle */
     uint32_t stages_tiles;
     uint32_t delimiter_size, quote, escape;
-    uint32_t has_markers;  /* some field may start with a quote or an escape */
-    uint32_t bitmap_words; /* of 32 bits, for each column */
+    uint32_t has_markers; /* some field may start with a quote or an escape */
+    uint32_t bitmap_units, strip_units, first_strip_unit, first_text_unit;
     uint32_t check_utf8, drops_bad_rows;
 };
 

@@ -1,24 +1,26 @@
 /* Packs text columns: sizes become offsets, and the values are copied side by side. A work-group
  * takes GROUP_SIZE rows of one text column, whose number is the line of the launch. */
 
-INLINE __global uint *offsets_of(__global const struct placement *placements,
+INLINE __global uint *offsets_of(struct table_shape shape,
+                                 __global const struct placement *placements,
                                  __global const struct text_placement *text_placements,
                                  __global uchar *arena)
 {
-    return (__global uint *)at_unit(arena,
-                                    placements[text_placements[launch_line()].column].values);
+    return (__global uint *)strip_at(arena, shape,
+                                     placements[text_placements[launch_line()].column].values);
 }
 
-KERNEL measure_text(uint row_count, uint text_columns, __global const struct placement *placements,
+KERNEL measure_text(struct table_shape shape, uint text_columns,
+                    __global const struct placement *placements,
                     __global const struct text_placement *text_placements, __global uchar *arena,
                     __global uint *tile_sizes, uint pitch)
 {
     __local uint slots[SCAN_SLOTS];
     if (launch_line() >= text_columns)
         return;
-    __global const uint *sizes = offsets_of(placements, text_placements, arena) + 1;
+    __global const uint *sizes = offsets_of(shape, placements, text_placements, arena) + 1;
     uint total;
-    sum_before(slots, get_global_id(0) < row_count ? sizes[get_global_id(0)] : 0, &total, 0);
+    sum_before(slots, get_global_id(0) < shape.rows ? sizes[get_global_id(0)] : 0, &total, 0);
     if (get_local_id(0) == 0)
         tile_sizes[launch_line() * pitch + get_group_id(0)] = total;
 }
@@ -60,27 +62,27 @@ INLINE ulong load_unaligned(__global const uchar *text, uint position)
 
 /* Each work-item fills whole words of the output, from however many values meet in them. So a long
  * value is shared by the group, and short ones cost no more than their bytes. */
-KERNEL pack_text(uint row_count, uint text_columns, __global const struct placement *placements,
+KERNEL pack_text(struct table_shape shape, uint text_columns,
+                 __global const struct placement *placements,
                  __global const struct text_placement *text_placements, __global uchar *arena,
                  __global const uint *tile_starts, uint pitch, __global const uchar *text,
-                 __global const uint *sources, uint first_text_unit,
-                 __global struct summary *summary)
+                 __global const uint *sources, __global struct summary *summary)
 {
     __local uint slots[SCAN_SLOTS], ends[GROUP_SIZE], displacements[GROUP_SIZE];
     const uint number = launch_line(), item = get_local_id(0), row = get_global_id(0);
     if (number >= text_columns)
         return;
-    __global uint *offsets = offsets_of(placements, text_placements, arena);
-    const uint size = row < row_count ? offsets[row + 1] : 0;
-    const uint source = row < row_count ? sources[(size_t)number * row_count + row] : 0;
+    __global uint *offsets = offsets_of(shape, placements, text_placements, arena);
+    const uint size = row < shape.rows ? offsets[row + 1] : 0;
+    const uint source = row < shape.rows ? sources[(size_t)number * shape.rows + row] : 0;
     const uint first = tile_starts[number * pitch + get_group_id(0)];
     __global uchar *data =
-        at_unit(arena, first_text_unit +
+        at_unit(arena, shape.first_text_unit +
                            column_summaries(summary)[text_placements[number].column].text_unit);
     uint total, start = first + sum_before(slots, size, &total, 0);
     ends[item] = start + size;
     displacements[item] = source - start;
-    if (row < row_count)
+    if (row < shape.rows)
         offsets[row + 1] = start + size;
     if (row == 0)
         offsets[0] = 0;

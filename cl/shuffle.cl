@@ -13,7 +13,7 @@
         __global const struct rules *rules, __global const struct column *columns,                 \
         __global const struct placement *placements,                                               \
         __global const struct text_placement *text_placements, __global uchar *arena,              \
-        __global uint *deferred, __global uint *sources, __global struct summary *summary
+        __global uchar *deferred, __global uint *sources, __global struct summary *summary
 
 /* A row's first field in the index, and the one after its last. */
 INLINE uint2 fields_of_row(struct table_shape shape, __global const uint2 *records,
@@ -58,6 +58,16 @@ INLINE struct span value_span(struct view view, struct table_shape shape, uint s
 INLINE __global uchar *at_unit(__global uchar *arena, uint unit)
 {
     return arena + (size_t)unit * ARENA_UNIT;
+}
+
+INLINE __global uint *bitmap_at(__global uchar *bitmaps, struct table_shape shape, uint index)
+{
+    return (__global uint *)at_unit(bitmaps, index * shape.bitmap_units);
+}
+
+INLINE __global uchar *strip_at(__global uchar *arena, struct table_shape shape, uint index)
+{
+    return at_unit(arena, shape.first_strip_unit + index * shape.strip_units);
 }
 
 INLINE void store_value(__global uchar *values, uint row, uint width, ulong low, ulong high)
@@ -126,12 +136,13 @@ INLINE void convert_tile(struct tile tile, TABLE_ARGUMENTS)
                                         field_ends[entry] + 1, entry + 1 == fields.y);
 
             const uint size = span.end - span.start;
-            __global uchar *values = at_unit(arena, place.values);
+            __global uchar *values = strip_at(arena, shape, place.values);
             bool is_valid = false, is_deferred = false;
             if (place.fast_path == FAST_TEXT) {
                 const struct text_placement where = text_placements[c];
                 is_valid = size || span.is_quoted;
-                is_deferred = where.deferred_sizes >> min(size + span.is_quoted, 63U) & 1;
+                is_deferred = (where.deferred_sizes >> min(size + span.is_quoted, 63U) & 1) ||
+                              (size && shape.check_utf8 && (place.flags & MUST_BE_UTF8));
                 if (is_row)
                     store_text(values, sources, shape, where.number, row, tile.origin + span.start,
                                size);
@@ -144,12 +155,13 @@ INLINE void convert_tile(struct tile tile, TABLE_ARGUMENTS)
                 value = is_valid ? value : 0;
                 if (is_row)
                     store_value(values, row, place.width, value, (ulong)((long)value >> 63));
+                if (!place.width)
+                    publish_bit(bitmap_at(arena, shape, place.validity + 1), row, false);
                 if (evidence && is_valid)
                     raise_bits(&column_summaries(summary)[c].evidence, evidence);
             }
-            publish_bit((__global uint *)at_unit(arena, place.validity), row,
-                        is_valid && !is_deferred);
-            publish_bit(deferred + (size_t)c * shape.bitmap_words, row, is_deferred);
+            publish_bit(bitmap_at(arena, shape, place.validity), row, is_valid && !is_deferred);
+            publish_bit(bitmap_at(deferred, shape, c), row, is_deferred);
             if (is_deferred)
                 raise_bits(&column_summaries(summary)[c].has_deferred, 1);
         }
@@ -201,10 +213,10 @@ KERNEL shuffle_rest(TABLE_ARGUMENTS, __global uchar *statuses)
         return;
     const struct placement place = placements[c];
     const struct view view = {0, text, false};
-    __global uchar *values = at_unit(arena, place.values);
+    __global uchar *values = strip_at(arena, shape, place.values);
     for (uint row = get_global_id(0); row < shape.rows; row += get_global_size(0)) {
         const uint word = row / BITMAP_ROWS, bit = 1U << row % BITMAP_ROWS;
-        if (!(deferred[(size_t)c * shape.bitmap_words + word] & bit))
+        if (!(bitmap_at(deferred, shape, c)[word] & bit))
             continue;
         const uint2 fields = fields_of_row(shape, records, rows, row);
         const uint entry = fields.x + place.field;
@@ -222,9 +234,9 @@ KERNEL shuffle_rest(TABLE_ARGUMENTS, __global uchar *statuses)
         else if (place.width)
             store_value(values, row, place.width, cell.low, cell.high);
         else if (cell.low)
-            atomic_or((__global uint *)values + word, bit);
+            atomic_or(bitmap_at(arena, shape, place.validity + 1) + word, bit);
         if (status == CELL_VALUE)
-            atomic_or((__global uint *)at_unit(arena, place.validity) + word, bit);
+            atomic_or(bitmap_at(arena, shape, place.validity) + word, bit);
 
         /* Rows are listed whenever a column is watched, and the host lists them after a bad value.
          */

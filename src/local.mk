@@ -183,6 +183,7 @@ libcore_la_SOURCES += \
 	src/devices/opencl/program.c \
 	src/devices/opencl/queue.c \
 	src/devices/opencl/registry.c \
+	src/devices/opencl/send_plan.c \
 	src/devices/opencl/transfer.c \
 	src/devices/opencl/worker.c
 BUILT_SOURCES += kernels.inc

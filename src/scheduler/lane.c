@@ -67,6 +67,29 @@ void csvjet_lane_finish(struct lane *lane)
     csvjet_text_free(&lane->scratch);
 }
 
+static void add_claim(struct pace *pace, uint64_t bytes, uint64_t nanoseconds)
+{
+    /* The first includes allocations, and each later one counts for more than those before it. */
+    if (pace->claims++) {
+        pace->bytes = pace->bytes - pace->bytes / 4 + bytes;
+        pace->nanoseconds = pace->nanoseconds - pace->nanoseconds / 4 + nanoseconds;
+    }
+}
+
+/* Feeding a GPU takes a thread too. Where the link is full, or the text is quick to parse, that
+ * thread does more on the CPU, so it changes over. */
+static void compare_paces(struct lane *lane, uint64_t bytes, uint64_t nanoseconds)
+{
+    struct pass *pass = lane->pass;
+    const struct pace *cpu = &pass->cpu_pace, *gpu = &lane->gpu_pace;
+    pthread_mutex_lock(&pass->lock);
+    add_claim(lane->parser == lane->cpu ? &pass->cpu_pace : &lane->gpu_pace, bytes, nanoseconds);
+    if ((double)cpu->bytes * (double)gpu->nanoseconds >
+        (double)gpu->bytes * (double)cpu->nanoseconds)
+        lane->parser = lane->cpu;
+    pthread_mutex_unlock(&pass->lock);
+}
+
 bool csvjet_lane_step(struct lane *lane)
 {
     const struct policy *policy = &lane->pass->policy;
@@ -75,6 +98,7 @@ bool csvjet_lane_step(struct lane *lane)
     if (!csvjet_claim(lane, size, &claim))
         return false;
     struct result *result = &slot_of(lane->pass, claim.number)->result;
+    uint64_t start = csvjet_now();
     result->input = claim.input;
     if (lane->status) {
         csvjet_give_effect(lane->pass, &claim, NO_EFFECT);
@@ -83,6 +107,8 @@ bool csvjet_lane_step(struct lane *lane)
     } else {
         result->status = csvjet_work(lane, &claim, result, &result->error);
     }
+    if (policy->opencl_lanes && !policy->needs_opencl)
+        compare_paces(lane, result->size, csvjet_now() - start);
     if (lane->has_news)
         csvjet_notice(&result->notices, (struct place){0}, "the CPU took over from a GPU: %s",
                       lane->error.message);

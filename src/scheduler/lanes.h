@@ -48,12 +48,17 @@ struct slot {
     bool has_effect, knows_encoding, is_done;
 };
 
+struct pace {
+    uint64_t claims, bytes, nanoseconds;
+};
+
 struct lane {
     struct pass *pass;
     size_t index;
     pthread_t thread;
     struct worker *cpu, *opencl;
     struct worker *parser; /* one of those */
+    struct pace gpu_pace;
     struct timeline timeline;
     const char *late_encoding; /* the input's, when the plan was taken */
     struct grammar grammar;    /* for splitting, which comes before the plan is taken */
@@ -90,6 +95,7 @@ struct pass {
     uint64_t claimed, folded, encodings_known, delivered; /* counts of claims */
     uint32_t folded_state;
     bool is_exhausted, is_stopping;
+    struct pace cpu_pace;
 
     /* The caller's own. */
     bool holds_result;

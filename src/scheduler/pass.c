@@ -26,7 +26,7 @@ int csvjet_pass_start(struct pass **out, struct load *load, struct pass_goal goa
     struct policy policy = csvjet_choose_policy(load, &goal);
     /* A CPU lane must be able to run ahead of a GPU's much larger claim. */
     bool is_mixed = policy.opencl_lanes && policy.opencl_lanes < policy.lanes;
-    size_t slot_count = policy.lanes == 1 ? 1 : (is_mixed ? 8 : 2) * policy.lanes + 2;
+    size_t slot_count = policy.lanes == 1 ? 1 : (is_mixed ? 16 : 2) * policy.lanes + 2;
     struct pass *pass = malloc(sizeof *pass);
     struct lane *lanes = calloc(policy.lanes, sizeof *lanes);
     struct slot *slots = calloc(slot_count, sizeof *slots);

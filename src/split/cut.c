@@ -9,7 +9,8 @@ enum {
     LOOKBACK = 4 << 10,
     /* Read past a range at first, for its last record; and the most at each further step. */
     LOOKAHEAD = 4 << 10,
-    LARGEST_STEP = 1 << 20
+    LARGEST_STEP = 1 << 20,
+    PIECE = 600 << 10
 };
 
 /* Text in memory needs no copy, unless it is too near either end to have its padding. */
@@ -32,7 +33,7 @@ static int read_more(struct splitter *splitter, size_t size, csvjet_error *error
         splitter->ended = false;
         return 0;
     }
-    if (splitter->text != splitter->buffer.data) {
+    if (splitter->filled && splitter->text != splitter->buffer.data) {
         size += splitter->filled;
         splitter->filled = 0;
     }
@@ -137,16 +138,33 @@ int csvjet_read_range(struct splitter *splitter, uint64_t begin, uint64_t end, u
     splitter->origin = begin - MIN(begin - splitter->input->data_start, LOOKBACK);
     splitter->filled = 0;
     splitter->stream = NULL;
-    TRY(read_more(splitter, (size_t)(end - splitter->origin) + LOOKAHEAD, error));
-    *effect = csvjet_effect_of(splitter->scanner, splitter->text + (begin - splitter->origin),
-                               (size_t)(end - begin));
+    splitter->ended = false;
+    const size_t first = (size_t)(begin - splitter->origin),
+                 wanted = first + (size_t)(end - begin) + LOOKAHEAD;
+    if (!can_read_in_place(splitter, splitter->origin + wanted) &&
+        !csvjet_buffer_reserve(&splitter->buffer, wanted + 1, 0))
+        return fail_memory(error);
+
+    /* Each piece is searched while it is still in the cache. */
+    size_t unmarked = 0;
+    while (splitter->filled < wanted && !splitter->ended) {
+        size_t left = wanted - splitter->filled, searched = splitter->filled;
+        TRY(read_more(splitter, unmarked < searched || left < 2 * PIECE ? left : PIECE, error));
+        if (unmarked == searched &&
+            !csvjet_has_markers(&splitter->input->dialect, splitter->text + searched,
+                                splitter->filled - searched))
+            unmarked = splitter->filled;
+        csvjet_spent(splitter->timeline, DOING_SPLIT);
+    }
+    *effect = csvjet_effect_of(splitter->scanner, splitter->text + first, (size_t)(end - begin),
+                               unmarked - MIN(unmarked, first));
     return 0;
 }
 
 bool csvjet_guess_state(const struct splitter *splitter, uint64_t begin, uint32_t *state)
 {
     uint64_t effect =
-        csvjet_effect_of(splitter->scanner, splitter->text, (size_t)(begin - splitter->origin));
+        csvjet_effect_of(splitter->scanner, splitter->text, (size_t)(begin - splitter->origin), 0);
     *state = for_state(effect, AT_RECORD_START);
     return effect == effect_ending_in(*state) || splitter->origin == splitter->input->data_start;
 }
@@ -210,7 +228,7 @@ void csvjet_cut_next(struct splitter *splitter, struct sequence *sequence, size_
         last = splitter->filled;
     } else {
         size = MIN(size, splitter->filled);
-        uint64_t effect = csvjet_effect_of(splitter->scanner, splitter->text, size);
+        uint64_t effect = csvjet_effect_of(splitter->scanner, splitter->text, size, 0);
         last = find_last_cut(splitter, size, for_state(effect, AT_RECORD_START), chunk);
     }
     sequence->unused.size = 0;

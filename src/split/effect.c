@@ -31,12 +31,15 @@ static bool holds(const uint8_t *text, size_t size, uint32_t byte)
     return byte != NO_BYTE && memchr(text, (int)byte, size);
 }
 
+bool csvjet_has_markers(const struct dialect *dialect, const uint8_t *text, size_t size)
+{
+    return holds(text, size, dialect->quote) || holds(text, size, dialect->escape);
+}
+
 /* Without quotes or escapes, a line end is quoted or not as the text's start is, and the state
  * after the last one is known. Returns the position there, or 0. */
-static size_t shortcut(const struct dialect *dialect, const uint8_t *text, size_t size)
+static size_t shortcut(const uint8_t *text, size_t size)
 {
-    if (holds(text, size, dialect->quote) || holds(text, size, dialect->escape))
-        return 0;
     while (size > 1 && !is_line_end(text[size - 1]))
         size--;
     return size > 1 ? size : 0; /* the first byte may be escaped */
@@ -59,12 +62,16 @@ static uint32_t advance(struct scanner scanner, uint32_t state, const uint8_t *t
 
 /* The states soon merge into two, inside quotes and outside, so slices start small and each state
  * that is still distinct is followed once. */
-static uint64_t follow_every_state(struct scanner scanner, const uint8_t *text, size_t size)
+static uint64_t follow_every_state(struct scanner scanner, const uint8_t *text, size_t size,
+                                   size_t unmarked)
 {
     uint64_t effect = NO_EFFECT;
     for (size_t at = 0, slice = FIRST_SLICE; at < size; at += slice, slice *= 4) {
         slice = MIN(MIN(slice, LARGEST_SLICE), size - at);
-        size_t skipped = shortcut(&scanner.grammar->dialect, text + at, slice);
+        slice = at && at + slice < unmarked ? unmarked - at : slice;
+        bool has_markers = at + slice > unmarked &&
+                           csvjet_has_markers(&scanner.grammar->dialect, text + at, slice);
+        size_t skipped = has_markers ? 0 : shortcut(text + at, slice);
         uint64_t ends = 0, next = 0;
         uint32_t followed = 0;
         for (uint32_t start = 0; start < STATE_LIMIT; start++) {
@@ -80,13 +87,13 @@ static uint64_t follow_every_state(struct scanner scanner, const uint8_t *text, 
     return effect;
 }
 
-uint64_t csvjet_effect_of(struct scanner scanner, const uint8_t *text, size_t size)
+uint64_t csvjet_effect_of(struct scanner scanner, const uint8_t *text, size_t size, size_t unmarked)
 {
     /* One closing quote near the end leaves every state outside, whatever came before. */
-    for (size_t tail = TAIL_BYTES; tail < size / 8; tail *= 16) {
-        uint64_t effect = follow_every_state(scanner, text + size - tail, tail);
+    for (size_t tail = TAIL_BYTES; unmarked < size && tail < size / 8; tail *= 16) {
+        uint64_t effect = follow_every_state(scanner, text + size - tail, tail, 0);
         if (effect == effect_ending_in(for_state(effect, 0)))
             return effect;
     }
-    return follow_every_state(scanner, text, size);
+    return follow_every_state(scanner, text, size, MIN(unmarked, size));
 }

@@ -23,8 +23,13 @@ static inline uint64_t effect_ending_in(uint32_t state)
     return 0x1111111111111111ULL * state;
 }
 
-/* The text that these take has TEXT_PADDING after it. */
-uint64_t csvjet_effect_of(struct scanner scanner, const uint8_t *text, size_t size);
+/* Whether the text has a quote or an escape. */
+bool csvjet_has_markers(const struct dialect *dialect, const uint8_t *text, size_t size);
+
+/* The text that these take has TEXT_PADDING after it. Its first `unmarked` bytes are known to have
+ * no markers. */
+uint64_t csvjet_effect_of(struct scanner scanner, const uint8_t *text, size_t size,
+                          size_t unmarked);
 
 /* The position of the first line end that ends a record. If there is none, returns `size` and moves
  * `state` on. */

@@ -112,6 +112,14 @@ enum buffer {
     BUFFER_COUNT
 };
 
+/* The plan that is on the device. */
+struct sent_plan {
+    uint64_t serial;
+    struct placement *placements;
+    struct text_placement *text_placements;
+    uint32_t bitmaps, strips, text_columns;
+};
+
 /* Each worker has a queue of its own, so one's transfers overlap another's kernels. */
 struct gpu_worker {
     struct worker worker;
@@ -131,11 +139,10 @@ struct gpu_worker {
     /* Called after each launch if set; the benchmark times kernels with it. */
     void (*on_launch)(struct gpu_worker *worker, const char *kernel);
 
-    uint64_t plan_serial; /* of the plan on the device */
+    struct sent_plan plan;
     bool expects_trouble; /* the last chunk's rows had to be listed */
     struct summary *summary;
-    struct placement *placements;
-    struct text_placement *text_placements;
+    struct loan *summary_memory;
     size_t arena_size; /* what the last batch uses of BUFFER_ARENA */
 };
 
@@ -143,6 +150,14 @@ struct gpu_worker {
 int csvjet_gpu_worker(struct gpu *gpu, size_t chunk_size, struct worker **worker,
                       csvjet_error *error);
 void csvjet_gpu_worker_free(struct gpu_worker *worker);
+
+static inline size_t summary_size(const struct plan *plan)
+{
+    return sizeof(struct summary) + plan->column_count * sizeof(struct column_summary);
+}
+
+/* send_plan.c: does nothing if the device has this plan. */
+void csvjet_gpu_send_plan(struct gpu_worker *worker, const struct plan *plan);
 
 /* pipeline.c: parses the first `size` bytes of BUFFER_TEXT, which has TEXT_PADDING more, into
  * BUFFER_ARENA. Fills in all of `parsed` but its arena. */

@@ -19,6 +19,10 @@
             (cl_uint)(value)                                                                       \
         }                                                                                          \
     }
+#define SHAPE                                                                                      \
+    {                                                                                              \
+        sizeof job->shape, &job->shape                                                             \
+    }
 #define LAUNCH(kernel, groups, lines, ...)                                                         \
     do {                                                                                           \
         const struct argument arguments[] = {__VA_ARGS__};                                         \
@@ -35,7 +39,7 @@ struct job {
     const struct plan *plan;
     size_t size, tiles;
     struct table_shape shape;
-    size_t text_columns, bitmap_bytes, fixed_bytes;
+    size_t alignment; /* of everything in the arena */
 };
 
 static size_t divide_up(size_t count, size_t divisor)
@@ -43,34 +47,14 @@ static size_t divide_up(size_t count, size_t divisor)
     return (count + divisor - 1) / divisor;
 }
 
+static size_t bytes_of(size_t units)
+{
+    return units * ARENA_UNIT;
+}
+
 static size_t pitch_of(size_t count)
 {
     return divide_up(count, 4) * 4;
-}
-
-static size_t summary_size(const struct plan *plan)
-{
-    return sizeof(struct summary) + plan->column_count * sizeof(struct column_summary);
-}
-
-static bool send_plan(struct gpu_worker *worker, const struct plan *plan)
-{
-    if (worker->plan_serial == plan->serial)
-        return true;
-    free(worker->summary);
-    free(worker->placements);
-    free(worker->text_placements);
-    worker->summary = calloc(1, summary_size(plan));
-    worker->placements = calloc(plan->column_count + 1, sizeof *worker->placements);
-    worker->text_placements = calloc(plan->column_count + 1, sizeof *worker->text_placements);
-    bool has_memory = worker->summary && worker->placements && worker->text_placements;
-    worker->plan_serial = has_memory ? plan->serial : 0;
-    csvjet_gpu_write(worker, BUFFER_GRAMMAR, &plan->grammar, sizeof plan->grammar);
-    csvjet_gpu_write(worker, BUFFER_RULES, &plan->rules, sizeof plan->rules);
-    csvjet_gpu_write(worker, BUFFER_COLUMNS, plan->columns,
-                     plan->column_count * sizeof *plan->columns);
-    csvjet_gpu_reserve(worker, BUFFER_SUMMARY, summary_size(plan));
-    return has_memory;
 }
 
 static size_t count_tiles(const struct gpu_worker *worker, size_t size)
@@ -104,7 +88,7 @@ size_t csvjet_gpu_find_last_cut(struct gpu_worker *worker, const struct grammar 
 {
     const size_t tiles = count_tiles(worker, size);
     struct summary summary = {0};
-    worker->plan_serial = 0;
+    worker->plan.serial = 0;
     csvjet_gpu_write(worker, BUFFER_GRAMMAR, grammar, sizeof *grammar);
     csvjet_gpu_reserve(worker, BUFFER_SUMMARY, sizeof summary);
     csvjet_gpu_zero(worker, BUFFER_SUMMARY, 0, sizeof summary);
@@ -162,40 +146,15 @@ static void list_rows(struct gpu_worker *worker, struct job *job)
     job->shape.rows = worker->summary->rows;
 }
 
-/* The arena holds the bitmaps, which must start zeroed, then the values, then the text. */
-static void lay_out_arena(struct gpu_worker *worker, struct job *job)
+static void lay_out_arena(const struct gpu_worker *worker, struct job *job)
 {
-    const struct plan *plan = job->plan;
-    const size_t rows = job->shape.rows, bitmap = gpu_aligned(worker->gpu, bitmap_size(rows));
-    size_t bitmaps = 0, end = 0;
-    for (size_t i = 0; i < plan->column_count; i++)
-        end += plan->columns[i].type.id == TYPE_BOOL ? 2 * bitmap : bitmap;
-    job->text_columns = 0;
-    for (uint32_t i = 0; i < plan->column_count; i++) {
-        const struct column *column = &plan->columns[i];
-        size_t *values = column->type.id == TYPE_BOOL ? &bitmaps : &end;
-        struct placement *place = &worker->placements[i];
-        *place =
-            (struct placement){.fast_path = column->fast_path,
-                               .width = (uint8_t)column->width,
-                               .point = column->point,
-                               .flags = (column->point_is_evidence ? NEEDS_POINT_EVIDENCE : 0) |
-                                        (column->declared ? IS_DECLARED : 0),
-                               .field = column->field,
-                               .validity = (uint32_t)(bitmaps / ARENA_UNIT)};
-        bitmaps += bitmap;
-        place->values = (uint32_t)(*values / ARENA_UNIT);
-        *values += gpu_aligned(worker->gpu, values_size(column, rows));
-        if (column->fast_path != FAST_TEXT)
-            continue;
-        worker->text_placements[i].deferred_sizes =
-            csvjet_deferred_sizes(plan, column, job->shape.check_utf8, 1);
-        worker->text_placements[i].number = (uint32_t)job->text_columns;
-        worker->text_placements[job->text_columns++].column = i;
-    }
-    job->bitmap_bytes = bitmaps;
-    job->fixed_bytes = end;
-    job->shape.bitmap_words = (uint32_t)(bitmap_size(rows) / sizeof(uint32_t));
+    struct table_shape *shape = &job->shape;
+    const size_t unit = job->alignment / ARENA_UNIT;
+    shape->bitmap_units = (uint32_t)(divide_up(bitmap_size(shape->rows), job->alignment) * unit);
+    /* Text has one offset more than its rows. */
+    shape->strip_units = (uint32_t)(divide_up(shape->rows + (size_t)1, job->alignment) * unit);
+    shape->first_strip_unit = worker->plan.bitmaps * shape->bitmap_units;
+    shape->first_text_unit = shape->first_strip_unit + worker->plan.strips * shape->strip_units;
 }
 
 /* Takes as many rows to a tile as nearly always fit in local memory. */
@@ -224,20 +183,19 @@ static struct argument stripped_text(const struct gpu_worker *worker)
 
 static void pack_text(struct gpu_worker *worker, const struct job *job)
 {
-    const size_t rows = job->shape.rows, columns = job->text_columns;
+    const size_t rows = job->shape.rows, columns = worker->plan.text_columns;
     const size_t groups = divide_up(rows, worker->gpu->group_size), pitch = pitch_of(groups);
     csvjet_gpu_reserve(worker, BUFFER_SUMS, columns * pitch * sizeof(uint32_t));
     csvjet_gpu_reserve(worker, BUFFER_TEXT_SIZES, columns * sizeof(uint32_t));
-    LAUNCH(KERNEL_measure_text, groups, columns, NUMBER(rows), NUMBER(columns), BUFFER(PLACEMENTS),
+    LAUNCH(KERNEL_measure_text, groups, columns, SHAPE, NUMBER(columns), BUFFER(PLACEMENTS),
            BUFFER(TEXT_PLACEMENTS), BUFFER(ARENA), BUFFER(SUMS), NUMBER(pitch));
     LAUNCH(KERNEL_prefix_sum, columns, 1, BUFFER(SUMS), NUMBER(groups), NUMBER(pitch),
            BUFFER(TEXT_SIZES), NUMBER(0));
-    LAUNCH(KERNEL_place_text, 1, 1, BUFFER(TEXT_SIZES), NUMBER(columns),
-           NUMBER(worker->gpu->alignment), BUFFER(TEXT_PLACEMENTS), BUFFER(SUMMARY));
-    LAUNCH(KERNEL_pack_text, groups, columns, NUMBER(rows), NUMBER(columns), BUFFER(PLACEMENTS),
+    LAUNCH(KERNEL_place_text, 1, 1, BUFFER(TEXT_SIZES), NUMBER(columns), NUMBER(job->alignment),
+           BUFFER(TEXT_PLACEMENTS), BUFFER(SUMMARY));
+    LAUNCH(KERNEL_pack_text, groups, columns, SHAPE, NUMBER(columns), BUFFER(PLACEMENTS),
            BUFFER(TEXT_PLACEMENTS), BUFFER(ARENA), BUFFER(SUMS), NUMBER(pitch),
-           stripped_text(worker), BUFFER(SOURCES), NUMBER(job->fixed_bytes / ARENA_UNIT),
-           BUFFER(SUMMARY));
+           stripped_text(worker), BUFFER(SOURCES), BUFFER(SUMMARY));
 }
 
 static void shuffle(struct gpu_worker *worker, struct job *job)
@@ -249,37 +207,28 @@ static void shuffle(struct gpu_worker *worker, struct job *job)
     const size_t most_text = job->size - worker->summary->counts[COUNT_FIELDS];
     lay_out_arena(worker, job);
     choose_tiles(worker, job);
-    const size_t deferred_bytes = columns * bitmap_size(rows),
+    const size_t deferred_bytes = columns * bytes_of(job->shape.bitmap_units),
                  tiles = divide_up(rows, job->shape.tile_rows);
-    csvjet_gpu_write(worker, BUFFER_PLACEMENTS, worker->placements,
-                     columns * sizeof *worker->placements);
-    csvjet_gpu_write(worker, BUFFER_TEXT_PLACEMENTS, worker->text_placements,
-                     columns * sizeof *worker->text_placements);
-    csvjet_gpu_reserve(
-        worker, BUFFER_ARENA,
-        job->fixed_bytes +
-            (job->text_columns ? most_text + job->text_columns * worker->gpu->alignment : 0));
+    csvjet_gpu_reserve(worker, BUFFER_ARENA,
+                       bytes_of(job->shape.first_text_unit) +
+                           (worker->plan.text_columns
+                                ? most_text + worker->plan.text_columns * job->alignment
+                                : 0));
     csvjet_gpu_reserve(worker, BUFFER_DEFERRED, deferred_bytes);
-    csvjet_gpu_reserve(worker, BUFFER_SOURCES, job->text_columns * rows * sizeof(uint32_t));
-    csvjet_gpu_zero(worker, BUFFER_ARENA, 0, job->bitmap_bytes);
-    csvjet_gpu_zero(worker, BUFFER_DEFERRED, 0, deferred_bytes);
+    csvjet_gpu_reserve(worker, BUFFER_SOURCES, worker->plan.text_columns * rows * sizeof(uint32_t));
+    if (!worker->gpu->has_ptx) {
+        csvjet_gpu_zero(worker, BUFFER_ARENA, 0, bytes_of(job->shape.first_strip_unit));
+        csvjet_gpu_zero(worker, BUFFER_DEFERRED, 0, deferred_bytes);
+    }
     if (!job->shape.stride)
         csvjet_gpu_zero(worker, BUFFER_SUMMARY, fresh, summary_size(plan) - fresh);
 
-    const struct argument table[] = {{sizeof job->shape, &job->shape},
-                                     stripped_text(worker),
-                                     BUFFER(FIELD_ENDS),
-                                     BUFFER(RECORDS),
-                                     BUFFER(ROWS),
-                                     BUFFER(RULES),
-                                     BUFFER(COLUMNS),
-                                     BUFFER(PLACEMENTS),
-                                     BUFFER(TEXT_PLACEMENTS),
-                                     BUFFER(ARENA),
-                                     BUFFER(DEFERRED),
-                                     BUFFER(SOURCES),
-                                     BUFFER(SUMMARY),
-                                     BUFFER(STATUSES)};
+    const struct argument table[] = {
+        SHAPE,           stripped_text(worker), BUFFER(FIELD_ENDS),
+        BUFFER(RECORDS), BUFFER(ROWS),          BUFFER(RULES),
+        BUFFER(COLUMNS), BUFFER(PLACEMENTS),    BUFFER(TEXT_PLACEMENTS),
+        BUFFER(ARENA),   BUFFER(DEFERRED),      BUFFER(SOURCES),
+        BUFFER(SUMMARY), BUFFER(STATUSES)};
     /* A wide table has few tiles, so its columns are shared out as well. */
     size_t slices = job->shape.stages_tiles || !tiles
                         ? 1
@@ -289,7 +238,7 @@ static void shuffle(struct gpu_worker *worker, struct job *job)
     csvjet_gpu_launch(worker, KERNEL_shuffle_rest,
                       MIN(divide_up(rows, group), divide_up(4 * PLENTY_OF_GROUPS, columns + 1)),
                       columns, table, COUNT_OF(table));
-    if (job->text_columns && rows)
+    if (worker->plan.text_columns && rows)
         pack_text(worker, job);
     csvjet_gpu_read(worker, BUFFER_SUMMARY, 0, worker->summary, summary_size(plan));
 }
@@ -350,7 +299,8 @@ static void report(const struct gpu_worker *worker, const struct job *job, struc
 {
     const struct summary *summary = worker->summary;
     const struct column_summary *found = (const struct column_summary *)(summary + 1);
-    parsed->rows = job->shape.rows;
+    const struct table_shape *shape = &job->shape;
+    parsed->rows = shape->rows;
     parsed->line_ends = summary->counts[COUNT_LINE_ENDS];
     parsed->first_stray_text = ~summary->first_stray_text;
     parsed->sightings = (summary->has_non_ascii ? SAW_NON_ASCII : 0) |
@@ -358,10 +308,15 @@ static void report(const struct gpu_worker *worker, const struct job *job, struc
     for (size_t i = 0; parsed->rows && i < job->plan->column_count; i++) {
         parsed->findings[i] =
             (struct findings){found[i].evidence, found[i].misfits, ~found[i].first_misfit};
+        const struct placement *place = &worker->plan.placements[i];
+        const size_t bitmap = bytes_of(shape->bitmap_units), validity = place->validity * bitmap;
         parsed->columns[i] = (struct batch_column){
-            .validity = (size_t)worker->placements[i].validity * ARENA_UNIT,
-            .values = (size_t)worker->placements[i].values * ARENA_UNIT,
-            .data = job->fixed_bytes + (size_t)found[i].text_unit * ARENA_UNIT};
+            .validity = validity,
+            .values = job->plan->columns[i].type.id == TYPE_BOOL
+                          ? validity + bitmap
+                          : bytes_of(shape->first_strip_unit +
+                                     (size_t)place->values * shape->strip_units),
+            .data = bytes_of((size_t)shape->first_text_unit + found[i].text_unit)};
     }
 }
 
@@ -369,12 +324,14 @@ int csvjet_gpu_parse(struct gpu_worker *worker, const struct plan *plan, size_t 
                      struct parsed *parsed, csvjet_error *error)
 {
     struct job job = {.plan = plan, .size = size, .tiles = count_tiles(worker, size)};
-    if (!send_plan(worker, plan))
-        csvjet_gpu_note(worker, "allocating", CL_OUT_OF_HOST_MEMORY);
+    job.alignment = parsed->destination == TO_DEVICE ? worker->gpu->alignment : ARENA_UNIT;
+    csvjet_gpu_send_plan(worker, plan);
+    TRY(csvjet_gpu_check(worker, error));
     run_kernels(worker, &job);
     TRY(csvjet_gpu_check(worker, error));
     report(worker, &job, parsed);
-    worker->arena_size = job.fixed_bytes + (size_t)worker->summary->text_units * ARENA_UNIT;
+    worker->arena_size =
+        bytes_of(job.shape.first_text_unit) + (size_t)worker->summary->text_units * ARENA_UNIT;
 
     size_t flagged =
         MIN(worker->summary->flagged, plan->on_error == ON_ERROR_FAIL ? 1 : UINT32_MAX);

@@ -40,9 +40,10 @@ void csvjet_gpu_worker_free(struct gpu_worker *worker)
             cl->ReleaseKernel(worker->kernels[i]);
     if (worker->queue)
         cl->ReleaseCommandQueue(worker->queue);
-    free(worker->summary);
-    free(worker->placements);
-    free(worker->text_placements);
+    if (worker->summary_memory)
+        csvjet_gpu_free_loan(worker->summary_memory);
+    free(worker->plan.placements);
+    free(worker->plan.text_placements);
     free(worker);
 }
 

@@ -1,0 +1,68 @@
+/* A plan in the form that the kernels read. */
+#include <stdlib.h>
+
+#include "devices/opencl/gpu.h"
+
+static void place_columns(struct sent_plan *sent, const struct plan *plan)
+{
+    sent->bitmaps = sent->strips = sent->text_columns = 0;
+    for (uint32_t i = 0; i < plan->column_count; i++) {
+        const struct column *column = &plan->columns[i];
+        sent->placements[i] =
+            (struct placement){.fast_path = column->fast_path,
+                               .width = (uint8_t)column->width,
+                               .point = column->point,
+                               .flags = (column->point_is_evidence ? NEEDS_POINT_EVIDENCE : 0) |
+                                        (column->declared ? IS_DECLARED : 0) |
+                                        (column->type.id == TYPE_BINARY ? 0 : MUST_BE_UTF8),
+                               .field = column->field,
+                               .values = sent->strips,
+                               .validity = sent->bitmaps};
+        sent->bitmaps += column->type.id == TYPE_BOOL ? 2 : 1;
+        sent->strips += column->fast_path == FAST_TEXT ? sizeof(int32_t) : column->width;
+        if (column->fast_path != FAST_TEXT)
+            continue;
+        sent->text_placements[i].deferred_sizes = csvjet_deferred_sizes(plan, column, false, 1);
+        sent->text_placements[i].number = sent->text_columns;
+        sent->text_placements[sent->text_columns++].column = i;
+    }
+}
+
+/* A read into ordinary memory holds up every queue of the device until it is done. */
+static void find_summary_memory(struct gpu_worker *worker, size_t size)
+{
+    cl_int status = CL_SUCCESS;
+    if (!worker->summary_memory || worker->summary_memory->size < size) {
+        csvjet_gpu_return(worker->summary_memory);
+        worker->summary_memory = csvjet_gpu_borrow(worker->gpu, MAX(size, 4096), true, &status);
+    }
+    worker->summary =
+        worker->summary_memory ? (struct summary *)worker->summary_memory->host : NULL;
+    csvjet_gpu_note(worker, "pinning memory", status);
+}
+
+void csvjet_gpu_send_plan(struct gpu_worker *worker, const struct plan *plan)
+{
+    struct sent_plan *sent = &worker->plan;
+    const size_t count = plan->column_count;
+    if (sent->serial == plan->serial)
+        return;
+    free(sent->placements);
+    free(sent->text_placements);
+    sent->placements = calloc(count + 1, sizeof *sent->placements);
+    sent->text_placements = calloc(count + 1, sizeof *sent->text_placements);
+    if (!sent->placements || !sent->text_placements) {
+        csvjet_gpu_note(worker, "allocating", CL_OUT_OF_HOST_MEMORY);
+        return;
+    }
+    place_columns(sent, plan);
+    sent->serial = plan->serial;
+    find_summary_memory(worker, summary_size(plan));
+    csvjet_gpu_reserve(worker, BUFFER_SUMMARY, summary_size(plan));
+    csvjet_gpu_write(worker, BUFFER_GRAMMAR, &plan->grammar, sizeof plan->grammar);
+    csvjet_gpu_write(worker, BUFFER_RULES, &plan->rules, sizeof plan->rules);
+    csvjet_gpu_write(worker, BUFFER_COLUMNS, plan->columns, count * sizeof *plan->columns);
+    csvjet_gpu_write(worker, BUFFER_PLACEMENTS, sent->placements, count * sizeof *sent->placements);
+    csvjet_gpu_write(worker, BUFFER_TEXT_PLACEMENTS, sent->text_placements,
+                     count * sizeof *sent->text_placements);
+}
