@@ -5,17 +5,23 @@ opencl_default =
 else
 opencl_default = no
 endif
+# Built kernels stay out of the home folder.
+test_cache = $(abs_builddir)/tests/cache
 AM_TESTS_ENVIRONMENT = \
 	export CSVJET=$(abs_builddir)/csvjet CSVJET_LIBRARY=$(abs_builddir)/.libs/libcsvjet.so; \
 	export CSVJET_GENERATE=$(abs_builddir)/bench/generate; \
 	export CSVJET_SHARED=$${CSVJET_SHARED:-$(abs_srcdir)/../shared}; \
 	export CSVJET_OPENCL=$${CSVJET_OPENCL:-$(opencl_default)}; \
+	export CSVJET_CACHE_DIR=$(test_cache)/csvjet POCL_CACHE_DIR=$(test_cache)/pocl; \
 	export srcdir=$(abs_srcdir) PYTHONDONTWRITEBYTECODE=1;
 TEST_EXTENSIONS = .sh .py
 SH_LOG_COMPILER = $(SHELL)
 PY_LOG_COMPILER = $(SHELL) $(srcdir)/tests/with-python.sh
 TESTS += tests/bounded-memory.sh
 EXTRA_DIST += tests/bounded-memory.sh tests/install-packages.sh tests/with-python.sh
+
+clean-local:
+	rm -rf $(test_cache)
 
 include tests/cli/local.mk
 include tests/corpus/local.mk

@@ -7,6 +7,8 @@ enum {
     LONGEST_INLINE_VIEW = 12
 };
 
+const char stream_failed[] = "get_schema or get_next failed";
+
 /* Bytes in a value of a fixed-width format; 0 for bits and strings. */
 static size_t value_width(const char *format)
 {
@@ -155,10 +157,10 @@ const char *take_stream(struct table *table, struct ArrowArrayStream *stream)
     struct ArrowSchema schema;
     struct ArrowArray batch;
     const char *fault =
-        stream->get_schema(stream, &schema) ? "get_schema failed" : take_schema(table, &schema);
+        stream->get_schema(stream, &schema) ? stream_failed : take_schema(table, &schema);
     while (!fault) {
         if (stream->get_next(stream, &batch))
-            fault = "get_next failed";
+            fault = stream_failed;
         else if (!batch.release)
             break;
         else
@@ -166,4 +168,85 @@ const char *take_stream(struct table *table, struct ArrowArrayStream *stream)
     }
     stream->release(stream);
     return fault;
+}
+
+/* The bytes that a buffer must have, given the ones before it. Views check their own text. */
+static size_t needed_size(const struct ArrowArray *array, const char *format, int64_t buffer)
+{
+    size_t rows = (size_t)(array->offset + array->length);
+    if (buffer == 0 || format[0] == 'b')
+        return (rows + 7) / 8;
+    if (value_width(format))
+        return rows * value_width(format);
+    if (format[0] == 'v')
+        return buffer == 1                      ? rows * VIEW_SIZE
+               : buffer == array->n_buffers - 1 ? (size_t)(buffer - 2) * sizeof(int64_t)
+                                                : 0;
+    return buffer == 1 ? (rows + 1) * sizeof(int32_t)
+                       : (size_t)((const int32_t *)array->buffers[1])[rows];
+}
+
+/* Points a copy of a device's column at copies of its buffers. */
+static const char *download_column(struct ArrowArray *array, const char *format)
+{
+    const void **handles = array->buffers;
+    array->buffers = scratch((size_t)array->n_buffers * sizeof(void *));
+    for (int64_t i = 0; i < array->n_buffers; i++) {
+        struct slice bytes = device_read(handles[i]);
+        if (!bytes.data)
+            return "a buffer that OpenCL cannot read";
+        if (bytes.size < needed_size(array, format, i))
+            return "a buffer that is too small";
+        array->buffers[i] = bytes.data;
+    }
+    if (array->null_count == -1 && array->n_buffers) {
+        array->null_count = 0;
+        for (int64_t i = array->offset; i < array->offset + array->length; i++)
+            array->null_count += !is_valid(array, i);
+    }
+    return NULL;
+}
+
+static const char *read_device_batch(struct table *table, const struct ArrowDeviceArray *batch)
+{
+    if (batch->device_type != ARROW_DEVICE_OPENCL || batch->device_id < 0 || batch->sync_event)
+        return "a batch that is not complete, on an OpenCL device";
+    struct ArrowArray copy = batch->array;
+    if (copy.length <= 0 || copy.n_children != (int64_t)table->column_count)
+        return "a batch that is empty, or lacks the schema's columns";
+    copy.children = scratch(table->column_count * sizeof(struct ArrowArray *));
+    for (size_t i = 0; i < table->column_count; i++) {
+        copy.children[i] = scratch(sizeof(struct ArrowArray));
+        *copy.children[i] = *batch->array.children[i];
+        const char *fault = download_column(copy.children[i], table->columns[i].format);
+        if (fault)
+            return formatted("column %zu (%s) has %s", i + 1, table->columns[i].format, fault);
+    }
+    return read_batch(table, &copy);
+}
+
+const char *take_device_batch(struct table *table, struct ArrowDeviceArray *batch)
+{
+    const char *fault = read_device_batch(table, batch);
+    batch->array.release(&batch->array);
+    return batch->array.release ? "a released batch is not marked so" : fault;
+}
+
+const char *take_device_stream(struct table *table, struct ArrowDeviceArrayStream *stream)
+{
+    struct ArrowSchema schema;
+    struct ArrowDeviceArray batch;
+    const char *fault = stream->device_type != ARROW_DEVICE_OPENCL ? "a stream of another device"
+                        : stream->get_schema(stream, &schema)      ? stream_failed
+                                                                   : take_schema(table, &schema);
+    while (!fault) {
+        if (stream->get_next(stream, &batch))
+            fault = stream_failed;
+        else if (!batch.array.release)
+            break;
+        else
+            fault = take_device_batch(table, &batch);
+    }
+    stream->release(stream);
+    return stream->release ? "a released stream is not marked so" : fault;
 }

@@ -1,9 +1,19 @@
 check_PROGRAMS += tests/differential/differential
 TESTS += tests/differential/differential
 
+if WITH_OPENCL
+test_device_sources = tests/differential/device.c
+else
+test_device_sources = tests/differential/device_absent.c
+endif
+
 tests_differential_differential_SOURCES = \
+	$(test_device_sources) \
 	tests/differential/arrow.c \
 	tests/differential/compare.c \
+	tests/differential/device.h \
+	tests/differential/feed.c \
+	tests/differential/feed.h \
 	tests/differential/generate.c \
 	tests/differential/generate.h \
 	tests/differential/generate_dialect.c \

@@ -1,6 +1,7 @@
 /* Loads seeded random inputs with csvjet and with a simple reference, and compares the results.
  *
- * With no --backend or --isa it runs every instruction set that the processor has, and OpenCL.
+ * With no --backend or --isa it runs every instruction set that the processor has, and OpenCL,
+ * whose loads also start and end on the device.
  * CSVJET_OPENCL=yes makes a missing device a failure, and CSVJET_OPENCL=no leaves OpenCL out. */
 #include "generate.h"
 #include "product.h"
@@ -31,6 +32,7 @@ struct campaign {
     bool has_only;
     const char *backend, *isa;
     csvjet_context *context;
+    csvjet_context *borrower; /* works on the test's own OpenCL context */
     uint64_t passed, failed;
 };
 
@@ -144,32 +146,66 @@ static const char *save_input(const struct campaign *campaign, uint64_t number, 
     return fclose(file) == 0 && written ? path : "nowhere: it could not be written";
 }
 
+static struct route choose_route(size_t input_size, bool has_device)
+{
+    struct route route = {.delivery = one_in(2) ? AS_TABLE : AS_BATCHES};
+    struct supply *supply = &route.supply;
+    supply->source = (enum source)random_below(SOURCE_FILE + 1);
+    supply->write_size = input_size / random_size(50) + 1;
+    supply->passes_as_pinned = supply->source < SOURCE_PIPE && one_in(4);
+    if (has_device && one_in(2)) {
+        *supply = (struct supply){.source = one_in(4) ? SOURCE_PINNED : SOURCE_OPENCL_BUFFER};
+        supply->offset = one_in(3) ? 0 : random_size(5000);
+    }
+    if (has_device && one_in(2))
+        route.delivery = AS_DEVICE_STREAM;
+    return route;
+}
+
+static const char *describe_route(struct route route)
+{
+    static const char *const deliveries[] = {"a table", "batches", "a device stream"};
+    static const char *const sources[] = {"the heap",
+                                          "memory after a guard page",
+                                          "memory before a guard page",
+                                          "a pipe",
+                                          "a file",
+                                          "pinned memory",
+                                          "an OpenCL buffer"};
+    return formatted("%s from %s%s%s", deliveries[route.delivery], sources[route.supply.source],
+                     route.supply.passes_as_pinned ? ", passed as pinned" : "",
+                     route.supply.offset ? formatted(", at %zu", route.supply.offset) : "");
+}
+
 static void run_load(struct campaign *campaign, uint64_t number, const struct scenario *scenario,
                      const struct outcome *expected, const struct target *target)
 {
-    static const char *const sources[] = {"memory", "a pipe", "a file"};
     struct slice input = scenario->input;
     struct settings settings = scenario_settings(scenario);
-    add_target(&settings, target);
+    struct route route = choose_route(input.size, !target->isa);
+    bool starts_on_device = route.supply.source == SOURCE_OPENCL_BUFFER;
+    /* Any backend must take text from a device, and leave columns there. */
+    if ((starts_on_device || route.delivery == AS_DEVICE_STREAM) && one_in(3))
+        settings_add(&settings, "backend", one_in(2) ? "cpu" : "auto");
+    else
+        add_target(&settings, target);
     settings_add(&settings, "threads", formatted("%d", random_between(1, 4)));
     size_t chunk_size =
         choose_chunk_size(input.size, target->isa ? MOST_CPU_CHUNKS : MOST_OPENCL_CHUNKS);
     if (chunk_size)
         settings_add(&settings, "chunk-size", formatted("%zu", chunk_size));
-    struct route route = {.source = (enum source)random_below(COUNT_OF(sources))};
-    route.batch_by_batch = one_in(2);
-    route.write_size = input.size / random_size(50) + 1;
+    bool borrows = starts_on_device || (!target->isa && one_in(2));
 
-    struct outcome actual = product_load(campaign->context, input, settings, route);
+    struct outcome actual =
+        product_load(borrows ? campaign->borrower : campaign->context, input, settings, route);
     const char *difference = first_difference(expected, &actual);
     if (!difference) {
         campaign->passed++;
         return;
     }
     campaign->failed++;
-    printf("FAIL --seed %" PRIu64 " --only %" PRIu64 " %s %s: %s from %s\n  options:",
-           campaign->seed, number, target->isa ? "--isa" : "--backend", target_name(target),
-           route.batch_by_batch ? "batches" : "a table", sources[route.source]);
+    printf("FAIL --seed %" PRIu64 " --only %" PRIu64 " %s %s: %s\n  options:", campaign->seed,
+           number, target->isa ? "--isa" : "--backend", target_name(target), describe_route(route));
     for (size_t i = 0; i < settings.count; i++)
         printf(" --%s='%s'", settings.items[i].key, settings.items[i].value);
     printf("\n  input: %s\n  saved: %s\n  first difference: %s\n", excerpt(input, 400),
@@ -202,6 +238,17 @@ static void run_case(struct campaign *campaign, uint64_t number, const struct ta
     scratch_release(case_mark);
 }
 
+static csvjet_context *new_borrower(void)
+{
+    csvjet_error error;
+    csvjet_context *context = csvjet_context_new();
+    if (!context || !device_open())
+        give_up("cannot open the OpenCL device that csvjet could");
+    if (device_lend_to(context, &error))
+        give_up(error.message);
+    return context;
+}
+
 int main(int argc, char **argv)
 {
     struct target targets[] = {{.backend = "cpu", .isa = "scalar"},
@@ -219,8 +266,11 @@ int main(int argc, char **argv)
     for (size_t i = 0; csvjet_context_device(campaign.context, i); i++)
         puts(csvjet_context_device(campaign.context, i));
 
-    for (size_t i = 0; i < COUNT_OF(targets); i++)
+    for (size_t i = 0; i < COUNT_OF(targets); i++) {
         targets[i].usable = is_wanted(&campaign, &targets[i]) && probe(&campaign, &targets[i]);
+        if (targets[i].usable && !targets[i].isa)
+            campaign.borrower = new_borrower();
+    }
     uint64_t count = campaign.has_only ? 1 : campaign.cases;
     for (uint64_t i = 0; i < count && campaign.failed < MOST_FAILURES; i++)
         run_case(&campaign, campaign.only + i, targets, COUNT_OF(targets));
@@ -230,6 +280,8 @@ int main(int argc, char **argv)
     }
 
     csvjet_context_free(campaign.context);
+    csvjet_context_free(campaign.borrower);
+    device_close();
     scratch_release(NULL);
     printf("%" PRIu64 " passed, %" PRIu64 " failed\n", campaign.passed, campaign.failed);
     return campaign.failed != 0;

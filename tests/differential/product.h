@@ -2,27 +2,24 @@
 #ifndef DIFFERENTIAL_PRODUCT_H
 #define DIFFERENTIAL_PRODUCT_H
 
+#include "feed.h"
 #include "scenario.h"
-
-#include <csvjet.h>
 
 /* product.c: one load through the public interface. */
 
-enum source {
-    SOURCE_MEMORY,
-    SOURCE_PIPE,
-    SOURCE_FILE
+enum delivery {
+    AS_TABLE,
+    AS_BATCHES,
+    AS_DEVICE_STREAM
 };
 
 struct route {
-    enum source source;
-    bool batch_by_batch; /* csvjet_reader_next, not csvjet_reader_table */
-    size_t write_size;   /* of each write to a pipe or file */
+    struct supply supply;
+    enum delivery delivery;
 };
 
 struct outcome product_load(csvjet_context *context, struct slice input, struct settings settings,
                             struct route route);
-const char *temporary_folder(void);
 
 /* arrow.c: Arrow structs as a table. Each call releases its argument, and returns how that
  * breaks Arrow's layout, or NULL. */
@@ -30,6 +27,10 @@ const char *temporary_folder(void);
 const char *take_schema(struct table *table, struct ArrowSchema *schema);
 const char *take_batch(struct table *table, struct ArrowArray *batch);
 const char *take_stream(struct table *table, struct ArrowArrayStream *stream);
+const char *take_device_batch(struct table *table, struct ArrowDeviceArray *batch);
+const char *take_device_stream(struct table *table, struct ArrowDeviceArrayStream *stream);
+/* What they return for a stream that reports an error. */
+extern const char stream_failed[];
 
 /* compare.c: the first difference in words, or NULL. */
 const char *first_difference(const struct outcome *expected, const struct outcome *actual);

@@ -8,6 +8,7 @@ TESTS += $(library_tests)
 EXTRA_DIST += tests/library/skipped-without-check.sh
 
 tests_library_suites_SOURCES = \
+	$(test_device_sources) \
 	tests/differential/arrow.c \
 	tests/differential/scenario.c \
 	tests/differential/support.c \
