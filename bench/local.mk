@@ -14,7 +14,10 @@ bench_generate_SOURCES = \
 
 EXTRA_DIST += \
 	bench/chart.py \
+	bench/backends.py \
 	bench/compare.py \
+	bench/first_load.py \
+	bench/timeline.py \
 	bench/harness/__init__.py \
 	bench/harness/dataset.py \
 	bench/harness/measure.py \

@@ -50,7 +50,9 @@ INLINE struct span value_span(struct view view, struct table_shape shape, uint s
     if (shape.has_markers && span.start < span.end) {
         uint first = byte_at(view, start);
         span.is_quoted = first == shape.quote;
-        span.start += span.is_quoted || first == shape.escape;
+        span.start += span.is_quoted ||
+                      (first == shape.escape &&
+                       !(span.end - start == 2 && is_null_mark(first, byte_at(view, start + 1))));
     }
     return span;
 }

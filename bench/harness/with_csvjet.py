@@ -26,6 +26,12 @@ Settings = dict[str, str | None]  # None restores a key's default
 PROTOTYPES: dict[str, tuple[Any, list[Any]]] = {
     "csvjet_version": (c_char_p, []),
     "csvjet_read_table": (c_int, [c_void_p, c_void_p, c_char_p, c_void_p, c_void_p]),
+    "csvjet_reader_new": (c_int, [c_void_p, c_void_p, c_void_p]),
+    "csvjet_reader_add_path": (c_int, [c_void_p, c_char_p, c_void_p]),
+    "csvjet_reader_table": (c_int, [c_void_p, c_void_p, c_void_p]),
+    "csvjet_reader_report": (c_void_p, [c_void_p]),
+    "csvjet_reader_close": (None, [c_void_p]),
+    "csvjet_report_count": (c_uint64, [c_void_p, c_int]),
     "csvjet_report_free": (None, [c_void_p]),
     "csvjet_options_new": (c_void_p, []),
     "csvjet_options_free": (None, [c_void_p]),
@@ -91,6 +97,17 @@ class Library:
         weakref.finalize(load, self._c.csvjet_options_free, options)
         description = ", ".join(f"{key}={value}" for key, value in settings.items() if value)
         return Setup(description, load, _import_table, self._free)
+
+    def load_with_defaults(self, paths: list[str]) -> int:
+        """Loads one table, which is never freed, and returns its rows."""
+        reader, rows_kept = c_void_p(), 0
+        _call(self._c.csvjet_reader_new, byref(reader), None)
+        for path in paths:
+            _call(self._c.csvjet_reader_add_path, reader, os.fsencode(path))
+        _call(self._c.csvjet_reader_table, reader, byref(_ArrowArrayStream()))
+        rows: int = self._c.csvjet_report_count(self._c.csvjet_reader_report(reader), rows_kept)
+        self._c.csvjet_reader_close(reader)
+        return rows
 
     def _free(self, loaded: tuple[_ArrowArrayStream, c_void_p]) -> None:
         stream, report = loaded

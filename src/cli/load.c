@@ -10,6 +10,10 @@
 #include "cli/message.h"
 #include "cli/progress.h"
 
+enum {
+    MOST_NOTICES = 200 /* thousands of files or columns may each have the same to say */
+};
+
 int load_set_default(struct load *load, struct request *request, const char *key, const char *value)
 {
     if (csvjet_options_get(request->options, key))
@@ -48,8 +52,8 @@ void load_say_notices(struct load *load)
 
     progress_clear();
     for (const char *notice; (notice = csvjet_report_notice(report, load->notices_said));) {
-        say("notice: %s", notice);
-        load->notices_said++;
+        if (load->notices_said++ < MOST_NOTICES)
+            say("notice: %s", notice);
     }
 }
 
@@ -85,6 +89,8 @@ enum status load_close(struct load *load)
 {
     if (load->reader) {
         load_say_notices(load);
+        if (load->notices_said > MOST_NOTICES)
+            say("notice: and %zu more", load->notices_said - MOST_NOTICES);
         say_stats(csvjet_report_stats(csvjet_reader_report(load->reader)));
         interrupt_watch(NULL);
         csvjet_reader_close(load->reader);

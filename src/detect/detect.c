@@ -59,6 +59,14 @@ int csvjet_detect_input(struct input *input, struct prefix *prefix, const struct
     TRY(csvjet_source_open(source, keep_open, error));
     TRY(csvjet_source_identify(source, settings->encoding.data, error));
     TRY(read_from_top(input, prefix, settings, error));
+    struct place file = {.file = source->name};
+    if (source->ignored_mark)
+        csvjet_notice(&input->notices, file, "the byte-order mark says %s, but encoding says %s",
+                      source->ignored_mark, source->encoding);
+    if (!cursor_size(prefix_text(prefix)) && (settings->skip_rows || settings->skip_footer))
+        csvjet_notice(&input->notices, file, "nothing is left after skip-rows and skip-footer");
+    if (!source->encoding && prefix->ended)
+        source->encoding = UTF8;
     if (!settings->given[KEY_ENCODING])
         check_for_wide_text(input, prefix_text(prefix));
     TRY(csvjet_detect_dialect(input, prefix, settings, error));

@@ -5,6 +5,7 @@
 
 #include "plan/automaton.h"
 #include "plan/evidence.h"
+#include "values/number.h"
 
 enum {
     MOST_TITLES = 20
@@ -31,6 +32,7 @@ struct reading {
     size_t quoted_fields, strays; /* fields that open with a quote; others that hold one */
     size_t unclean;               /* records with text after a closing quote, or an open one */
     size_t quoted_line_breaks;
+    uint8_t rival; /* another delimiter that fits as well, or 0 */
 };
 
 static bool next_sampled(struct detector *detector, struct cursor *rest)
@@ -73,6 +75,14 @@ static bool is_full_header(const struct detector *detector)
     return record->field_count >= 3;
 }
 
+static bool is_split_number(const struct detector *detector)
+{
+    struct number number;
+    return detector->grammar.dialect.delimiter[0] == ',' && detector->record.field_count == 2 &&
+           !(scan_number(&detector->settings->rules, detector->record.text, true, &number) &
+             NOT_NUMBER);
+}
+
 static void find_header(struct detector *detector, bool allows_titles, struct reading *reading)
 {
     const struct record *record = &detector->record;
@@ -92,7 +102,9 @@ static void find_header(struct detector *detector, bool allows_titles, struct re
     while (chosen + 1 < count &&
            (is_full || widths[chosen] == 1 || (found && widths[chosen] + 1 < widths[count - 1])))
         chosen++;
-    if (widths[chosen] == 1)
+    /* A lone name above 1,5 or 12,500 is the header of one column. */
+    if (widths[chosen] == 1 ||
+        (chosen + 1 == count && detector->settings->header && is_split_number(detector)))
         chosen = 0;
     reading->titles = chosen;
     reading->width = widths[chosen];
@@ -136,10 +148,11 @@ static struct reading read_sample(struct detector *detector, struct dialect dial
         reading.mismatches += !matches;
         count_quotes(detector, &reading);
     }
-    /* Titles that outnumber the table are more likely its rows. */
-    return reading.titles && reading.titles >= reading.matches + (reading.mismatches == 0) * 2
-               ? read_sample(detector, dialect, false)
-               : reading;
+    /* Titles that outnumber the table are more likely the rows of one column. */
+    bool is_certain =
+        detector->settings->given[KEY_DELIMITER] && !reading.mismatches && reading.matches > 1;
+    return reading.titles > reading.matches && !is_certain ? read_sample(detector, dialect, false)
+                                                           : reading;
 }
 
 static bool sample_holds(const struct detector *detector, const void *text, size_t size)
@@ -180,10 +193,12 @@ static int64_t score(const struct reading *reading)
     return reading->width < 2 ? INT64_MIN : (int64_t)reading->matches - (int64_t)reading->titles;
 }
 
-static bool is_better(const struct reading *a, const struct reading *b)
+static bool is_better(const struct reading *a, const struct reading *b, size_t names)
 {
     if (score(a) != score(b) || a->width < 2)
         return score(a) > score(b);
+    if ((a->width == names) != (b->width == names))
+        return a->width == names;
     if (a->strays + a->unclean != b->strays + b->unclean)
         return a->strays + a->unclean < b->strays + b->unclean;
     return a->width > b->width;
@@ -210,15 +225,25 @@ static struct reading choose_delimiter(struct detector *detector, struct dialect
     bool allows_titles = !detector->settings->given[KEY_SKIP_ROWS];
     if (dialect.delimiter_size)
         return try_delimiter(detector, dialect, allows_titles);
+    const struct rules *rules = &detector->settings->rules;
+    const bool commas_are_in_numbers = rules->point == ',' || rules->thousands[0] == ',';
     dialect.delimiter_size = 1;
     struct reading best = {0};
     for (const char *byte = usual_delimiters; *byte; byte++) {
         dialect.delimiter[0] = (uint8_t)*byte;
         if (!may_delimit(detector, *byte))
             continue;
-        struct reading reading = try_delimiter(detector, dialect, allows_titles);
-        if (is_better(&reading, &best))
+        struct reading reading = try_delimiter(
+            detector, dialect, allows_titles && !(*byte == ',' && commas_are_in_numbers));
+        bool is_tie = reading.width > 1 && score(&reading) == score(&best) && !reading.mismatches &&
+                      reading.strays + reading.unclean == best.strays + best.unclean &&
+                      !detector->settings->names.count;
+        if (is_better(&reading, &best, detector->settings->names.count)) {
+            reading.rival = is_tie ? best.dialect.delimiter[0] : 0;
             best = reading;
+        } else if (is_tie) {
+            best.rival = (uint8_t)*byte;
+        }
     }
     for (const char *byte = other_delimiters; best.width < 2 && *byte; byte++) {
         dialect.delimiter[0] = (uint8_t)*byte;
@@ -228,8 +253,7 @@ static struct reading choose_delimiter(struct detector *detector, struct dialect
         if (other_fits(detector, &reading))
             best = reading;
     }
-    /* One column. Where the comma is the decimal mark, it cannot be the delimiter. */
-    dialect.delimiter[0] = detector->settings->rules.point == ',' ? ';' : ',';
+    dialect.delimiter[0] = commas_are_in_numbers ? ';' : ','; /* for one column */
     return best.width < 2 ? try_delimiter(detector, dialect, false) : best;
 }
 
@@ -280,8 +304,9 @@ static void announce(struct input *input, const struct settings *settings, bool 
         csvjet_notice(&input->notices, place,
                       "single quotes look like quoting; quote=none keeps them as text");
     if (dialect->escape != settings->dialect.escape)
-        csvjet_notice(&input->notices, place,
-                      "backslashes look like escapes; escape=none keeps them as text");
+        csvjet_notice(
+            &input->notices, place,
+            "backslashes look like escapes, so \\n reads as n; escape=none keeps them as text");
     if (dialect->comment_size != settings->dialect.comment_size)
         csvjet_notice(&input->notices, place,
                       "lines that start with # are skipped as comments; comment=none reads them");
@@ -293,7 +318,7 @@ static void skip_titles(struct input *input, struct prefix *prefix, const struct
     csvjet_prefix_consume(prefix, reading->header);
     csvjet_notice(&input->notices, place,
                   "skipped %zu title line%s above the table, which starts at line %" PRIu64
-                  "; skip-rows=0 reads from the top",
+                  "; skip-rows=0 reads from the top, and delimiter says if this is one column",
                   reading->titles, reading->titles == 1 ? "" : "s", prefix->line);
 }
 
@@ -313,8 +338,10 @@ int csvjet_detect_dialect(struct input *input, struct prefix *prefix,
 
     if (!dialect.delimiter_size || !given[KEY_QUOTE] || !given[KEY_ESCAPE] || !given[KEY_COMMENT] ||
         !given[KEY_SKIP_ROWS]) {
-        struct detector detector = {
-            .settings = settings, .sample = prefix_text(prefix), .ended = prefix->ended};
+        struct detector detector = {.settings = settings,
+                                    .sample = prefix_text(prefix),
+                                    .ended =
+                                        prefix->ended || !csvjet_has_lines(prefix_text(prefix), 1)};
         struct reading reading = choose_comment(&detector, dialect);
         bool out_of_memory = detector.record.out_of_memory;
         csvjet_record_free(&detector.record);
@@ -322,6 +349,11 @@ int csvjet_detect_dialect(struct input *input, struct prefix *prefix,
             return fail_memory(error);
         input->dialect = reading.dialect;
         announce(input, settings, !dialect.delimiter_size);
+        if (reading.rival)
+            csvjet_notice(&input->notices, (struct place){.file = input->source.name},
+                          "\"%c\" is taken as the delimiter, but \"%c\" fits every record too; "
+                          "delimiter says which",
+                          reading.dialect.delimiter[0], reading.rival);
         if (reading.titles)
             skip_titles(input, prefix, &reading);
     }

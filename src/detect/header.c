@@ -16,6 +16,7 @@ struct header_reader {
     const uint8_t *after;
     struct text *written; /* each name as the input spells it */
     size_t count;
+    bool has_names;
     struct text scratch;
 };
 
@@ -28,6 +29,14 @@ static struct place record_place(const struct header_reader *reader)
 
 static int peek_record(struct header_reader *reader, bool skips_spaces, csvjet_error *error)
 {
+    /* Once the names are known, a record that is still in quotes this far on is left to the load.
+     */
+    if (reader->has_names) {
+        TRY(csvjet_prefix_peek_record(reader->prefix, &reader->grammar, skips_spaces,
+                                      LARGEST_SAMPLE, &reader->record, &reader->after, error));
+        if (reader->record.ending != ENDS_WITH_TEXT)
+            return 0;
+    }
     return csvjet_prefix_peek_record(reader->prefix, &reader->grammar, skips_spaces,
                                      reader->settings->max_record_size, &reader->record,
                                      &reader->after, error);
@@ -93,6 +102,7 @@ static int read_header_rows(struct header_reader *reader, csvjet_error *error)
         if (!reader->settings->names.count)
             TRY(add_name_parts(reader, error));
         csvjet_prefix_consume(reader->prefix, reader->after);
+        reader->has_names = row + 1 == reader->settings->header_rows;
         TRY(peek_record(reader, reader->count > 1, error));
     }
     return 0;

@@ -12,6 +12,7 @@ static const struct spelling {
     const char *thousands, *format, *setting;
     char point;
 } spellings[] = {
+    {"", "", "decimal=.", '.'},
     {"", "", "decimal=,", ','},
     {" ", "", "thousands=\\x20", '.'},
     {" ", "", "thousands=\\x20 with decimal=,", ','},
@@ -148,6 +149,10 @@ static void hint_at_spelling(struct observer *observer, const struct clues *clue
     else if (spellings[index].setting)
         csvjet_notice(observer->notices, place, "kept as text; %s would read it as numbers",
                       spellings[index].setting);
+    else if (observer->plan->rules.formats[0][0] || observer->plan->rules.formats[1][0])
+        csvjet_notice(
+            observer->notices, place,
+            "kept as text, since date-format and timestamp-format do not give its spelling");
     else
         csvjet_notice(observer->notices, place,
                       "kept as text; %s=\"%s%s\" is one way to read it as dates",
@@ -170,7 +175,7 @@ static void hint_at_columns(struct observer *observer, bool saw_last_record)
         uint32_t all = clues->first | clues->middle | clues->last;
         uint32_t evidence = plan->table[table_position(plan, i)].evidence;
         if (is_float_type(plan->columns[i].type.id) && plan->rules.comma_may_be_point &&
-            plan->grammar.dialect.delimiter[0] == ';' &&
+
             (evidence & (SAW_POINT | SAW_SURE_POINT)) == SAW_POINT)
             csvjet_notice(observer->notices, place_of(observer, NULL, name),
                           "its points are read as decimal marks, but could group digits; decimal "
@@ -212,7 +217,8 @@ static void hint_at_layout(struct observer *observer, const struct settings *set
     while (settings->header && unnamed < plan->field_count &&
            is_unnamed(plan, plan->field_count - 1 - unnamed))
         unnamed++;
-    if (unnamed > 1 && unnamed + 1 >= plan->field_count && !settings->given[KEY_SKIP_ROWS])
+    if (unnamed > observer->last_field_is_empty && unnamed + 1 >= plan->field_count &&
+        !settings->given[KEY_SKIP_ROWS])
         csvjet_notice(observer->notices, file,
                       "the header has no names after its first; if it is a title, set skip-rows");
     else if (unnamed && observer->last_field_is_empty && observer->first_record &&
@@ -221,6 +227,16 @@ static void hint_at_layout(struct observer *observer, const struct settings *set
             observer->notices, file,
             "the lines end in a delimiter, which makes the empty column_%u; columns leaves it out",
             plan->field_count);
+    const char *first_name = plan->input->names.items[0];
+    if (settings->header && strncmp(first_name, "# ", 2) == 0 && !settings->given[KEY_COMMENT])
+        csvjet_notice(observer->notices, file,
+                      "the header starts with #; if it is a comment, set comment=#");
+    const char *other = plan->field_count == 1 ? strpbrk(first_name, "\t;,|") : NULL;
+    if (other && settings->header && settings->given[KEY_DELIMITER] &&
+        (uint8_t)*other != plan->grammar.dialect.delimiter[0])
+        csvjet_notice(observer->notices, file,
+                      "there is one column, and its name holds \"%c\"; check the delimiter",
+                      *other);
     if (observer->spaced > 1 && !observer->unspaced && !settings->given[KEY_TRIM])
         csvjet_notice(observer->notices, file,
                       "text starts with a space after each delimiter; trim removes it");

@@ -3,7 +3,8 @@
 #include <string.h>
 
 enum {
-    FIRST_READ = 64 << 10
+    FIRST_READ = 64 << 10,
+    LARGEST_READ = 96 << 20
 };
 
 int csvjet_prefix_open(struct prefix *prefix, struct source *source, csvjet_error *error)
@@ -23,7 +24,8 @@ void csvjet_prefix_close(struct prefix *prefix)
 int csvjet_prefix_read_more(struct prefix *prefix, csvjet_error *error)
 {
     struct text *buffer = &prefix->buffer;
-    size_t held = buffer->size - prefix->consumed, wanted = MAX(held, FIRST_READ), count;
+    size_t held = buffer->size - prefix->consumed,
+           wanted = MIN(MAX(held, FIRST_READ), LARGEST_READ), count;
     if (prefix->consumed)
         memmove(buffer->data, buffer->data + prefix->consumed, held);
     buffer->size = held;
@@ -36,14 +38,23 @@ int csvjet_prefix_read_more(struct prefix *prefix, csvjet_error *error)
     return 0;
 }
 
+bool csvjet_has_lines(struct cursor text, size_t count)
+{
+    for (; count && cursor_size(text) > 1; text.at++)
+        count -= !is_line_end(text.at[0]) && is_line_end(text.at[1]);
+    return !count;
+}
+
 int csvjet_prefix_read_sample(struct prefix *prefix, csvjet_error *error)
 {
     for (;;) {
         /* Lines are records, unless quotes or empty lines make the records fewer. */
         struct cursor text = prefix_text(prefix);
         bool has_quotes = memchr(text.at, '"', cursor_size(text));
-        if (prefix->ended || cursor_size(text) >= SAMPLE_BYTES ||
-            csvjet_count_line_ends(text) > (has_quotes ? 8 : 2) * SAMPLE_RECORDS + 64)
+        bool is_enough = cursor_size(text) >= SAMPLE_BYTES ||
+                         csvjet_count_line_ends(text) > (has_quotes ? 8 : 2) * SAMPLE_RECORDS + 64;
+        if (prefix->ended || cursor_size(text) >= LARGEST_SAMPLE ||
+            (is_enough && csvjet_has_lines(text, 3)))
             return 0;
         TRY(csvjet_prefix_read_more(prefix, error));
     }

@@ -9,6 +9,7 @@
 enum {
     SAMPLE_RECORDS = 1000,
     SAMPLE_BYTES = 1 << 20,
+    LARGEST_SAMPLE = 16 << 20, /* where fewer bytes would hold hardly a record */
     MOST_FIELDS_KEPT = MOST_COLUMNS + 1
 };
 
@@ -35,6 +36,9 @@ void csvjet_prefix_close(struct prefix *prefix);
 /* These two move the text, so cursors into it end with them. */
 int csvjet_prefix_read_more(struct prefix *prefix, csvjet_error *error);
 int csvjet_prefix_read_sample(struct prefix *prefix, csvjet_error *error);
+
+/* Whether the text has that many whole lines that are not empty. */
+bool csvjet_has_lines(struct cursor text, size_t count);
 
 /* Consumes the text before `end`, which is not within a CRLF. */
 void csvjet_prefix_consume(struct prefix *prefix, const uint8_t *end);

@@ -57,6 +57,7 @@ static void tally_field(struct sampler *sampler, struct tally *tally, uint32_t f
     struct cursor value = csvjet_field_value(&plan->grammar, field, &sampler->scratch);
     if (read_cell(&plan->rules, &probe, value, true, true, &cell) != CELL_VALUE || !cell.evidence)
         return;
+    cell.evidence = csvjet_merge_evidence(0, cell.evidence);
     tally->evidence |= cell.evidence;
     tally->values++;
     for (int family = 0; family < FAMILY_COUNT; family++)
@@ -151,6 +152,15 @@ static void check_header(const struct sampler *sampler, struct notices *notices)
                       "the header looks like data; header=false reads it as a row");
 }
 
+/* What a value shows if it does not fit a family as the sample has it. */
+static uint32_t misfit_evidence(uint32_t family, uint32_t sample)
+{
+    uint32_t absent_zones = ~sample & (SAW_ZONE | SAW_NO_ZONE);
+    return family | (family == NOT_NUMBER ? SAW_CODE | SAW_OUT_OF_RANGE
+                     : family == NOT_DATE ? absent_zones
+                                          : 0);
+}
+
 static void learn_from_tallies(struct sampler *sampler)
 {
     for (size_t i = 0; i < sampler->plan.column_count; i++) {
@@ -159,7 +169,8 @@ static void learn_from_tallies(struct sampler *sampler)
         csvjet_schema_learn(sampler->schema, position, tally->evidence);
         for (int family = 0; !sampler->plan.columns[i].declared && family < FAMILY_COUNT; family++)
             if (tally->misfits[family] * WATCHED_SHARE < tally->values)
-                sampler->schema->columns[position].watched = 1U << family;
+                sampler->schema->columns[position].watched =
+                    misfit_evidence(1U << family, tally->evidence);
     }
 }
 

@@ -46,7 +46,7 @@ static const csvjet_option_info keys[KEY_COUNT] = {
     [KEY_TIMESTAMP_FORMAT] = {"timestamp-format", "FORMAT", "Columns",
                               "How timestamps are spelled, as for strptime: %d/%m/%Y %H:%M."},
     [KEY_FILENAME_COLUMN] = {"filename-column", "NAME", "Columns",
-                             "Add a last column that holds the name of each row's input."},
+                             "Add a column that holds the name of each row's input."},
 
     [KEY_ON_ERROR] = {"on-error", "fail|skip|null", "Bad rows",
                       "Fail, skip the record, or put nulls for its bad and missing values. "

@@ -211,6 +211,8 @@ static int parse_value(struct settings *settings, enum key key, const struct val
     bool trim = false;
     switch (key) {
     case KEY_DELIMITER:
+        if (strcasecmp(value->raw, "tab") == 0)
+            return expected(value, "the delimiter itself (a tab is \\t)");
         return parse_bytes(value, DELIMITER_LONGEST, dialect->delimiter, &dialect->delimiter_size);
     case KEY_QUOTE:
         return parse_marker(value, &dialect->quote);

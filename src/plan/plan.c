@@ -48,14 +48,18 @@ static uint8_t choose_fast_path(const struct rules *rules, const struct column *
 struct column csvjet_plan_column(const struct rules *rules, const struct schema_column *from)
 {
     struct type type = from->type;
+    if (!rules->comma_may_be_point && !from->declares_comma)
+        type.modifiers &= ~DECIMAL_COMMA;
     bool has_comma = type.modifiers & DECIMAL_COMMA;
     struct column column = {.type = type,
                             .width = csvjet_type_width(type),
                             .families = family_of(type.id),
                             .point = has_comma ? ',' : rules->point,
                             .declared = from->typing == DECLARED};
-    if (is_text_type(type.id) && (from->evidence & from->watched))
-        column.families = column.watched = from->watched;
+    if (is_text_type(type.id) && (from->evidence & from->watched)) {
+        column.watched = from->watched;
+        column.families = from->watched & ALL_FAMILIES;
+    }
     if (from->typing == INFERRING) {
         column.families |= ~from->evidence & ALL_FAMILIES;
         column.point_is_evidence = !has_comma && !(from->evidence & SAW_SURE_POINT);

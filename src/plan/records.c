@@ -73,7 +73,8 @@ struct cursor csvjet_field_value(const struct grammar *grammar, struct cursor fi
     const struct dialect *dialect = &grammar->dialect;
     size_t size = cursor_size(field);
     bool has_escape = dialect->escape != NO_BYTE && memchr(field.at, (int)dialect->escape, size);
-    if (!has_escape && !is_quoted(grammar, field))
+    if (has_escape ? size == 2 && is_null_mark(field.at[0], field.at[1])
+                   : !is_quoted(grammar, field))
         return field;
     if (!has_escape && memchr(field.at + 1, (int)dialect->quote, size - 1) == field.end - 1)
         return (struct cursor){field.at + 1, field.end - 1};

@@ -32,36 +32,44 @@ static int find_column(const struct names *all, const char *key, const char *nam
                       all->items[nearest]);
 }
 
+static int pick_names(struct names *picked, const struct names *all,
+                      const struct settings *settings, csvjet_error *error)
+{
+    const struct list *picks = &settings->columns;
+    const char *filename = settings->filename_column.data;
+    if (filename && csvjet_names_find(all, filename) != NOT_FOUND)
+        return fail_usage(error, "filename-column: a column is already named \"%s\"", filename);
+    for (size_t i = 0; i < (picks->count ? picks->count : all->count); i++) {
+        size_t position = i;
+        bool is_filename = picks->count && filename && strcmp(picks->items[i].name, filename) == 0;
+        if (picks->count && !is_filename)
+            TRY(find_column(all, "columns", picks->items[i].name, &position, error));
+        const char *name = is_filename ? filename : all->items[position];
+        size_t added = csvjet_names_add(picked, name);
+        if (added != i)
+            return added == NOT_FOUND ? fail_memory(error)
+                                      : fail_usage(error, "columns: \"%s\" is picked twice", name);
+    }
+    return filename && csvjet_names_add(picked, filename) == NOT_FOUND ? fail_memory(error) : 0;
+}
+
 static int pick_columns(struct schema *schema, const struct names *all,
                         const struct settings *settings, csvjet_error *error)
 {
-    const struct list *picks = &settings->columns;
-    for (size_t i = 0; all->count && i < (picks->count ? picks->count : all->count); i++) {
-        size_t position = i;
-        if (picks->count)
-            TRY(find_column(all, "columns", picks->items[i].name, &position, error));
-        size_t added = csvjet_names_add(&schema->names, all->items[position]);
-        if (added == NOT_FOUND)
-            return fail_memory(error);
-        if (added != i)
-            return fail_usage(error, "columns: \"%s\" is picked twice", all->items[position]);
-    }
-    size_t count = schema->names.count;
-    schema->columns = calloc(count + 1, sizeof *schema->columns);
+    const char *filename = settings->filename_column.data;
+    if (all->count)
+        TRY(pick_names(&schema->names, all, settings, error));
+    schema->columns = calloc(schema->names.count + 1, sizeof *schema->columns);
     if (!schema->columns)
         return fail_memory(error);
-    for (size_t i = 0; i <= count; i++)
+    for (size_t i = 0; i < schema->names.count; i++) {
+        bool is_filename = filename && strcmp(schema->names.items[i], filename) == 0;
         schema->columns[i] = (struct schema_column){
             .type.id = TYPE_STRING,
-            .typing = settings->all_text || i == count ? DECLARED : INFERRING};
-
-    const char *filename = settings->filename_column.data;
-    if (!filename || !count)
-        return 0;
-    schema->columns[count].is_filename = true;
-    if (csvjet_names_find(&schema->names, filename) != NOT_FOUND)
-        return fail_usage(error, "filename-column: a column is already named \"%s\"", filename);
-    return csvjet_names_add(&schema->names, filename) == NOT_FOUND ? fail_memory(error) : 0;
+            .typing = settings->all_text || is_filename ? DECLARED : INFERRING,
+            .is_filename = is_filename};
+    }
+    return 0;
 }
 
 static int apply_by_column(struct schema *schema, const struct names *all,
@@ -83,6 +91,7 @@ static int apply_by_column(struct schema *schema, const struct names *all,
         TRY(csvjet_type_parse(&column->type, list->items[i].value, error));
         if (settings->rules.point == ',')
             column->type.modifiers &= ~DECIMAL_COMMA; /* the comma is the usual mark already */
+        column->declares_comma = column->type.modifiers & DECIMAL_COMMA;
     }
     return 0;
 }

@@ -15,9 +15,10 @@ struct schema_column {
     struct type type;
     enum typing typing;
     uint32_t evidence;
-    uint32_t watched; /* the family that nearly all of the sample fits */
+    uint32_t watched; /* what would rule out the family that nearly all of the sample fits */
     const char *default_value;
     bool is_filename;
+    bool declares_comma; /* so DECIMAL_COMMA holds even in inputs where it could not be inferred */
 };
 
 /* Starts as {0}. */

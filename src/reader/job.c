@@ -39,9 +39,11 @@ static bool add_detected(struct text *out, enum key key, const struct input *inp
 
 static void add_types(struct text *out, const struct schema *schema)
 {
-    for (size_t i = 0; i < schema->names.count && !schema->columns[i].is_filename; i++) {
+    for (size_t i = 0; i < schema->names.count; i++) {
         char type[TYPE_TEXT_BYTES];
-        csvjet_text_add(out, i ? ", " : "");
+        if (schema->columns[i].is_filename)
+            continue;
+        csvjet_text_add(out, out->size ? ", " : "");
         csvjet_encode_value(out, schema->names.items[i], strlen(schema->names.items[i]), true);
         csvjet_text_printf(out, "=%s", csvjet_type_name(type, schema->columns[i].type));
     }
@@ -79,8 +81,10 @@ static void add_given(struct text *out, enum key key, const char *given)
 }
 
 /* False if the key has no place in the job, or if the inputs differ in it. */
-static bool add_value(struct text *out, enum key key, const struct load *load)
+static bool add_value(struct text *out, enum key key, const csvjet_reader *reader)
 {
+    const struct load *load = &reader->load;
+    const bool has_read_all = reader->ledger.report && !reader->pass && !reader->ledger.is_full;
     const struct settings *settings = &load->settings;
     if (add_detected(out, key, load->inputs)) {
         struct text other = {0};
@@ -91,6 +95,9 @@ static bool add_value(struct text *out, enum key key, const struct load *load)
             agree = strcmp(text_string(out), text_string(&other)) == 0;
         }
         csvjet_text_free(&other);
+        /* Text that has not been read may yet turn out to be Windows-1252. */
+        for (size_t i = 0; key == KEY_ENCODING && !has_read_all && i < load->input_count; i++)
+            agree &= load->inputs[i].source.encoding || load->inputs[i].late_encoding;
         return agree;
     }
     /* Where the results go, and how the machine is used, are no part of the table. */
@@ -113,7 +120,7 @@ int csvjet_describe_job(const csvjet_reader *reader, struct text *job, csvjet_er
     for (enum key key = 0; key < KEY_COUNT; key++) {
         value.size = 0;
         csvjet_text_add(&value, "");
-        if (add_value(&value, key, &reader->load))
+        if (add_value(&value, key, reader))
             csvjet_text_printf(job, "%s = %s\n", csvjet_key_info(key)->key, text_string(&value));
     }
     bool failed = value.failed || job->failed;

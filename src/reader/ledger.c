@@ -7,6 +7,10 @@
 #include "arrow/structs.h"
 #include "plan/evidence.h"
 
+enum {
+    NEAR_THE_TOP = 20 /* lines, within which a wider record may be the real header */
+};
+
 int csvjet_ledger_open(struct ledger *ledger, struct load *load, csvjet_report *report,
                        csvjet_error *error)
 {
@@ -45,6 +49,11 @@ static int fail_on_record(const struct ledger *ledger, const struct bad_record *
     struct text cause = {0};
     csvjet_describe_fault(&cause, &fault, faults + record->fault_count * sizeof fault,
                           place.column);
+    if (fault.cause == CAUSE_FIELD_COUNT && fault.expected > 1 && fault.found > fault.expected &&
+        record->line < ledger->load->inputs[ledger->input].data_line + NEAR_THE_TOP)
+        csvjet_text_add(&cause, settings->names.count
+                                    ? "; names must list every column"
+                                    : "; if the table starts further down, set skip-rows");
     if (settings->on_error != ON_ERROR_FAIL)
         csvjet_text_printf(&cause,
                            "; this bad record is one more than max-errors=%" PRIu64 " allows",
@@ -160,10 +169,10 @@ static void note_misfits(const struct schema_column *column, const struct misfit
 {
     if (!misfits->count || misfits->count * 100 >= rows || !is_text_type(column->type.id))
         return;
-    const char *family = column->watched == NOT_NUMBER ? "a number"
-                         : column->watched == NOT_DATE ? "a date"
-                         : column->watched == NOT_TIME ? "a time"
-                                                       : "true or false";
+    const char *family = column->watched & NOT_NUMBER ? "a plain number"
+                         : column->watched & NOT_DATE ? "a date like the others"
+                         : column->watched & NOT_TIME ? "a time"
+                                                      : "true or false";
     csvjet_notice(notices, misfits->first,
                   "the column is text because this value is not %s (%" PRIu64 " such in %" PRIu64
                   " rows); null-values, or types with on-error, keep it typed",

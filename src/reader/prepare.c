@@ -1,4 +1,8 @@
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "detect/detect.h"
 #include "reader/reader.h"
@@ -36,7 +40,8 @@ static void *detect_inputs(void *argument)
             survey->failed = i;
             *survey->error = error;
             atomic_store(&survey->next, load->input_count);
-        } else if (!status && i < survey->sampled && input->data_start < input->text_size) {
+        } else if (!status && i < survey->sampled && input->names.count &&
+                   (input->data_start < input->text_size || load->input_count == 1)) {
             struct prefix later = survey->sample;
             survey->sampled = i;
             survey->sample = prefix;
@@ -48,11 +53,27 @@ static void *detect_inputs(void *argument)
     return NULL;
 }
 
-static int refuse_output_onto_input(const struct load *load, enum key key, const char *path,
-                                    csvjet_error *error)
+/* The file is written after the load, which may be long. */
+static int check_folder_of(const char *path, csvjet_error *error)
+{
+    const char *slash = strrchr(path, '/');
+    char *folder = slash ? strndup(path, (size_t)(slash - path) + 1) : strdup(".");
+    int status = !folder                     ? fail_memory(error)
+                 : access(folder, W_OK) != 0 ? fail_errno(error, path, "create", errno)
+                                             : 0;
+    free(folder);
+    return status;
+}
+
+static int check_output(const struct load *load, enum key key, const char *path,
+                        csvjet_error *error)
 {
     struct stat output, input;
-    if (!path || stat(path, &output) != 0 || !S_ISREG(output.st_mode))
+    if (!path)
+        return 0;
+    if (stat(path, &output) != 0)
+        return check_folder_of(path, error);
+    if (!S_ISREG(output.st_mode))
         return 0;
     for (size_t i = 0; i < load->input_count; i++) {
         const struct source *source = &load->inputs[i].source;
@@ -94,8 +115,8 @@ int csvjet_prepare(csvjet_reader *reader, csvjet_error *error)
         (struct timeline){.is_on = load->settings.stats || load->settings.trace.data,
                           .keeps_spans = load->settings.trace.data != NULL,
                           .last = load->usage.start};
-    TRY(refuse_output_onto_input(load, KEY_REJECTS, load->settings.rejects.data, error));
-    TRY(refuse_output_onto_input(load, KEY_TRACE, load->settings.trace.data, error));
+    TRY(check_output(load, KEY_REJECTS, load->settings.rejects.data, error));
+    TRY(check_output(load, KEY_TRACE, load->settings.trace.data, error));
     TRY(check_backend(load, error));
 
     struct survey survey = {.load = load,

@@ -11,6 +11,7 @@
 #endif
 #ifdef HAVE_ZSTD
 #include <zstd.h>
+#include <zstd_errors.h>
 #endif
 
 struct decompressor;
@@ -23,7 +24,7 @@ struct decompressor {
     step_fn *step;
     const char *format;
     const char *fault; /* reported once the bytes before it are out */
-    bool between_members, input_ended;
+    bool between_members, input_ended, is_too_large;
     size_t used, filled;
 #ifdef HAVE_ZLIB
     z_stream gzip;
@@ -68,6 +69,7 @@ static const char *step_zstd(struct decompressor *self, uint8_t *out, size_t siz
     self->used = input.pos;
     *count = output.pos;
     self->between_members = result == 0;
+    self->is_too_large = ZSTD_getErrorCode(result) == ZSTD_error_frameParameter_windowTooLarge;
     return ZSTD_isError(result) ? ZSTD_getErrorName(result) : NULL;
 }
 #endif
@@ -77,6 +79,10 @@ static int read_decompressed(struct stream *stream, uint8_t *out, size_t size, s
 {
     struct decompressor *self = (struct decompressor *)stream;
     for (*count = 0; !*count;) {
+        if (self->is_too_large)
+            return fail_in(
+                error, CSVJET_ERROR_DATA, stream->name,
+                "the zstd data needs a window above 128 MiB; pipe it through zstd -dc --long=31");
         if (self->fault)
             return fail_in(error, CSVJET_ERROR_DATA, stream->name, "the %s data is corrupt: %s",
                            self->format, self->fault);

@@ -188,6 +188,9 @@ static const char *foreign_format(const uint8_t *magic)
         {"\xd0\xcf\x11\xe0", "an .xls workbook"},
         {"\xfd\x37zX", "compressed with xz"},
         {"\x04\x22\x4d\x18", "compressed with lz4"},
+        {"BZh9", "compressed with bzip2"},
+        {"\x1f\x8b\x08\x00", "compressed twice"},
+        {"\x1f\x8b\x08\x08", "compressed twice"},
     };
     for (size_t i = 0; i < COUNT_OF(formats); i++)
         if (memcmp(magic, formats[i][0], MAGIC_BYTES) == 0)
@@ -230,6 +233,8 @@ int csvjet_source_identify(struct source *source, const char *encoding, csvjet_e
     encoding = encoding ? csvjet_encoding_name(encoding) : marked;
     if (marked && strncmp(marked, encoding, strlen(encoding)) == 0)
         encoding = marked;
+    else
+        source->ignored_mark = marked;
     source->is_direct = !source->is_pipe && !source->compression;
     source->size = source->raw_size;
     csvjet_source_set_encoding(source, encoding);

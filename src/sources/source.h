@@ -29,7 +29,8 @@ struct source {
 
     uint64_t raw_start, raw_size;
     enum compression compression;
-    const char *encoding; /* NULL while only ASCII has been seen */
+    const char *encoding;     /* NULL while only ASCII has been seen */
+    const char *ignored_mark; /* the encoding of a byte-order mark that contradicts the option */
 
     /* A pipe is read again from its tape, so it is recorded until its last pass begins. */
     bool is_pipe, is_recording, pipe_ended;

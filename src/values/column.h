@@ -121,7 +121,7 @@ struct column {
     uint32_t width;     /* bytes a value; 0 for bool and text */
     uint32_t families;  /* those to try each value against */
     uint32_t forbidden; /* evidence that makes a value bad; none while the type may still widen */
-    uint32_t watched;   /* count the values that rule this family out */
+    uint32_t watched;   /* count the values that show any of this evidence */
     uint8_t fast_path;
     uint8_t point;             /* the decimal mark that the fast path expects */
     uint8_t point_is_evidence; /* the fast path must report SAW_POINT and SAW_SURE_POINT */

@@ -60,6 +60,13 @@ static inline bool is_marker(GLOBAL const struct dialect *dialect, uint32_t byte
     return byte == dialect->quote || byte == dialect->escape;
 }
 
+/* A field of just \N is how databases that escape with backslashes write a null, so it keeps its
+ * backslash, and meets the null tokens as it is. */
+static inline bool is_null_mark(uint32_t first, uint32_t second)
+{
+    return first == '\\' && second == 'N';
+}
+
 static inline bool is_comment(GLOBAL const struct dialect *dialect, struct cursor record)
 {
     return dialect->comment_size && starts_with(record, dialect->comment, dialect->comment_size);

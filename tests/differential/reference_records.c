@@ -1,3 +1,5 @@
+#include <string.h>
+
 #include "reference.h"
 
 struct cursor {
@@ -79,7 +81,9 @@ static struct field read_field(struct cursor *cursor, const struct dialect *dial
     }
     if (inside)
         *fault = true;
-    return (struct field){since(cursor, start), text_slice(&text), quoted};
+    struct slice raw = since(cursor, start);
+    bool is_null_mark = raw.size == 2 && memcmp(raw.data, "\\N", 2) == 0;
+    return (struct field){raw, is_null_mark ? raw : text_slice(&text), quoted};
 }
 
 static struct record read_record(struct cursor *cursor, const struct dialect *dialect)
