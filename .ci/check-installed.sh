@@ -28,11 +28,20 @@ flags() {
 {
     cc -std=c11 -Wall -Wextra -Werror docs/example.c $(flags) -o "$prefix/shared"
     cc -static docs/example.c $(flags --static) -o "$prefix/static"
+    cc -std=c11 -Wall -Wextra -Werror docs/example-opencl.c $(flags) -lOpenCL -o "$prefix/opencl"
 }
+export LD_LIBRARY_PATH=$lib
+
+# The kernels that the tests built spare this a build.
+export CSVJET_CACHE_DIR=$PWD/tests/cache/csvjet POCL_CACHE_DIR=$PWD/tests/cache/pocl
+(cd docs && "$prefix/opencl") | grep -Fx 'quantity: 19 values, sum 2263'
+# Several batches, in which the odd numbers are null.
+seq 1000000 | awk 'BEGIN { print "k,n" } { print "a," ($1 % 2 ? "" : $1) }' >"$prefix/even.csv"
+"$prefix/opencl" "$prefix/even.csv" n | grep -Fx 'n: 500000 values, sum 250000500000'
 
 # An empty folder of vendors is a machine with no OpenCL platform.
 mkdir "$prefix/no-vendors"
-export OCL_ICD_VENDORS=$prefix/no-vendors LD_LIBRARY_PATH=$lib
+export OCL_ICD_VENDORS=$prefix/no-vendors
 "$prefix/shared" docs/sample.csv | tee "$prefix/output" | grep -E '^[1-9][0-9]* rows$'
 "$prefix/static" docs/sample.csv | diff "$prefix/output" -
 "$prefix/bin/csvjet" devices | grep 'opencl: none'
