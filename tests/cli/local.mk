@@ -6,6 +6,7 @@ cli_tests = \
 	tests/cli/inspect.sh \
 	tests/cli/convert.sh \
 	tests/cli/terminal.py \
+	tests/cli/tracing.py \
 	tests/cli/interop.py
 
 TESTS += $(cli_tests)

@@ -250,3 +250,22 @@ const char *take_device_stream(struct table *table, struct ArrowDeviceArrayStrea
     stream->release(stream);
     return stream->release ? "a released stream is not marked so" : fault;
 }
+
+int take_from_device(csvjet_reader *reader, struct table *table, const char **malformed,
+                     csvjet_error *error)
+{
+    struct ArrowDeviceArrayStream stream;
+    int code = csvjet_reader_device_stream(reader, &stream, error);
+    if (code)
+        return code;
+    const char *fault = take_device_stream(table, &stream);
+    if (fault != stream_failed) {
+        *malformed = fault;
+        return 0;
+    }
+    /* A stream has only a message; its reader repeats the whole error. */
+    struct ArrowSchema none;
+    code = csvjet_reader_schema(reader, &none, error);
+    *malformed = code ? NULL : "the stream failed, but its reader did not";
+    return code;
+}

@@ -78,7 +78,7 @@ static bool find_device(cl_device_type type)
     return false;
 }
 
-bool device_open(void)
+static bool open_device(void)
 {
     if (!open_loader() || !(find_device(CL_DEVICE_TYPE_GPU) || find_device(CL_DEVICE_TYPE_ALL)))
         return false;
@@ -102,6 +102,17 @@ void device_close(void)
 int device_lend_to(csvjet_context *context, csvjet_error *error)
 {
     return csvjet_context_use_opencl(context, own_context, device, error);
+}
+
+csvjet_context *device_borrower(void)
+{
+    csvjet_error error;
+    csvjet_context *context = csvjet_context_new();
+    if (!context || !open_device())
+        give_up("cannot open the OpenCL device that csvjet could");
+    if (device_lend_to(context, &error))
+        give_up(error.message);
+    return context;
 }
 
 struct device_memory device_copy(struct slice bytes, size_t offset, bool is_pinned)

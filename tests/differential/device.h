@@ -7,8 +7,9 @@
 
 #include <csvjet.h>
 
-/* Opens the device. The rest, but for device_read, needs that to have succeeded. */
-bool device_open(void);
+/* Opens the device, once, and returns a new context that has been lent it. The rest, but for
+ * device_read, needs this first. */
+csvjet_context *device_borrower(void);
 void device_close(void);
 int device_lend_to(csvjet_context *context, csvjet_error *error);
 

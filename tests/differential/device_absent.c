@@ -6,9 +6,9 @@ static _Noreturn void refuse(void)
     give_up("this build has no OpenCL");
 }
 
-bool device_open(void)
+csvjet_context *device_borrower(void)
 {
-    return false;
+    refuse();
 }
 
 void device_close(void)

@@ -12,7 +12,7 @@ enum source {
     SOURCE_BEFORE_GUARD,
     SOURCE_PIPE,
     SOURCE_FILE,
-    /* These need device_open, and the last a context that has been lent the device. */
+    /* These need device_borrower, and the last needs its context. */
     SOURCE_PINNED,
     SOURCE_OPENCL_BUFFER
 };

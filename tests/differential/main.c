@@ -238,17 +238,6 @@ static void run_case(struct campaign *campaign, uint64_t number, const struct ta
     scratch_release(case_mark);
 }
 
-static csvjet_context *new_borrower(void)
-{
-    csvjet_error error;
-    csvjet_context *context = csvjet_context_new();
-    if (!context || !device_open())
-        give_up("cannot open the OpenCL device that csvjet could");
-    if (device_lend_to(context, &error))
-        give_up(error.message);
-    return context;
-}
-
 int main(int argc, char **argv)
 {
     struct target targets[] = {{.backend = "cpu", .isa = "scalar"},
@@ -269,7 +258,7 @@ int main(int argc, char **argv)
     for (size_t i = 0; i < COUNT_OF(targets); i++) {
         targets[i].usable = is_wanted(&campaign, &targets[i]) && probe(&campaign, &targets[i]);
         if (targets[i].usable && !targets[i].isa)
-            campaign.borrower = new_borrower();
+            campaign.borrower = device_borrower();
     }
     uint64_t count = campaign.has_only ? 1 : campaign.cases;
     for (uint64_t i = 0; i < count && campaign.failed < MOST_FAILURES; i++)

@@ -46,20 +46,7 @@ static int read_table(csvjet_reader *reader, struct outcome *outcome, csvjet_err
 
 static int read_device_stream(csvjet_reader *reader, struct outcome *outcome, csvjet_error *error)
 {
-    struct ArrowDeviceArrayStream stream;
-    int code = csvjet_reader_device_stream(reader, &stream, error);
-    if (code)
-        return code;
-    const char *fault = take_device_stream(&outcome->rows, &stream);
-    if (fault != stream_failed) {
-        outcome->malformed = fault;
-        return 0;
-    }
-    /* A stream has only a message; its reader repeats the whole error. */
-    struct ArrowSchema none;
-    code = csvjet_reader_schema(reader, &none, error);
-    outcome->malformed = code ? NULL : "the stream failed, but its reader did not";
-    return code;
+    return take_from_device(reader, &outcome->rows, &outcome->malformed, error);
 }
 
 static int read_report(const csvjet_report *report, struct outcome *outcome, csvjet_error *error)

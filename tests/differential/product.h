@@ -31,6 +31,9 @@ const char *take_device_batch(struct table *table, struct ArrowDeviceArray *batc
 const char *take_device_stream(struct table *table, struct ArrowDeviceArrayStream *stream);
 /* What they return for a stream that reports an error. */
 extern const char stream_failed[];
+/* Reads a reader's device stream to its end, and returns the library's code. */
+int take_from_device(csvjet_reader *reader, struct table *table, const char **malformed,
+                     csvjet_error *error);
 
 /* compare.c: the first difference in words, or NULL. */
 const char *first_difference(const struct outcome *expected, const struct outcome *actual);

@@ -1,8 +1,7 @@
-/* The choice of device. */
+/* The choice of device, and the stats that explain it. */
 #include <stdio.h>
-#include <string.h>
 
-#include "fixture.h"
+#include "load.h"
 #include "suites.h"
 
 START_TEST(the_cpu_is_listed_first_then_opencl)
@@ -58,6 +57,40 @@ START_TEST(auto_never_uses_opencl_on_a_cpu)
 }
 END_TEST
 
+static void check_stats(const char *settings, const char *pattern)
+{
+    const char *stats = load_input(repeated("n,s\n", "1,a\n", 1000, ""),
+                                   formatted("stats=true & %s", settings), TABLE_FROM_FILE)
+                            .stats;
+    ck_assert_msg(stats && mentions(stats, pattern), "%s", stats);
+}
+
+START_TEST(stats_say_who_did_the_work_and_why)
+{
+    check_stats("backend=auto",
+                "backend: the CPU, *too small*\ncpu (*): 4000 bytes in 1 chunk\n"
+                "elapsed: * ms, in 1 pass on up to 1 thread\n*read: *parse: * ms\n");
+    check_stats("backend=cpu & isa=scalar & chunk-size=1000 & threads=2",
+                "as backend says\ncpu (scalar): 4000 bytes in 4 chunks\n*up to 2 threads");
+    if (borrowing_context)
+        check_stats(OPENCL_TARGET, "OpenCL, as backend says\nopencl * (*): 4000 bytes in 1 chunk\n"
+                                   "*upload: *kernels: *download: ");
+}
+END_TEST
+
+START_TEST(stats_come_only_on_request_and_at_the_end)
+{
+    csvjet_error error;
+    ck_assert_ptr_null(load_input(slice_of("n\n1\n"), NULL, TABLE_FROM_MEMORY).stats);
+    ck_assert_ptr_null(csvjet_report_stats(NULL));
+    csvjet_reader *reader = reader_of("n\n1\n", "stats=true");
+    ck_assert_ptr_null(csvjet_report_stats(csvjet_reader_report(reader)));
+    assert_succeeds(csvjet_reader_check(reader, &error));
+    ck_assert_ptr_nonnull(csvjet_report_stats(csvjet_reader_report(reader)));
+    csvjet_reader_close(reader);
+}
+END_TEST
+
 Suite *backends_suite(void)
 {
     Suite *suite = suite_create("backends");
@@ -65,7 +98,9 @@ Suite *backends_suite(void)
     tcase_add_test(calls, the_cpu_is_listed_first_then_opencl);
     tcase_add_test(calls, an_unknown_device_is_refused);
     tcase_add_test(calls, auto_keeps_small_inputs_on_the_cpu);
-    if (strcmp(targets[target_count - 1], OPENCL_TARGET) == 0 && find_cpu_device() >= 0)
+    tcase_add_test(calls, stats_say_who_did_the_work_and_why);
+    tcase_add_test(calls, stats_come_only_on_request_and_at_the_end);
+    if (borrowing_context && find_cpu_device() >= 0)
         tcase_add_test(calls, auto_never_uses_opencl_on_a_cpu);
     else
         puts("skipped: the test of backend=auto that needs an OpenCL device that is a CPU");

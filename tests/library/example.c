@@ -34,6 +34,9 @@ static const struct trial {
     {"a stream from a pipe", STREAM_FROM_PIPE, 2, 2},
     {"a table from a file", TABLE_FROM_FILE, 4, 50},
     {"a stream from memory", STREAM_FROM_MEMORY, 1, 5},
+    {"a device stream from a buffer", DEVICE_STREAM_FROM_BUFFER, 2, 4},
+    {"a device stream from a file", DEVICE_STREAM_FROM_FILE, 2, 0},
+    {"a table from a buffer", TABLE_FROM_BUFFER, 3, 2},
 };
 
 static const char *difference(const char *what, const char *actual, const char *expected)
@@ -121,15 +124,20 @@ static void run_trial(const struct example *example, const struct slice inputs[M
                       const struct trial *trial, size_t chunk_size)
 {
     for (size_t i = 0; i < target_count; i++) {
+        bool is_opencl = strcmp(targets[i], OPENCL_TARGET) == 0;
+        if ((trial->way & ON_DEVICE) && !is_opencl && example->ways != ON_DEVICE)
+            continue;
         void *mark = scratch_mark();
         const char *running = formatted("%s & threads=%d", targets[i], trial->threads);
         if (chunk_size)
             running = formatted("%s & chunk-size=%zu", running, chunk_size);
         csvjet_options *options = options_with(running);
+        if (trial->way & ON_DEVICE)
+            csvjet_options_set_context(options, borrowing_context);
         apply_settings(options, example->options);
         struct load load = load_inputs(inputs, options, trial->way);
         csvjet_options_free(options);
-        const char *fault = load_fault(example, &load, strcmp(targets[i], OPENCL_TARGET) == 0);
+        const char *fault = load_fault(example, &load, is_opencl);
         ck_assert_msg(!fault, "%s (%s, %s): %s", example->title, trial->name, running, fault);
         scratch_release(mark);
     }
@@ -163,6 +171,7 @@ void check_at_every_boundary(const struct example *example)
     for (size_t size = 1; size <= inputs[0].size; size++) {
         run_trial(example, inputs, &trials[0], size);
         run_trial(example, inputs, &trials[3], size);
+        run_trial(example, inputs, &trials[6], size);
     }
 }
 

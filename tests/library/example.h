@@ -20,7 +20,9 @@ struct example {
     const char *error; /* a pattern for `mentions`, instead of the three above */
     int code;          /* of the error; 0 for CSVJET_ERROR_DATA */
 
-    unsigned ways; /* in which all this holds; 0 for every way */
+    /* The ways in which all this holds; 0 for every way. Those that use a device run on the CPU's
+     * targets too only if this is exactly ON_DEVICE. */
+    unsigned ways;
 };
 
 void check_example(const struct example *example);

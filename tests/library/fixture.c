@@ -12,7 +12,13 @@ static const char *const candidates[] = {"backend=cpu & isa=scalar", "backend=cp
 
 const char *targets[COUNT_OF(candidates)];
 size_t target_count;
-csvjet_context *shared_context;
+csvjet_context *shared_context, *borrowing_context;
+
+void free_shared_context(void)
+{
+    csvjet_context_free(shared_context);
+    shared_context = NULL;
+}
 
 static int try_target(const char *target, csvjet_error *error)
 {
@@ -48,6 +54,8 @@ bool find_targets(void)
             targets[target_count++] = candidates[i];
         else if (!is_optional || !is_absent)
             return false;
+        if (!code && is_opencl)
+            borrowing_context = device_borrower();
     }
     return true;
 }
@@ -55,7 +63,7 @@ bool find_targets(void)
 static void start_test(void)
 {
     /* Check has no time limit without fork, and a deadlock must not hang the build for good. */
-    alarm(600);
+    alarm(TEST_SECONDS);
 }
 
 static void end_test(void)
@@ -70,6 +78,12 @@ TCase *add_case(Suite *suite, const char *name)
     tcase_set_timeout(test_case, 0);
     suite_add_tcase(suite, test_case);
     return test_case;
+}
+
+Suite *skipped(Suite *suite, const char *what)
+{
+    printf("skipped: %s\n", what);
+    return suite;
 }
 
 void apply_settings(csvjet_options *options, const char *settings)

@@ -15,12 +15,21 @@ extern size_t target_count;
 
 /* Kept for the whole run, since building the kernels takes seconds. */
 extern csvjet_context *shared_context;
+void free_shared_context(void);
+/* Works on the device of device.h; NULL unless OpenCL is in use. */
+extern csvjet_context *borrowing_context;
+
+enum {
+    TEST_SECONDS = 600
+};
 
 /* False if a target that must exist does not. */
 bool find_targets(void);
 
 /* A test case with the common fixture, already added to the suite. */
 TCase *add_case(Suite *suite, const char *name);
+/* Says what the suite leaves out, and returns it. */
+Suite *skipped(Suite *suite, const char *what);
 
 /* Settings are written "key=value & key=value"; NULL stands for none. */
 void apply_settings(csvjet_options *options, const char *settings);

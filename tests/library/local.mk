@@ -22,17 +22,25 @@ tests_library_suites_SOURCES = \
 	tests/library/example.h \
 	tests/library/fixture.c \
 	tests/library/fixture.h \
+	tests/library/fresh_process.c \
+	tests/library/fresh_process.h \
+	tests/library/guesses.c \
+	tests/library/hints.c \
 	tests/library/inference.c \
 	tests/library/inputs.c \
 	tests/library/jobs.c \
+	tests/library/kernel_cache.c \
 	tests/library/limits.c \
 	tests/library/load.c \
 	tests/library/load.h \
+	tests/library/machines.c \
 	tests/library/main.c \
+	tests/library/mock_gpu.c \
 	tests/library/names.c \
 	tests/library/no_platform.c \
 	tests/library/nulls.c \
 	tests/library/numbers.c \
+	tests/library/on_device.c \
 	tests/library/options.c \
 	tests/library/readers.c \
 	tests/library/records.c \

@@ -27,18 +27,21 @@ static int count_failures(suite_maker *const *makers, size_t count, enum fork_st
  * only the tests that need a fresh process fork, and they go first. */
 static bool all_pass(void)
 {
-    static suite_maker *const forking[] = {no_platform_suite};
+    static suite_maker *const forking[] = {no_platform_suite, machines_suite, mock_gpu_suite,
+                                           kernel_cache_suite};
     static suite_maker *const in_process[] = {
         records_suite,     names_suite,     detection_suite, numbers_suite,     times_suite,
         nulls_suite,       inference_suite, encodings_suite, compression_suite, bad_rows_suite,
         inputs_suite,      limits_suite,    options_suite,   jobs_suite,        readers_suite,
-        concurrency_suite, backends_suite,
+        concurrency_suite, backends_suite,  hints_suite,     guesses_suite,     on_device_suite,
     };
     int failures = count_failures(forking, COUNT_OF(forking), CK_FORK);
     shared_context = csvjet_context_new();
     bool passed = shared_context && find_targets() &&
                   count_failures(in_process, COUNT_OF(in_process), CK_NOFORK) + failures == 0;
-    csvjet_context_free(shared_context);
+    free_shared_context();
+    csvjet_context_free(borrowing_context);
+    device_close();
     return passed;
 }
 

@@ -81,8 +81,10 @@ static const struct example footers[] = {
      .tail = "total\n40000 rows", .options = "skip-footer=2", .table = NUMBERED "1|a x40000"},
     {"a long footer", "n,s\n1,a\n", .body = "small \"print\n", .times = 20000,
      .options = "skip-footer=20000", .table = NUMBERED "1|a"},
-    {"a footer longer than the file", "n,s\n1,a\n", .options = "skip-footer=5", .table = ""},
-    {"more lines skipped than there are", "n,s\n1,a\n", .options = "skip-rows=5", .table = ""},
+    {"a footer longer than the file", "n,s\n1,a\n", .options = "skip-footer=5", .table = "",
+     .notices = {"nothing is left"}},
+    {"more lines skipped than there are", "n,s\n1,a\n", .options = "skip-rows=5", .table = "",
+     .notices = {"nothing is left"}},
     {"skipped lines count in errors", "x\ny\nn,s\n1,a\n2\n", .options = "skip-rows=2",
      .error = "a.csv:5: "},
 };

@@ -20,7 +20,13 @@ Suite *jobs_suite(void);
 Suite *readers_suite(void);
 Suite *concurrency_suite(void);
 Suite *backends_suite(void);
-/* Needs a process that has not used OpenCL yet. */
+Suite *hints_suite(void);
+Suite *guesses_suite(void);
+Suite *on_device_suite(void);
+/* These need a process that has not used OpenCL yet. */
 Suite *no_platform_suite(void);
+Suite *machines_suite(void);
+Suite *mock_gpu_suite(void);
+Suite *kernel_cache_suite(void);
 
 #endif

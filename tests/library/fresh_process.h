@@ -1,0 +1,31 @@
+/* For the suites in which each test has a process, and so an OpenCL, of its own. */
+#ifndef LIBRARY_FRESH_PROCESS_H
+#define LIBRARY_FRESH_PROCESS_H
+
+#include <sys/types.h>
+
+#include "load.h"
+#include "tests/mock/mock.h"
+
+#define OPENCL_LOADER "libOpenCL.so.1"
+
+/* Runs `holds` in a child, which must not use Check's assertions. */
+pid_t start_child(bool (*holds)(void));
+bool child_succeeded(pid_t child);
+
+/* Whether OpenCL is in use, device 0 is pocl's, and CSVJET_MOCK_OPENCL names the mock loader.
+ * This process does not load OpenCL to find out. */
+bool has_pocl_and_mock(void);
+
+/* From here on, the library finds the mock in place of the OpenCL loader. */
+struct mock *install_mock(void);
+
+/* Replaces `shared_context` with one that has no device open. */
+void renew_context(void);
+
+/* A header, then rows of a number that counts them and text of that many bytes. */
+struct slice numbered_rows(size_t rows, size_t text_size);
+/* Whether the load gave exactly the table of numbered_rows. */
+bool has_numbered_rows(const struct load *load, size_t rows, size_t text_size);
+
+#endif

@@ -1,0 +1,91 @@
+/* Notices about text that reads without fault but probably not as meant. Each is followed by a
+ * near miss, which must earn none. */
+#include "example.h"
+#include "suites.h"
+
+#define KEYED "k:string|v:string\n"
+
+static const struct example spellings[] = {
+    {"decimal commas", "k,v\na,\"1,5\"\nb,\"2,25\"\n", .table = KEYED "a|1,5\nb|2,25",
+     .notices = {"column \"v\": kept as text; decimal=, would read it as numbers"}},
+    {"a list is no number", "k,v\na,\"1,5\"\nb,\"2,2,5\"\n", .table = KEYED "a|1,5\nb|2,2,5"},
+    {"declared text", "k,v\na,\"1,5\"\n", .options = "types=v=string", .table = KEYED "a|1,5"},
+    {"decimal points", "k;v\na;1.5\n", .options = "decimal=,", .table = KEYED "a|1.5",
+     .notices = {"decimal=. would"}},
+    {"spaces in numbers", "k,v\na,1 234.5\nb,12\n", .table = KEYED "a|1 234.5\nb|12",
+     .notices = {"thousands=\\x20 would"}},
+    {"and decimal commas", "k;v\na;1 234,5\n", .table = KEYED "a|1 234,5",
+     .notices = {"thousands=\\x20 with decimal=, would"}},
+    {"no-break spaces", "k,v\na,1\u00a0234\n", .table = KEYED "a|1\u00a0234",
+     .notices = {"thousands=\\xc2\\xa0 would"}},
+    {"narrow spaces", "k,v\na,1\u202f234\n", .table = KEYED "a|1\u202f234",
+     .notices = {"thousands=\\xe2\\x80\\xaf would"}},
+    {"apostrophes", "k,v\na,1'234\n", .table = KEYED "a|1'234", .notices = {"thousands=' would"}},
+    {"groups that are not thousands", "k,v\na,12 34 56\n", .table = KEYED "a|12 34 56"},
+    {"full-width digits", "k,v\na,１２\n", .table = KEYED "a|１２", .notices = {"full-width"}},
+    {"a word that ends in one", "k,v\na,第２\n", .table = KEYED "a|第２"},
+    {"month names", "k,v\na,3 Feb 2031\n", .table = KEYED "a|3 Feb 2031",
+     .notices = {"date-format=\"%d %b %Y\" is one way"}},
+    {"a 12-hour clock", "k,v\na,02/13/2031 01:05 PM\n", .table = KEYED "a|02/13/2031 01:05 PM",
+     .notices = {"timestamp-format=\"%m/%d/%Y %I:%M %p\""}},
+    {"another format is given", "k,v\na,3 Feb 2031\n", .options = "date-format=%Y%m%d",
+     .table = KEYED "a|3 Feb 2031", .notices = {"do not give its spelling"}},
+    {"dates in two formats", "k,v\na,3 Feb 2031\nb,4-Feb-2031\n",
+     .table = KEYED "a|3 Feb 2031\nb|4-Feb-2031"},
+    {"points that could group digits", "k;v\na;1.234\n", .table = "k:string|v:float64\na|1.234",
+     .notices = {"column \"v\": *could group digits"}},
+    {"one point that cannot", "k;v\na;1.234\nb;1.5\n",
+     .table = "k:string|v:float64\na|1.234\nb|1.5"},
+    {"points between commas", "k,v\na,1.234\n", .table = "k:string|v:float64\na|1.234"},
+};
+
+static const struct example odd_rows[] = {
+    {"units", "k,v\nname,kg\n", .body = "a,1\n", .times = 5, .table = KEYED "name|kg\na|1 x5",
+     .notices = {"a.csv:2: column \"v\": only this first row*header-rows=2"}},
+    {"too few rows to tell", "k,v\nname,kg\n", .body = "a,1\n", .times = 4,
+     .table = KEYED "name|kg\na|1 x4"},
+    {"a total", "v,k\n", .body = "1,a\n", .times = 5, .tail = "Total,b\n",
+     .table = "v:string|k:string\n1|a x5\nTotal|b",
+     .notices = {"a.csv:7: column \"v\": only this last row*skip-footer=1"}},
+    {"text at both ends", "k,v\nname,kg\n", .body = "a,1\n", .times = 5, .tail = "b,none\n",
+     .table = KEYED "name|kg\na|1 x5\nb|none"},
+    {"one notice for a row", "k,v\nm,kg\n", .body = "1,1\n", .times = 5,
+     .table = KEYED "m|kg\n1|1 x5", .notices = {"column \"k\": only this first row"}},
+};
+
+static const struct example layouts[] = {
+    {"a title for a header", "Stock,,\na,,c\n",
+     .table = "Stock:string|column_2:string|column_3:string\na|~|c", .notices = {"set skip-rows"}},
+    {"unless skip-rows is given", "Stock,,\na,b,c\n", .options = "skip-rows=0",
+     .table = "Stock:string|column_2:string|column_3:string\na|b|c"},
+    {"lines that end in a delimiter", "k,v,\na,b,\n",
+     .table = "k:string|v:string|column_3:string\na|b|~", .notices = {"the empty column_3"}},
+    {"a last column that is only unnamed", "k,v,\na,b,\nc,d,e\n",
+     .table = "k:string|v:string|column_3:string\na|b|~\nc|d|e"},
+    {"or left out", "k,v,\na,b,\n", .options = "columns=k,v", .table = KEYED "a|b"},
+    {"spaces after delimiters", "k,v\na, b\nc, d\n", .table = KEYED "a| b\nc| d",
+     .notices = {"trim removes it"}},
+    {"not after each", "k,v\na, b\nc, d\ne,f\n", .table = KEYED "a| b\nc| d\ne|f"},
+    {"or kept on purpose", "k,v\na, b\nc, d\n", .options = "trim=false",
+     .table = KEYED "a| b\nc| d"},
+    {"a comment for a header", "# k,v\na,b\n", .table = "# k:string|v:string\na|b",
+     .notices = {"set comment=#"}},
+    {"unless comment is given", "# k,v\na,b\n", .options = "comment=none",
+     .table = "# k:string|v:string\na|b"},
+    {"the wrong delimiter", "k|v\na\n", .options = "delimiter=,", .table = "k<7c>v:string\na",
+     .notices = {"check the delimiter"}},
+    {"the right one, in quotes", "\"k,v\"\na\n", .options = "delimiter=,",
+     .table = "k,v:string\na"},
+    {"a line of only delimiters", "a,b,c\n1,2,3\n,,\n",
+     .table = "a:int64|b:int64|c:int64\n1|2|3\n~|~|~", .notices = {"a.csv:3: *row of nulls"}},
+    {"two nulls are no surprise", "a,b\n1,2\n,\n", .table = "a:int64|b:int64\n1|2\n~|~"},
+};
+
+Suite *hints_suite(void)
+{
+    Suite *suite = suite_create("hints");
+    ADD_EXAMPLES(suite, spellings);
+    ADD_EXAMPLES(suite, odd_rows);
+    ADD_EXAMPLES(suite, layouts);
+    return suite;
+}
