@@ -108,7 +108,7 @@ def compare(name: str, source: Path, readers: list[str], build: Path, runs: int)
 def time_small_check(build: Path, path: Path) -> float:
     # The build folder's csvjet is a shell script, which would take longer than the program.
     environment = {**os.environ, "LD_LIBRARY_PATH": str(build / ".libs")}
-    command = [build / ".libs/csvjet", "check", path]
+    command = [str(build / ".libs/csvjet"), "check", str(path)]
     times = []
     for _ in range(101):
         start = time.perf_counter()

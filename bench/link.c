@@ -51,9 +51,10 @@ static void open_first_gpu(csvjet_context *context)
     cl_uint count = 0;
     cl_int status;
     require_cl(cl->GetPlatformIDs(COUNT_OF(platforms), platforms, &count));
-    for (cl_uint i = 0; !device && i < 2 * count; i++)
-        cl->GetDeviceIDs(platforms[i % count], i < count ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_ALL,
-                         1, &device, NULL);
+    for (cl_uint i = 0; !device && i < MIN(count, COUNT_OF(platforms)); i++)
+        cl->GetDeviceIDs(platforms[i], CL_DEVICE_TYPE_GPU, 1, &device, NULL);
+    if (!device)
+        require_cl(cl->GetDeviceIDs(platforms[0], CL_DEVICE_TYPE_ALL, 1, &device, NULL));
     bench.context = cl->CreateContext(NULL, 1, &device, NULL, NULL, &status);
     require_cl(status);
     bench.queue = cl->CreateCommandQueue(bench.context, device, 0, &status);

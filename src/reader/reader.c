@@ -143,7 +143,7 @@ int csvjet_next_batch(csvjet_reader *reader, struct ArrowArray *batch, csvjet_er
 
 int csvjet_reader_next(csvjet_reader *reader, struct ArrowArray *batch, csvjet_error *error)
 {
-    if (reader && reader->destination == TO_DEVICE)
+    if (reader && reader->destination == TO_DEVICE && !reader->error.code)
         return fail_usage(error, "the reader is used up");
     return csvjet_next_batch(reader, batch, error);
 }

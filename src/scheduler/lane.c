@@ -109,7 +109,7 @@ bool csvjet_lane_step(struct lane *lane)
     }
     if (policy->opencl_lanes && !policy->needs_opencl)
         compare_paces(lane, result->size, csvjet_now() - start);
-    if (lane->has_news)
+    if (lane->has_news && !atomic_exchange(&lane->pass->load->reported_gpu_failure, true))
         csvjet_notice(&result->notices, (struct place){0}, "the CPU took over from a GPU: %s",
                       lane->error.message);
     lane->has_news = false;

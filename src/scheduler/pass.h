@@ -28,6 +28,7 @@ struct load {
     size_t input_count;
     struct schema schema;
     struct usage usage;
+    atomic_bool reported_gpu_failure;
     atomic_bool cancelled;
     atomic_bool interrupted; /* cancelled, or a pass is stopping: waits for a pipe end */
     csvjet_progress_fn *progress;

@@ -112,6 +112,10 @@ enum buffer {
     BUFFER_COUNT
 };
 
+enum {
+    MOST_ARGUMENTS = 16
+};
+
 /* The plan that is on the device. */
 struct sent_plan {
     uint64_t serial;
@@ -129,7 +133,9 @@ struct gpu_worker {
     cl_kernel kernels[KERNEL_COUNT];
     cl_mem buffers[BUFFER_COUNT];
     size_t capacities[BUFFER_COUNT];
-    struct loan *staging, *arena; /* the latter is BUFFER_ARENA */
+    uint64_t versions[BUFFER_COUNT], last_version;
+    uint64_t last_arguments[KERNEL_COUNT][MOST_ARGUMENTS]; /* a number, a version, or 0 */
+    struct loan *staging, *arena;                          /* the latter is BUFFER_ARENA */
     struct timeline *timeline;
 
     /* After a call fails, the ones in queue.c do nothing, so a sequence needs one check. */

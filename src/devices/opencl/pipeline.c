@@ -26,6 +26,7 @@
 #define LAUNCH(kernel, groups, lines, ...)                                                         \
     do {                                                                                           \
         const struct argument arguments[] = {__VA_ARGS__};                                         \
+        _Static_assert(COUNT_OF(arguments) <= MOST_ARGUMENTS, "too many arguments");               \
         csvjet_gpu_launch(worker, kernel, groups, lines, arguments, COUNT_OF(arguments));          \
     } while (0)
 

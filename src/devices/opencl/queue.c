@@ -28,6 +28,7 @@ void csvjet_gpu_reserve(struct gpu_worker *worker, enum buffer buffer, size_t si
     if (worker->status || (worker->buffers[buffer] && size <= worker->capacities[buffer]))
         return;
     cl_int status;
+    worker->versions[buffer] = ++worker->last_version;
     if (buffer == BUFFER_ARENA) {
         csvjet_gpu_return(worker->arena);
         worker->arena = csvjet_gpu_borrow(worker->gpu, size, false, &status);
@@ -76,15 +77,33 @@ void csvjet_gpu_read(struct gpu_worker *worker, enum buffer buffer, size_t offse
                                                            NULL));
 }
 
+/* Most arguments stay the same from chunk to chunk, and every call takes a lock in the driver that
+ * all the lanes want. A buffer goes by its version, since a new one may have an old one's handle.
+ */
+static void set_argument(struct gpu_worker *worker, enum kernel kernel, cl_uint index,
+                         struct argument argument)
+{
+    uint64_t *last = &worker->last_arguments[kernel][index], value = 0;
+    uintptr_t buffer = ((uintptr_t)argument.value - (uintptr_t)worker->buffers) / sizeof(cl_mem);
+    if (buffer < BUFFER_COUNT)
+        value = worker->versions[buffer];
+    else if (argument.size == sizeof(cl_uint))
+        value = (uint64_t)1 << 32 | *(const cl_uint *)argument.value;
+    if (value && value == *last)
+        return;
+    *last = value;
+    csvjet_gpu_note(worker, csvjet_kernel_names[kernel],
+                    worker->gpu->cl->SetKernelArg(worker->kernels[kernel], index, argument.size,
+                                                  argument.value));
+}
+
 void csvjet_gpu_launch(struct gpu_worker *worker, enum kernel kernel, size_t groups, size_t lines,
                        const struct argument *arguments, size_t count)
 {
     const struct cl_api *cl = worker->gpu->cl;
     const char *name = csvjet_kernel_names[kernel];
     for (cl_uint i = 0; !worker->status && i < count; i++)
-        csvjet_gpu_note(
-            worker, name,
-            cl->SetKernelArg(worker->kernels[kernel], i, arguments[i].size, arguments[i].value));
+        set_argument(worker, kernel, i, arguments[i]);
     if (worker->status || !groups || !lines)
         return;
     const size_t planes = (lines + LINES_A_PLANE - 1) / LINES_A_PLANE;

@@ -213,6 +213,9 @@ int csvjet_opencl_read_buffer(void *opencl, void *buffer, uint64_t offset, void 
                               csvjet_error *error)
 {
     struct gpu *gpu = ((struct opencl *)opencl)->gpus;
+    const char *why;
+    if (!csvjet_cl_load(&why))
+        return fail(error, CSVJET_ERROR_DEVICE, "%s", why);
     pthread_mutex_lock(&gpu->lock);
     int opened = csvjet_gpu_open(gpu, error);
     pthread_mutex_unlock(&gpu->lock);
