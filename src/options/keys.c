@@ -65,7 +65,7 @@ static const csvjet_option_info keys[KEY_COUNT] = {
                  "The CPU's instruction set. Default: the best that it has."},
     [KEY_THREADS] = {"threads", "N", "Running", "Default: the cores that this process may use."},
     [KEY_CHUNK_SIZE] = {"chunk-size", "SIZE", "Running",
-                        "Bytes of text to a batch; sizes take K, M and G. Default: 1M, or 8M on "
+                        "Bytes of text to a batch; sizes take K, M and G. Default: 1M, or more on "
                         "a GPU."},
     [KEY_MAX_RECORD_SIZE] = {"max-record-size", "SIZE", "Running",
                              "Refuse longer records; up to 1G. Default: 256M."},

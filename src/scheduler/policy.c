@@ -7,12 +7,15 @@ enum {
     /* With its columns, this stays in a core's share of the cache. */
     CPU_CLAIM = 1 << 20,
     SMALLEST_CPU_CLAIM = 128 << 10,
-    /* Below this, launching the kernels takes as long as the transfers. */
+    /* The driver spends about 0.3 ms on a chunk, in which the link moves 16 MiB. A batch that must
+     * also be copied into a table is better smaller, and text that needs no copy larger. */
     OPENCL_CLAIM = 8 << 20,
+    STREAMED_CLAIM = 16 << 20,
+    PINNED_CLAIM = 32 << 20,
     /* With nothing to overlap, fewer and larger launches are best. */
     RESIDENT_CLAIM = 256 << 20,
     /* More lanes than these only queue for the link. */
-    MOST_OPENCL_LANES = 12,
+    MOST_OPENCL_LANES = 16,
     /* Keeps the batches of a wide table from being a few rows each. */
     CLAIM_PER_FIELD = 1 << 10,
     /* Opening a GPU occupies its lanes for about half a second, so each must have several times
@@ -24,7 +27,7 @@ enum {
 struct survey {
     uint64_t size; /* UINT64_MAX if unknown */
     size_t fields;
-    bool is_on_device, is_sequential;
+    bool is_on_device, is_pinned, is_sequential;
 };
 
 static struct survey survey_inputs(const struct load *load, const struct pass_goal *goal)
@@ -37,6 +40,7 @@ static struct survey survey_inputs(const struct load *load, const struct pass_go
             survey.size = end == UINT64_MAX ? end : survey.size + end - MIN(end, input->data_start);
         survey.fields = MAX(survey.fields, input->names.count);
         survey.is_on_device |= input->source.origin == FROM_DEVICE && input->source.is_direct;
+        survey.is_pinned |= input->source.is_pinned;
         survey.is_sequential |= !input->source.is_direct;
     }
     return survey;
@@ -104,9 +108,12 @@ struct policy csvjet_choose_policy(const struct load *load, const struct pass_go
     uint64_t share = policy.lanes > 1 ? survey.size / (2 * policy.lanes) + 1 : survey.size;
     size_t largest = MIN(MAX(CPU_CLAIM, survey.fields * CLAIM_PER_FIELD), OPENCL_CLAIM);
     policy.cpu_claim = (size_t)MIN(MAX(share, SMALLEST_CPU_CLAIM), largest);
-    policy.opencl_claim =
-        (size_t)MIN(MAX(share, CPU_CLAIM), is_resident ? RESIDENT_CLAIM : OPENCL_CLAIM);
-    policy.staged_size = is_resident ? 0 : policy.opencl_claim;
+    largest = is_resident                                          ? RESIDENT_CLAIM
+              : survey.is_pinned && goal->destination == TO_DEVICE ? PINNED_CLAIM
+              : goal->destination == TO_TABLE || policy.lanes < 4  ? OPENCL_CLAIM
+                                                                   : STREAMED_CLAIM;
+    policy.opencl_claim = (size_t)MIN(MAX(share, CPU_CLAIM), largest);
+    policy.staged_size = is_resident ? 0 : MIN(policy.opencl_claim, STREAMED_CLAIM);
     if (chunk_size)
         policy.cpu_claim = policy.opencl_claim = policy.staged_size = (size_t)chunk_size;
     return policy;

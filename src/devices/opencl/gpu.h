@@ -26,6 +26,8 @@ struct gpu {
     cl_context context;
     cl_program program;
     cl_command_queue queue; /* for what belongs to no worker */
+    cl_command_queue uploads,
+        downloads; /* of text and batches, so the link is never idle behind a kernel */
     struct gpu_worker *idle;
     struct loan *spares[2]; /* on the device, and pinned */
 };
@@ -180,7 +182,6 @@ static inline size_t csvjet_gpu_text_size(const struct gpu_worker *worker, size_
 }
 
 /* transfer.c */
-void csvjet_gpu_upload(struct gpu_worker *worker, const uint8_t *text, size_t size);
 int csvjet_gpu_deliver(struct gpu_worker *worker, struct parsed *parsed, csvjet_error *error);
 int csvjet_gpu_take_records(struct worker *worker, const struct grammar *grammar, void *buffer,
                             uint64_t offset, size_t *size, csvjet_error *error);
@@ -195,7 +196,10 @@ void csvjet_gpu_zero(struct gpu_worker *worker, enum buffer buffer, size_t offse
 void csvjet_gpu_write(struct gpu_worker *worker, enum buffer buffer, const void *bytes,
                       size_t size);
 
-/* Waits for everything before it. */
+/* Waits for its own end only; the worker's queue must be idle. */
+void csvjet_gpu_write_text(struct gpu_worker *worker, const uint8_t *text, size_t size);
+
+/* Waits for everything before it. For BUFFER_ARENA, another read must have done so. */
 void csvjet_gpu_read(struct gpu_worker *worker, enum buffer buffer, size_t offset, void *out,
                      size_t size);
 

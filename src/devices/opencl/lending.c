@@ -8,7 +8,7 @@
 enum {
     /* Pinned pages are lost to the rest of the machine, so a consumer that keeps its batches gets
      * copies in ordinary memory beyond this much. */
-    MOST_PINNED_LENT = 768 << 20,
+    MOST_PINNED_LENT = 1 << 30,
     /* A spare this far down the list is rarely of the right size. */
     MOST_SEARCHED = 64
 };

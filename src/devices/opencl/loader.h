@@ -44,6 +44,8 @@
     X(EnqueueReadBuffer)                                                                           \
     X(EnqueueFillBuffer)                                                                           \
     X(EnqueueNDRangeKernel)                                                                        \
+    X(ReleaseEvent)                                                                                \
+    X(WaitForEvents)                                                                               \
     X(Finish)
 
 struct cl_api {

@@ -61,8 +61,10 @@ int csvjet_gpu_open(struct gpu *gpu, csvjet_error *error)
     cl_int status = CL_SUCCESS;
     if (!gpu->context)
         gpu->context = gpu->cl->CreateContext(properties, 1, &gpu->id, NULL, NULL, &status);
-    if (!gpu->queue && !status)
-        gpu->queue = gpu->cl->CreateCommandQueue(gpu->context, gpu->id, 0, &status);
+    cl_command_queue *queues[] = {&gpu->queue, &gpu->uploads, &gpu->downloads};
+    for (size_t i = 0; !status && i < COUNT_OF(queues); i++)
+        if (!*queues[i])
+            *queues[i] = gpu->cl->CreateCommandQueue(gpu->context, gpu->id, 0, &status);
     if (status)
         return csvjet_cl_fail(error, gpu->name, "opening the device", status);
     if (!gpu->program)

@@ -67,14 +67,39 @@ void csvjet_gpu_write(struct gpu_worker *worker, enum buffer buffer, const void 
                                                             NULL));
 }
 
+/* NVIDIA's blocking transfers hold up every other queue until they end; waiting for an event does
+ * not. */
+static void await(struct gpu_worker *worker, const char *step, cl_int status, cl_event event)
+{
+    csvjet_gpu_note(worker, step, status);
+    if (status)
+        return;
+    csvjet_gpu_note(worker, step, worker->gpu->cl->WaitForEvents(1, &event));
+    worker->gpu->cl->ReleaseEvent(event);
+}
+
+void csvjet_gpu_write_text(struct gpu_worker *worker, const uint8_t *text, size_t size)
+{
+    cl_event event = NULL;
+    csvjet_gpu_reserve(worker, BUFFER_TEXT, size + TEXT_PADDING);
+    if (worker->status)
+        return;
+    cl_int status =
+        worker->gpu->cl->EnqueueWriteBuffer(worker->gpu->uploads, worker->buffers[BUFFER_TEXT],
+                                            CL_FALSE, 0, size, text, 0, NULL, &event);
+    await(worker, "uploading", status, event);
+}
+
 void csvjet_gpu_read(struct gpu_worker *worker, enum buffer buffer, size_t offset, void *out,
                      size_t size)
 {
-    if (!worker->status && size)
-        csvjet_gpu_note(worker, "waiting for results",
-                        worker->gpu->cl->EnqueueReadBuffer(worker->queue, worker->buffers[buffer],
-                                                           CL_TRUE, offset, size, out, 0, NULL,
-                                                           NULL));
+    cl_event event = NULL;
+    if (worker->status || !size)
+        return;
+    cl_int status = worker->gpu->cl->EnqueueReadBuffer(
+        buffer == BUFFER_ARENA ? worker->gpu->downloads : worker->queue, worker->buffers[buffer],
+        CL_FALSE, offset, size, out, 0, NULL, &event);
+    await(worker, "waiting for results", status, event);
 }
 
 /* Most arguments stay the same from chunk to chunk, and every call takes a lock in the driver that

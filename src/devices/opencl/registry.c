@@ -57,8 +57,9 @@ void csvjet_opencl_free(struct opencl *opencl)
                 csvjet_gpu_free_loan(gpu->spares[kind]);
             }
         }
-        if (gpu->queue)
-            gpu->cl->ReleaseCommandQueue(gpu->queue);
+        cl_command_queue queues[] = {gpu->queue, gpu->uploads, gpu->downloads};
+        for (size_t j = 0; j < COUNT_OF(queues) && queues[j]; j++)
+            gpu->cl->ReleaseCommandQueue(queues[j]);
         if (gpu->program)
             gpu->cl->ReleaseProgram(gpu->program);
         if (gpu->context)

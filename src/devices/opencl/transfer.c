@@ -1,4 +1,4 @@
-/* Moving text to the device, and batches off it or out to the caller. */
+/* Taking text that is on the device already, and moving batches off it or out to the caller. */
 #include <string.h>
 
 #include "devices/opencl/gpu.h"
@@ -48,16 +48,6 @@ int csvjet_gpu_deliver(struct gpu_worker *worker, struct parsed *parsed, csvjet_
         copy_down(worker, parsed->arena.data, size);
     csvjet_spent(worker->timeline, DOING_DOWNLOAD);
     return csvjet_gpu_check(worker, error);
-}
-
-void csvjet_gpu_upload(struct gpu_worker *worker, const uint8_t *text, size_t size)
-{
-    csvjet_gpu_reserve(worker, BUFFER_TEXT, size + TEXT_PADDING);
-    csvjet_gpu_write(worker, BUFFER_TEXT, text, size);
-    /* Only so as to tell the upload's time from the kernels'. */
-    if (worker->timeline && worker->timeline->is_on && !worker->status)
-        csvjet_gpu_note(worker, "uploading", worker->gpu->cl->Finish(worker->queue));
-    csvjet_spent(worker->timeline, DOING_UPLOAD);
 }
 
 int csvjet_gpu_take_records(struct worker *base, const struct grammar *grammar, void *buffer,

@@ -17,7 +17,8 @@ static int parse(struct worker *base, const struct plan *plan, const uint8_t *te
         return fail(error, CSVJET_ERROR_DEVICE, "OpenCL cannot be used after a fork");
     worker->timeline = parsed->timeline;
     if (text)
-        csvjet_gpu_upload(worker, text, size);
+        csvjet_gpu_write_text(worker, text, size);
+    csvjet_spent(worker->timeline, DOING_UPLOAD);
     TRY(csvjet_gpu_parse(worker, plan, size, parsed, error));
     csvjet_spent(worker->timeline, DOING_KERNELS);
     return parsed->rows && parsed->destination != TO_NOWHERE
