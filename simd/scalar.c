@@ -16,7 +16,8 @@ void csvjet_scan_block(const struct grammar *grammar, const uint8_t *text, size_
         if (byte <= '\r' && is_line_end(byte) &&
             !(byte == '\n' && (i ? text[i - 1] == '\r' : scan->after_cr))) {
             scan->line_ends++;
-            scan->sightings |= state == AT_RECORD_START ? SAW_EMPTY_LINE : 0;
+            scan->sightings |=
+                (state == AT_RECORD_START ? SAW_EMPTY_LINE : 0) | (byte == '\r' ? SAW_RETURN : 0);
         }
         state = for_state(grammar->next[byte], state);
         states |= 1U << state;

@@ -69,7 +69,7 @@ INLINE uint64_t find_quoted(uint64_t *quotes, uint64_t separators, struct carry 
 
 /* What the blocks so far held, as masks to be tested once at the end. */
 struct tally {
-    uint64_t quotes, strays, empty_lines;
+    uint64_t quotes, strays, empty_lines, returns;
     uint32_t line_ends;
 };
 
@@ -94,6 +94,7 @@ INLINE void scan_masks(struct classes found, int last, struct carry *carry, stru
     /* The LF of a CRLF, and empty lines. */
     uint64_t repeated = line_ends & (line_ends << 1 | carry->after_line_end);
     tally->empty_lines |= repeated & counted;
+    tally->returns |= found.returns & present;
     *record_ends = line_ends ^ repeated;
     *field_ends = separators ^ repeated;
     carry->after_separator = separators >> last & 1;
@@ -145,6 +146,6 @@ INLINE void scan_blocks(const struct grammar *grammar, const uint8_t *text, size
         store_carry(scan, carry);
     scan->line_ends += tally.line_ends;
     scan->sightings |= (tally.quotes ? SAW_QUOTES : 0) | (tally.strays ? SAW_STRAY_TEXT : 0) |
-                       (tally.empty_lines ? SAW_EMPTY_LINE : 0) |
+                       (tally.empty_lines ? SAW_EMPTY_LINE : 0) | (tally.returns ? SAW_RETURN : 0) |
                        (high_mask(all_bits) ? SAW_NON_ASCII : 0);
 }

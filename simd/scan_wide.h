@@ -39,7 +39,7 @@ INLINE bool scan_classes(const struct class_arrays *found, size_t count, bool ha
                          struct scan *scan, uint64_t *field_ends, uint64_t *record_ends)
 {
     uint64_t inside = scan->state == IN_QUOTES ? UINT64_MAX : 0, counted_masks[WIDE_BLOCKS];
-    words plain = {0}, strays = {0}, empty_lines = {0};
+    words plain = {0}, strays = {0}, empty_lines = {0}, returns = {0};
     for (size_t i = 1; i <= count; i += LANES) {
         words line_feeds = (words)load(found->line_feeds + i);
         words line_ends = line_feeds | (words)load(found->returns + i);
@@ -58,6 +58,7 @@ INLINE bool scan_classes(const struct class_arrays *found, size_t count, bool ha
         }
         words repeated = line_ends & after_line_end;
         empty_lines |= repeated & counted;
+        returns |= (words)load(found->returns + i);
         store(counted_masks + i - 1, (bytes)counted);
         store(record_ends + i - 1, (bytes)(line_ends ^ repeated));
         store(field_ends + i - 1, (bytes)(separators ^ repeated));
@@ -70,7 +71,8 @@ INLINE bool scan_classes(const struct class_arrays *found, size_t count, bool ha
         line_count += (uint32_t)__builtin_popcountll(counted_masks[i]);
     scan->line_ends += line_count;
     scan->sightings |= (has_quotes ? SAW_QUOTES : 0) | (is_zero(strays) ? 0 : SAW_STRAY_TEXT) |
-                       (is_zero(empty_lines) ? 0 : SAW_EMPTY_LINE);
+                       (is_zero(empty_lines) ? 0 : SAW_EMPTY_LINE) |
+                       (is_zero(returns) ? 0 : SAW_RETURN);
     uint64_t line_ends = found->line_feeds[count] | found->returns[count];
     store_carry(scan, (struct carry){.quoted = inside,
                                      .after_separator = found->delimiters[count] >> 63,

@@ -48,7 +48,7 @@ INLINE void store_lanes(void *values, size_t row, words vector, uint32_t width)
     typedef uint32_t narrowed __attribute__((vector_size(VECTOR_BYTES / 2)));
     uint8_t *to = (uint8_t *)values + row * width;
     /* A batch goes to memory that no cache holds, in more streams than the hardware follows. */
-    __builtin_prefetch(to + 512, 1);
+    __builtin_prefetch(to + 1536, 1);
     if (width == 8) {
         store(to, (bytes)vector);
     } else if (width == 4) {

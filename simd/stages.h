@@ -24,13 +24,14 @@ static inline size_t mask_count(size_t bits)
     return (bits + MASK_BITS - 1) / MASK_BITS;
 }
 
-/* What a scan met. Each may be reported falsely, except the last two, but is never missed. */
+/* What a scan met. None is ever missed, and SAW_NON_ASCII and SAW_EMPTY_LINE are never false. */
 enum sighting {
     SAW_QUOTES = 1 << 0,
     SAW_ESCAPES = 1 << 1,
     SAW_STRAY_TEXT = 1 << 2,
     SAW_NON_ASCII = 1 << 3,
-    SAW_EMPTY_LINE = 1 << 4
+    SAW_EMPTY_LINE = 1 << 4,
+    SAW_RETURN = 1 << 5
 };
 
 /* What crosses from one call of scan to the next. */

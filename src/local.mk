@@ -68,6 +68,7 @@ libcore_la_SOURCES = \
 	src/devices/cpu/arena.c \
 	src/devices/cpu/columns.c \
 	src/devices/cpu/cpu.h \
+	src/devices/cpu/removal.c \
 	src/devices/cpu/rows.c \
 	src/devices/cpu/worker.c \
 	src/devices/device.h \

@@ -70,7 +70,7 @@ static bool read_field(struct cpu_worker *cpu, size_t index, const struct spans 
     uint32_t status = read_cell(&plan->rules, column, field, quoted, run->check_utf8, cell);
     if (status == CELL_BAD) {
         set_bit(run->bad, row, true);
-        run->has_bad_rows = state->has_bad_values = true;
+        run->has_bad_rows = true;
         return false;
     }
     state->findings.evidence |= cell->evidence;
@@ -173,7 +173,7 @@ static void convert_text(struct cpu_worker *cpu, size_t index, const struct span
 }
 
 /* False if some text has no room. Converting a column again overwrites it. */
-static bool try_columns(struct cpu_worker *cpu, bool only_troubled)
+static bool try_columns(struct cpu_worker *cpu)
 {
     struct run *run = &cpu->run;
     const struct parsed *parsed = cpu->parsed;
@@ -182,8 +182,6 @@ static bool try_columns(struct cpu_worker *cpu, bool only_troubled)
     run->has_bad_rows = false;
     for (size_t i = 0; i < cpu->plan->column_count && run->count && !cpu->out_of_memory; i++) {
         const struct column *column = &cpu->plan->columns[i];
-        if (only_troubled && !cpu->columns[i].has_bad_values)
-            continue;
         cpu->columns[i].findings = (struct findings){0};
         select_column(cpu, column->field, &selection);
         if (!is_text_type(column->type.id))
@@ -198,19 +196,15 @@ static bool try_columns(struct cpu_worker *cpu, bool only_troubled)
     return true;
 }
 
-static void convert_columns(struct cpu_worker *cpu, bool only_troubled)
-{
-    while (!try_columns(cpu, only_troubled))
-        csvjet_cpu_grow_text(cpu);
-}
-
-/* Flags the bad rows, and drops them unless they are repaired. True if it dropped any. */
+/* Flags the bad rows, and drops them unless they are repaired. True if the run must be converted
+ * again. */
 static bool settle_bad_rows(struct cpu_worker *cpu)
 {
     struct run *run = &cpu->run;
     if (!run->has_bad_rows)
         return false;
     bool drops = cpu->plan->on_error != ON_ERROR_NULL;
+    bool is_settled = !drops || csvjet_cpu_remove_bad_rows(cpu);
     size_t kept = 0;
     for (size_t row = 0; row < run->count; row++) {
         bool is_bad = bit_at(run->bad, row);
@@ -221,23 +215,17 @@ static bool settle_bad_rows(struct cpu_worker *cpu)
         kept += !(is_bad && drops);
     }
     run->count = kept;
-    return drops;
+    return !is_settled;
 }
 
 void csvjet_cpu_convert_run(struct cpu_worker *cpu)
 {
     const struct plan *plan = cpu->plan;
     csvjet_cpu_reserve_rows(cpu);
-    size_t troubled = 0;
-    for (size_t i = 0; plan->on_error == ON_ERROR_SKIP && i < plan->column_count; i++)
-        troubled += cpu->columns[i].has_bad_values;
-    if (troubled && troubled < plan->column_count) {
-        convert_columns(cpu, true);
-        settle_bad_rows(cpu);
-    }
-    do
-        convert_columns(cpu, false);
-    while (settle_bad_rows(cpu));
+    do {
+        while (!try_columns(cpu))
+            csvjet_cpu_grow_text(cpu);
+    } while (settle_bad_rows(cpu));
 
     for (size_t i = 0; cpu->run.count && i < plan->column_count; i++) {
         struct findings *all = &cpu->parsed->findings[i], found = cpu->columns[i].findings;

@@ -12,7 +12,6 @@ struct cpu_column {
     size_t data_capacity;
     double data_per_byte; /* its text, for each byte of a chunk */
     bool has_quotes;      /* so strip them before trying the fast path */
-    bool has_bad_values;  /* so convert it first, to learn early which rows to drop */
 };
 
 enum span_array {
@@ -84,6 +83,9 @@ void csvjet_cpu_convert_run(struct cpu_worker *cpu);
 
 /* The total size of a column's fields in the run. */
 size_t csvjet_cpu_column_size(struct cpu_worker *cpu, size_t column);
+
+/* removal.c: false, with nothing done, if the run must instead be converted again without them. */
+bool csvjet_cpu_remove_bad_rows(struct cpu_worker *cpu);
 
 /* arena.c: the batch's memory. The first two make room for the run, or set `out_of_memory`. */
 void csvjet_cpu_reserve_rows(struct cpu_worker *cpu);

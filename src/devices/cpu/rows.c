@@ -75,14 +75,18 @@ static void admit_regular(struct cpu_worker *cpu, size_t *record, uint32_t *fiel
     uint32_t *starts = cpu->run.starts + cpu->run.count;
     uint32_t first = *field, at = *start;
     size_t most = MIN(cpu->record_count - *record, (indexed_fields - first) / width), taken = 0;
-    for (record_ends += *record; taken < most; taken++, first += width) {
+    record_ends += *record;
+#pragma GCC unroll 4
+    for (; taken < most; taken++, first += width) {
         uint32_t end = record_ends[taken];
         if (field_ends[first + width - 1] != end)
             break;
         first_fields[taken] = first;
-        starts[taken] = skip_line_ends(text, at);
+        starts[taken] = at;
         at = end + 1;
     }
+    for (size_t i = 0; (cpu->run.sightings & (SAW_EMPTY_LINE | SAW_RETURN)) && i < taken; i++)
+        starts[i] = skip_line_ends(text, starts[i]);
     *record += taken;
     *field = first;
     *start = at;
