@@ -208,6 +208,7 @@ static double measure(const char *name, const char *backend, double (*run)(void)
     double rate = (double)bench.size / median(times, RUNS) / 1e6;
     printf("%-36s %-7s %6.1f GB/s", name, backend ? backend : "", rate);
     printf(limit ? "  %3.0f%%\n" : "\n", limit ? 100 * rate / limit : 0);
+    fflush(stdout);
     return rate;
 }
 
