@@ -20,7 +20,13 @@ BACKENDS = ["opencl", "cpu", "auto"]
 
 
 def time_new(build: Path, dataset: Dataset, backend: str) -> float:
-    command: list[Path | str] = [build / ".libs/csvjet", "check", dataset.path, "--job", dataset.job_path]
+    command: list[Path | str] = [
+        build / ".libs/csvjet",
+        "check",
+        dataset.path,
+        "--job",
+        dataset.job_path,
+    ]
     environment = {**os.environ, "LD_LIBRARY_PATH": str(build / ".libs")}
     start = time.perf_counter()
     subprocess.run(
