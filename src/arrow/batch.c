@@ -4,7 +4,6 @@
 
 #include "arrow/structs.h"
 #include "options/type_names.h"
-#include "values/utf8.h"
 
 enum {
     VALIDITY,
@@ -71,11 +70,8 @@ static int fill_nulls(struct ArrowArray *child, const struct plan *plan,
 {
     const char *name = plan->input->source.name, *text = column->default_value;
     char escaped[4096];
-    if (column->is_filename) {
-        struct cursor bytes = {(const uint8_t *)name, (const uint8_t *)name + strlen(name)};
-        text = is_valid_utf8(bytes) ? name
-                                    : csvjet_printable(escaped, sizeof escaped, name, strlen(name));
-    }
+    if (column->is_filename)
+        text = csvjet_utf8_name(escaped, sizeof escaped, name);
     if (!text || !child->null_count)
         return 0;
     uint64_t value[2];

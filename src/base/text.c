@@ -103,3 +103,12 @@ const char *csvjet_printable(char *out, size_t capacity, const void *bytes, size
     out[used] = '\0';
     return out;
 }
+
+const char *csvjet_utf8_name(char *out, size_t capacity, const char *name)
+{
+    const uint8_t *bytes = (const uint8_t *)name;
+    size_t size = strlen(name);
+    return is_valid_utf8((struct cursor){bytes, bytes + size})
+               ? name
+               : csvjet_printable(out, capacity, name, size);
+}

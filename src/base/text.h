@@ -42,6 +42,10 @@ size_t csvjet_printable_size(const char *bytes, size_t size);
  * Returns `out`. */
 const char *csvjet_printable(char *out, size_t capacity, const void *bytes, size_t size);
 
+/* A file name for a string column: itself if it is valid UTF-8, or else its printable form in
+ * `out`. */
+const char *csvjet_utf8_name(char *out, size_t capacity, const char *name);
+
 /* Grows `*items`, an array of `*capacity` elements, to hold `count`. False if memory ran out. */
 bool csvjet_grow(void *items, size_t *capacity, size_t count, size_t element_size);
 

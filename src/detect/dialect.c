@@ -115,14 +115,14 @@ static void count_quotes(const struct detector *detector, struct reading *readin
 {
     const struct record *record = &detector->record;
     uint32_t quote = reading->dialect.quote;
-    if (quote == NO_BYTE || !memchr(record->text.at, (int)quote, cursor_size(record->text)))
+    if (!holds(record->text.at, cursor_size(record->text), quote))
         return;
     for (size_t i = 0; i < record->kept; i++) {
         struct cursor field = record->fields[i];
         if (is_quoted(&detector->grammar, field))
             reading->quoted_fields++;
         else
-            reading->strays += memchr(field.at, (int)quote, cursor_size(field)) != NULL;
+            reading->strays += holds(field.at, cursor_size(field), quote);
     }
     reading->unclean += record->stray_text || record->ending >= ENDS_IN_QUOTES;
     reading->quoted_line_breaks += quote == '\'' && csvjet_count_line_ends(record->text);
@@ -204,11 +204,6 @@ static bool is_better(const struct reading *a, const struct reading *b, size_t n
     return a->width > b->width;
 }
 
-static bool may_delimit(const struct detector *detector, char byte)
-{
-    return sample_holds(detector, &byte, 1);
-}
-
 /* Spaces and colons are common in one column of text or times, so the others must fit throughout.
  */
 static bool other_fits(const struct detector *detector, const struct reading *reading)
@@ -231,7 +226,7 @@ static struct reading choose_delimiter(struct detector *detector, struct dialect
     struct reading best = {0};
     for (const char *byte = usual_delimiters; *byte; byte++) {
         dialect.delimiter[0] = (uint8_t)*byte;
-        if (!may_delimit(detector, *byte))
+        if (!sample_holds(detector, byte, 1))
             continue;
         struct reading reading = try_delimiter(
             detector, dialect, allows_titles && !(*byte == ',' && commas_are_in_numbers));
@@ -247,7 +242,7 @@ static struct reading choose_delimiter(struct detector *detector, struct dialect
     }
     for (const char *byte = other_delimiters; best.width < 2 && *byte; byte++) {
         dialect.delimiter[0] = (uint8_t)*byte;
-        if (!may_delimit(detector, *byte))
+        if (!sample_holds(detector, byte, 1))
             continue;
         struct reading reading = try_delimiter(detector, dialect, false);
         if (other_fits(detector, &reading))

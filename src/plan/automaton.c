@@ -2,11 +2,6 @@
 
 #include <string.h>
 
-static bool holds(const uint8_t *text, uint32_t size, uint32_t byte)
-{
-    return byte != NO_BYTE && memchr(text, (int)byte, size);
-}
-
 static uint32_t first_comment_state(const struct dialect *dialect)
 {
     return FIRST_PARTIAL_STATE + dialect->delimiter_size - 1;

@@ -2,7 +2,15 @@
 #ifndef CSVJET_PLAN_AUTOMATON_H
 #define CSVJET_PLAN_AUTOMATON_H
 
+#include <string.h>
+
 #include "values/grammar.h"
+
+/* Whether the text has one of a dialect's bytes, which may be NO_BYTE. */
+static inline bool holds(const uint8_t *text, size_t size, uint32_t byte)
+{
+    return byte != NO_BYTE && memchr(text, (int)byte, size);
+}
 
 /* Why the parts of a dialect cannot be used together, or NULL if they can. */
 const char *csvjet_dialect_conflict(const struct dialect *dialect);

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "plan/automaton.h"
+
 static void add_field(struct record *record, size_t most_fields, struct cursor field)
 {
     if (record->field_count++ >= most_fields || record->out_of_memory)
@@ -72,7 +74,7 @@ struct cursor csvjet_field_value(const struct grammar *grammar, struct cursor fi
 {
     const struct dialect *dialect = &grammar->dialect;
     size_t size = cursor_size(field);
-    bool has_escape = dialect->escape != NO_BYTE && memchr(field.at, (int)dialect->escape, size);
+    bool has_escape = holds(field.at, size, dialect->escape);
     if (has_escape ? size == 2 && is_null_mark(field.at[0], field.at[1])
                    : !is_quoted(grammar, field))
         return field;

@@ -11,12 +11,14 @@ enum {
 bool csvjet_infers_everything(const csvjet_reader *reader, bool is_stream)
 {
     const struct load *load = &reader->load;
+    if (load->settings.limit != UNLIMITED)
+        return false;
     if (load->settings.given[KEY_INFER_ROWS])
         return load->settings.infer_rows == UNLIMITED;
     for (size_t i = 0; is_stream && i < load->input_count; i++)
         if (load->inputs[i].source.is_pipe)
             return false;
-    return load->settings.limit == UNLIMITED;
+    return true;
 }
 
 int csvjet_begin_reading(csvjet_reader *reader, enum destination destination, bool is_last,
@@ -95,8 +97,7 @@ int csvjet_settle_types(csvjet_reader *reader, bool is_stream, csvjet_error *err
     if (reader->stage >= STAGE_TYPED)
         return 0;
     bool is_inferring = csvjet_schema_is_inferring(&load->schema);
-    if (is_inferring && csvjet_infers_everything(reader, is_stream) &&
-        load->settings.limit == UNLIMITED) {
+    if (is_inferring && csvjet_infers_everything(reader, is_stream)) {
         struct result *result;
         TRY(csvjet_begin_reading(reader, TO_NOWHERE, false, error));
         do

@@ -33,7 +33,7 @@ int csvjet_prepare(csvjet_reader *reader, csvjet_error *error);
 
 /* passes.c */
 
-/* Whether types come from all the input, where the caller could wait for that. */
+/* Whether types come from a pass that reads, and answers for, all the input. */
 bool csvjet_infers_everything(const csvjet_reader *reader, bool is_stream);
 
 /* Makes the types final, by a pass of their own if need be. */

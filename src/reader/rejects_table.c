@@ -4,7 +4,6 @@
 
 #include "arrow/structs.h"
 #include "reader/report.h"
-#include "values/utf8.h"
 
 enum {
     FILE_NAME,
@@ -44,10 +43,7 @@ static int get_schema(void *state, struct ArrowSchema *schema, csvjet_error *err
 static void add_row(struct builder *builders, struct text *data, size_t row, struct reject reject)
 {
     char escaped[4096];
-    const uint8_t *file = (const uint8_t *)reject.file;
-    if (!is_valid_utf8((struct cursor){file, file + strlen(reject.file)}))
-        reject.file = csvjet_printable(escaped, sizeof escaped, file, strlen(reject.file));
-    csvjet_text_add(&data[FILE_NAME], reject.file);
+    csvjet_text_add(&data[FILE_NAME], csvjet_utf8_name(escaped, sizeof escaped, reject.file));
     csvjet_text_add(&data[COLUMN], reject.column ? reject.column : "");
     csvjet_text_add(&data[REASON], reject.reason);
     csvjet_text_append(&data[RAW], reject.raw, reject.raw_size);

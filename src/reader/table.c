@@ -110,7 +110,7 @@ static int read_everything(csvjet_reader *reader, struct table *table, csvjet_er
 {
     struct load *load = &reader->load;
     TRY(csvjet_prepare(reader, error));
-    if (!csvjet_infers_everything(reader, false) || load->settings.limit != UNLIMITED)
+    if (!csvjet_infers_everything(reader, false))
         TRY(csvjet_settle_types(reader, false, error));
     bool may_redo = table && csvjet_schema_is_inferring(&load->schema);
     TRY(csvjet_begin_reading(reader, table ? TO_TABLE : TO_NOWHERE, !may_redo, error));

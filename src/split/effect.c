@@ -1,6 +1,5 @@
 /* Following the automaton across text without indexing it. */
-#include <string.h>
-
+#include "plan/automaton.h"
 #include "split/split.h"
 
 enum {
@@ -24,11 +23,6 @@ size_t csvjet_find_record_end(struct scanner scanner, const uint8_t *text, size_
     }
     *state = scan.state;
     return size;
-}
-
-static bool holds(const uint8_t *text, size_t size, uint32_t byte)
-{
-    return byte != NO_BYTE && memchr(text, (int)byte, size);
 }
 
 bool csvjet_has_markers(const struct dialect *dialect, const uint8_t *text, size_t size)
