@@ -14,6 +14,7 @@ CLEANFILES =
 EXTRA_DIST = LICENSE README.md docs
 
 include src/local.mk
+include cl/local.mk
 include src/cli/local.mk
 include bench/local.mk
 include tests/local.mk

@@ -13,11 +13,10 @@ bench_generate_SOURCES = \
 	bench/generate_text.c
 
 EXTRA_DIST += \
-	bench/chart.py \
 	bench/backends.py \
+	bench/chart.py \
 	bench/compare.py \
 	bench/first_load.py \
-	bench/timeline.py \
 	bench/harness/__init__.py \
 	bench/harness/dataset.py \
 	bench/harness/measure.py \
@@ -28,7 +27,8 @@ EXTRA_DIST += \
 	bench/harness/with_csvjet.py \
 	bench/harness/with_duckdb.py \
 	bench/harness/with_polars.py \
-	bench/harness/with_pyarrow.py
+	bench/harness/with_pyarrow.py \
+	bench/timeline.py
 
 if WITH_OPENCL
 noinst_PROGRAMS += bench/device bench/link

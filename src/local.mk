@@ -148,30 +148,6 @@ libcore_la_SOURCES = \
 	src/values/temporal.h \
 	src/values/utf8.h
 
-# The text of the OpenCL program, in order: the value parsers that the CPU uses too, then the kernels.
-kernel_sources = \
-	src/values/portable.h \
-	src/values/column.h \
-	src/values/grammar.h \
-	src/values/utf8.h \
-	src/values/number.h \
-	src/values/float.h \
-	src/values/decimal.h \
-	src/values/calendar.h \
-	src/values/strptime.h \
-	src/values/temporal.h \
-	src/values/cell.h \
-	cl/layout.h \
-	cl/group.cl \
-	cl/prefix_sum.cl \
-	cl/scan.cl \
-	cl/compact.cl \
-	cl/rows.cl \
-	cl/shuffle_fast.cl \
-	cl/shuffle.cl \
-	cl/pack.cl
-EXTRA_DIST += $(kernel_sources)
-
 if WITH_OPENCL
 libcore_la_SOURCES += \
 	src/devices/opencl/cache.c \
@@ -187,14 +163,7 @@ libcore_la_SOURCES += \
 	src/devices/opencl/send_plan.c \
 	src/devices/opencl/transfer.c \
 	src/devices/opencl/worker.c
-BUILT_SOURCES += kernels.inc
 else
-libcore_la_SOURCES += src/devices/opencl/absent.c
+libcore_la_SOURCES += \
+	src/devices/opencl/absent.c
 endif
-
-# A C string for each line, since compilers limit the length of one.
-CLEANFILES += kernels.inc
-kernels.inc: $(kernel_sources)
-	$(AM_V_GEN)(cd $(srcdir) && cat $(kernel_sources)) | \
-	$(SED) -e 's/^#include.*//' -e 's/[\\"?]/\\&/g' -e 's/.*/"&\\n",/' >$@.partial && \
-	mv $@.partial $@

@@ -203,6 +203,11 @@ static enum status parse(struct parser *parser)
         if (csvjet_options_set(request->options, setting->key, setting->value, &error))
             return library_error(&error);
     }
+    const char *input = csvjet_options_get(request->options, "input");
+    if (input && !request->input_count)
+        request->inputs[request->input_count++] = input;
+    if (!request->output)
+        request->output = csvjet_options_get(request->options, "output");
     return check_inputs(request, parser->command);
 }
 

@@ -2,6 +2,9 @@
 #include "options/settings.h"
 
 static const csvjet_option_info keys[KEY_COUNT] = {
+    [KEY_INPUT] = {"input", "FILE", "Job", "The file to read, unless others are given."},
+    [KEY_OUTPUT] = {"output", "FILE", "Job", "Where convert writes; -o overrides a job file's."},
+
     [KEY_DELIMITER] = {"delimiter", "TEXT", "Dialect",
                        "What separates fields, 1 to 8 bytes; \\t is a tab. Default: detected."},
     [KEY_QUOTE] = {"quote", "CHAR", "Dialect",
@@ -23,6 +26,9 @@ static const csvjet_option_info keys[KEY_COUNT] = {
                       "Any name that iconv knows. Default: UTF-8, UTF-16, UTF-32 or Windows-1252, "
                       "as detected."},
     [KEY_TRIM] = {"trim", NULL, "Dialect", "Remove the spaces around text values."},
+    [KEY_GRAMMAR] =
+        {"grammar", "NAME|FILE", "Dialect",
+         "Read a log: common-log, combined-log, w3c-log, or the format that a file defines."},
 
     [KEY_COLUMNS] = {"columns", "LIST", "Columns",
                      "Read only these, in this order, by name or as #N by position."},
@@ -55,6 +61,15 @@ static const csvjet_option_info keys[KEY_COUNT] = {
     [KEY_MAX_ERRORS] = {"max-errors", "N", "Bad rows",
                         "With skip or null, fail if more than N records are bad."},
 
+    [KEY_SELECT] =
+        {"select", "SQL", "Query",
+         "The result's columns, as in a, b * 2 as c, sum(d). Default: all, or the groups."},
+    [KEY_WHERE] = {"where", "SQL", "Query", "Keep the rows for which this is true."},
+    [KEY_GROUP_BY] = {"group-by", "SQL", "Query",
+                      "Give one row for each value of these, in order of first appearance."},
+    [KEY_SORT_BY] = {"sort-by", "SQL", "Query",
+                     "Sort by these, as in a desc, b. Nulls go last, and ties keep their order."},
+    [KEY_DISTINCT] = {"distinct", NULL, "Query", "Leave out rows that repeat an earlier one."},
     [KEY_LIMIT] = {"limit", "N", "Query", "Stop after N rows."},
 
     [KEY_BACKEND] = {"backend", "auto|cpu|opencl", "Running",
@@ -67,6 +82,9 @@ static const csvjet_option_info keys[KEY_COUNT] = {
     [KEY_CHUNK_SIZE] = {"chunk-size", "SIZE", "Running",
                         "Bytes of text to a batch; sizes take K, M and G. Default: 1M, or more on "
                         "a GPU."},
+    [KEY_MEMORY_LIMIT] = {"memory-limit", "SIZE", "Running",
+                          "Sorts and groups spill to temporary files to stay under this. Default: "
+                          "half the memory that this process may use."},
     [KEY_MAX_RECORD_SIZE] = {"max-record-size", "SIZE", "Running",
                              "Refuse longer records; up to 1G. Default: 256M."},
     [KEY_STATS] = {"stats", NULL, "Running",

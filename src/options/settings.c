@@ -58,7 +58,9 @@ static int parse_range(const struct value *value, uint64_t least, uint64_t most,
     if (read_count(value->raw, is_size, out) && *out >= least && *out <= most)
         return 0;
     if (most == INT64_MAX)
-        return expected(value, least ? "a whole number above 0" : "a whole number");
+        return expected(value, is_size ? "a size, such as 512M"
+                               : least ? "a whole number above 0"
+                                       : "a whole number");
     return fail_usage(value->error,
                       "%s: expected a %s from %" PRIu64 " to %" PRIu64 "%s, not \"%s\"",
                       value->info->key, is_size ? "size" : "number", least,
@@ -198,7 +200,10 @@ static int parse_devices(const struct value *value, uint64_t *devices)
 
 static int keep_text(const struct value *value, bool decode_escapes, struct text *out)
 {
-    csvjet_decode_value(out, value->raw, decode_escapes);
+    if (strcmp(value->info->value, "FILE") == 0)
+        csvjet_text_add(out, value->raw);
+    else
+        csvjet_decode_value(out, value->raw, decode_escapes);
     if (out->failed)
         return fail_memory(value->error);
     return *out->data ? 0 : expected(value, "a name");
@@ -210,6 +215,10 @@ static int parse_value(struct settings *settings, enum key key, const struct val
     struct rules *rules = &settings->rules;
     bool trim = false;
     switch (key) {
+    case KEY_INPUT:
+        return keep_text(value, false, &settings->input);
+    case KEY_OUTPUT:
+        return keep_text(value, false, &settings->output);
     case KEY_DELIMITER:
         if (strcasecmp(value->raw, "tab") == 0)
             return expected(value, "the delimiter itself (a tab is \\t)");
@@ -236,6 +245,8 @@ static int parse_value(struct settings *settings, enum key key, const struct val
         TRY(parse_bool(value, &trim));
         rules->trim = trim;
         return 0;
+    case KEY_GRAMMAR:
+        return keep_text(value, false, &settings->grammar);
     case KEY_COLUMNS:
         return parse_list(value, LIST_OF_NAMES, &settings->columns);
     case KEY_NAMES:
@@ -271,6 +282,13 @@ static int parse_value(struct settings *settings, enum key key, const struct val
         return keep_text(value, false, &settings->rejects);
     case KEY_MAX_ERRORS:
         return parse_range(value, 0, INT64_MAX, &settings->max_errors);
+    case KEY_SELECT:
+    case KEY_WHERE:
+    case KEY_GROUP_BY:
+    case KEY_SORT_BY:
+        return 0;
+    case KEY_DISTINCT:
+        return parse_bool(value, &settings->distinct);
     case KEY_LIMIT:
         return parse_range(value, 0, INT64_MAX, &settings->limit);
     case KEY_BACKEND:
@@ -283,6 +301,8 @@ static int parse_value(struct settings *settings, enum key key, const struct val
         return parse_range(value, 1, MOST_THREADS, &settings->threads);
     case KEY_CHUNK_SIZE:
         return parse_range(value, 1, LARGEST_CLAIM, &settings->chunk_size);
+    case KEY_MEMORY_LIMIT:
+        return parse_range(value, 1, INT64_MAX, &settings->memory_limit);
     case KEY_MAX_RECORD_SIZE:
         return parse_range(value, 1, LARGEST_RECORD, &settings->max_record_size);
     case KEY_STATS:
@@ -353,11 +373,14 @@ void csvjet_settings_free(struct settings *settings)
 {
     for (enum key key = 0; key < KEY_COUNT; key++)
         free(settings->given[key]);
+    csvjet_text_free(&settings->input);
     csvjet_list_free(&settings->columns);
     csvjet_list_free(&settings->names);
     csvjet_list_free(&settings->types);
     csvjet_list_free(&settings->defaults);
+    csvjet_text_free(&settings->output);
     csvjet_text_free(&settings->encoding);
+    csvjet_text_free(&settings->grammar);
     csvjet_text_free(&settings->filename_column);
     csvjet_text_free(&settings->rejects);
     csvjet_text_free(&settings->trace);

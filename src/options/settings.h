@@ -7,6 +7,8 @@
 #include "values/grammar.h"
 
 enum key {
+    KEY_INPUT,
+    KEY_OUTPUT,
     KEY_DELIMITER,
     KEY_QUOTE,
     KEY_ESCAPE,
@@ -17,6 +19,7 @@ enum key {
     KEY_SKIP_FOOTER,
     KEY_ENCODING,
     KEY_TRIM,
+    KEY_GRAMMAR,
     KEY_COLUMNS,
     KEY_NAMES,
     KEY_TYPES,
@@ -32,12 +35,18 @@ enum key {
     KEY_ON_ERROR,
     KEY_REJECTS,
     KEY_MAX_ERRORS,
+    KEY_SELECT,
+    KEY_WHERE,
+    KEY_GROUP_BY,
+    KEY_SORT_BY,
+    KEY_DISTINCT,
     KEY_LIMIT,
     KEY_BACKEND,
     KEY_DEVICES,
     KEY_ISA,
     KEY_THREADS,
     KEY_CHUNK_SIZE,
+    KEY_MEMORY_LIMIT,
     KEY_MAX_RECORD_SIZE,
     KEY_STATS,
     KEY_TRACE,
@@ -88,12 +97,13 @@ struct settings {
     char *given[KEY_COUNT]; /* the text of each key that is set, or NULL */
     struct dialect dialect;
     struct rules rules;
-    bool header, all_text, stats;
+    bool header, all_text, distinct, stats;
     struct list columns, names, types, defaults;
-    struct text encoding, filename_column, rejects, trace;
+    struct text input, output, encoding, grammar, filename_column, rejects, trace;
     uint64_t header_rows, skip_rows, skip_footer, infer_rows, max_errors, limit;
-    uint64_t threads, chunk_size, max_record_size; /* threads and chunk_size: 0 to choose */
-    uint64_t devices;                              /* bit n: OpenCL device n may be used */
+    uint64_t threads, chunk_size, memory_limit; /* each 0 to choose */
+    uint64_t max_record_size;
+    uint64_t devices; /* bit n: OpenCL device n may be used */
     unsigned on_error, backend, isa;
 };
 

@@ -18,6 +18,7 @@ struct input {
     uint64_t data_start;    /* the position in the text after the header */
     uint64_t data_line;     /* the line there */
     uint64_t text_size;     /* of the whole text where that is known; otherwise UINT64_MAX */
+    uint64_t data_end;      /* only records that start before this are read; 0 for all */
     bool trailing_delimiter;
     bool saw_stray_text; /* so its notice has been given */
     struct notices notices;

@@ -107,6 +107,23 @@ static char *trimmed(char *text)
     return text;
 }
 
+/* A file's name has no syntax of its own, so the job file's quotes come off here. */
+static int set_from_job(csvjet_options *options, const char *name, const char *value,
+                        csvjet_error *error)
+{
+    enum key key = 0;
+    TRY(find_key(name, &key, error));
+    const char *kind = csvjet_key_info(key)->value;
+    if (!kind || strcmp(kind, "FILE") != 0)
+        return csvjet_options_set(options, name, value, error);
+    struct text path = {0};
+    csvjet_decode_value(&path, value, false);
+    int status = path.failed ? fail_memory(error)
+                             : csvjet_options_set(options, name, text_string(&path), error);
+    csvjet_text_free(&path);
+    return status;
+}
+
 static int set_job_line(csvjet_options *options, char *line, struct place place,
                         csvjet_error *error)
 {
@@ -120,7 +137,7 @@ static int set_job_line(csvjet_options *options, char *line, struct place place,
         return fail_at(error, CSVJET_ERROR_USAGE, place, "expected key = value");
     *equals = '\0';
     csvjet_error cause;
-    int status = csvjet_options_set(options, trimmed(line), trimmed(equals + 1), &cause);
+    int status = set_from_job(options, trimmed(line), trimmed(equals + 1), &cause);
     return status ? fail_at(error, status, place, "%s", cause.message) : 0;
 }
 

@@ -108,6 +108,8 @@ int csvjet_prepare(csvjet_reader *reader, csvjet_error *error)
     struct notices *notices = &reader->report->notices;
     if (reader->stage >= STAGE_PREPARED)
         return 0;
+    if (!load->input_count && load->settings.input.data)
+        TRY(csvjet_reader_add_path(reader, load->settings.input.data, error));
     if (!load->input_count)
         return fail_usage(error, "the reader has no input");
     load->usage.start = csvjet_now();

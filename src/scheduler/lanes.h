@@ -23,7 +23,8 @@ struct policy csvjet_choose_policy(const struct load *load, const struct pass_go
 static inline uint64_t input_end(const struct load *load, const struct pass_goal *goal,
                                  size_t input)
 {
-    uint64_t size = load->inputs[input].text_size;
+    uint64_t size = load->inputs[input].text_size, end = load->inputs[input].data_end;
+    size = end ? MIN(end, size) : size;
     return goal->ends ? MIN(goal->ends[input], size) : size;
 }
 

@@ -91,7 +91,7 @@ START_TEST(stats_come_only_on_request_and_at_the_end)
 }
 END_TEST
 
-Suite *backends_suite(void)
+SUITE(backends, CK_NOFORK)
 {
     Suite *suite = suite_create("backends");
     TCase *calls = add_case(suite, "calls");

@@ -121,7 +121,7 @@ START_TEST(the_rejects_file_never_replaces_an_input)
 }
 END_TEST
 
-Suite *bad_rows_suite(void)
+SUITE(bad_rows, CK_NOFORK)
 {
     Suite *suite = suite_create("bad_rows");
     ADD_EXAMPLES(suite, first_errors);

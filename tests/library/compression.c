@@ -118,7 +118,7 @@ START_TEST(a_format_left_out_is_named)
 }
 END_TEST
 
-Suite *compression_suite(void)
+SUITE(compression, CK_NOFORK)
 {
     Suite *suite = suite_create("compression");
     TCase *archives = add_case(suite, "archives");

@@ -164,7 +164,7 @@ START_TEST(readers_on_several_threads_share_a_context)
 }
 END_TEST
 
-Suite *concurrency_suite(void)
+SUITE(concurrency, CK_NOFORK)
 {
     Suite *suite = suite_create("concurrency");
     TCase *calls = add_case(suite, "calls");

@@ -69,7 +69,7 @@ static const struct example late_surprises[] = {
     {"single quotes", AFTER_THE_PREFIX, .tail = "2,'b,c'\n", .error = "a.csv:1202: *quote='"},
 };
 
-Suite *detection_suite(void)
+SUITE(detection, CK_NOFORK)
 {
     Suite *suite = suite_create("detection");
     ADD_EXAMPLES(suite, delimiters);

@@ -110,7 +110,7 @@ START_TEST(unmarked_utf16_gets_advice)
 }
 END_TEST
 
-Suite *encodings_suite(void)
+SUITE(encodings, CK_NOFORK)
 {
     Suite *suite = suite_create("encodings");
     ADD_EXAMPLES(suite, eight_bit);

@@ -25,7 +25,7 @@ START_TEST(quoted_lines_that_look_like_rows_leave_no_trace)
 }
 END_TEST
 
-Suite *guesses_suite(void)
+SUITE(guesses, CK_NOFORK)
 {
     Suite *suite = suite_create("guesses");
     ADD_EXAMPLES(suite, ambiguous_quotes);

@@ -81,7 +81,7 @@ static const struct example layouts[] = {
     {"two nulls are no surprise", "a,b\n1,2\n,\n", .table = "a:int64|b:int64\n1|2\n~|~"},
 };
 
-Suite *hints_suite(void)
+SUITE(hints, CK_NOFORK)
 {
     Suite *suite = suite_create("hints");
     ADD_EXAMPLES(suite, spellings);

@@ -92,7 +92,7 @@ START_TEST(limit_sees_16_mib)
 }
 END_TEST
 
-Suite *inference_suite(void)
+SUITE(inference, CK_NOFORK)
 {
     Suite *suite = suite_create("inference");
     ADD_EXAMPLES(suite, late_values);

@@ -70,7 +70,7 @@ START_TEST(ten_thousand_files_keep_their_order)
 }
 END_TEST
 
-Suite *inputs_suite(void)
+SUITE(inputs, CK_NOFORK)
 {
     Suite *suite = suite_create("inputs");
     ADD_EXAMPLES(suite, unions);

@@ -73,7 +73,7 @@ START_TEST(a_job_repeats_its_load_without_detection)
 }
 END_TEST
 
-Suite *jobs_suite(void)
+SUITE(jobs, CK_NOFORK)
 {
     Suite *suite = suite_create("jobs");
     TCase *calls = add_case(suite, "calls");

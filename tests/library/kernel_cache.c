@@ -110,7 +110,7 @@ START_TEST(processes_fill_the_cache_at_once)
 }
 END_TEST
 
-Suite *kernel_cache_suite(void)
+SUITE(kernel_cache, CK_FORK)
 {
     Suite *suite = suite_create("kernel_cache");
     if (!has_pocl_and_mock())

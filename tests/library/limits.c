@@ -50,7 +50,7 @@ START_TEST(one_more_column_is_refused)
 }
 END_TEST
 
-Suite *limits_suite(void)
+SUITE(limits, CK_NOFORK)
 {
     Suite *suite = suite_create("limits");
     ADD_EXAMPLES(suite, record_sizes);

@@ -90,7 +90,7 @@ START_TEST(a_device_stream_stays_on_one_of_two_devices)
 }
 END_TEST
 
-Suite *machines_suite(void)
+SUITE(machines, CK_FORK)
 {
     Suite *suite = suite_create("machines");
     TCase *calls = add_case(suite, "calls");

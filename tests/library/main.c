@@ -9,13 +9,20 @@
 #include "fixture.h"
 #include "suites.h"
 
-typedef Suite *suite_maker(void);
+static struct suite_entry *first_suite, **next_suite = &first_suite;
 
-static int count_failures(suite_maker *const *makers, size_t count, enum fork_status mode)
+void register_suite(struct suite_entry *entry)
+{
+    *next_suite = entry;
+    next_suite = &entry->next;
+}
+
+static int count_failures(enum fork_status mode)
 {
     SRunner *runner = srunner_create(NULL);
-    for (size_t i = 0; i < count; i++)
-        srunner_add_suite(runner, makers[i]());
+    for (const struct suite_entry *entry = first_suite; entry; entry = entry->next)
+        if (entry->mode == mode)
+            srunner_add_suite(runner, entry->make());
     srunner_set_fork_status(runner, mode);
     srunner_run_all(runner, CK_ENV);
     int failures = srunner_ntests_failed(runner);
@@ -27,18 +34,9 @@ static int count_failures(suite_maker *const *makers, size_t count, enum fork_st
  * only the tests that need a fresh process fork, and they go first. */
 static bool all_pass(void)
 {
-    static suite_maker *const forking[] = {no_platform_suite, machines_suite, mock_gpu_suite,
-                                           kernel_cache_suite};
-    static suite_maker *const in_process[] = {
-        records_suite,     names_suite,     detection_suite, numbers_suite,     times_suite,
-        nulls_suite,       inference_suite, encodings_suite, compression_suite, bad_rows_suite,
-        inputs_suite,      limits_suite,    options_suite,   jobs_suite,        readers_suite,
-        concurrency_suite, backends_suite,  hints_suite,     guesses_suite,     on_device_suite,
-    };
-    int failures = count_failures(forking, COUNT_OF(forking), CK_FORK);
+    int failures = count_failures(CK_FORK);
     shared_context = csvjet_context_new();
-    bool passed = shared_context && find_targets() &&
-                  count_failures(in_process, COUNT_OF(in_process), CK_NOFORK) + failures == 0;
+    bool passed = shared_context && find_targets() && count_failures(CK_NOFORK) + failures == 0;
     free_shared_context();
     csvjet_context_free(borrowing_context);
     device_close();

@@ -201,7 +201,7 @@ START_TEST(a_forked_child_does_without_opencl)
 }
 END_TEST
 
-Suite *mock_gpu_suite(void)
+SUITE(mock_gpu, CK_FORK)
 {
     Suite *suite = suite_create("mock_gpu");
     if (!has_pocl_and_mock())

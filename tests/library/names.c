@@ -44,7 +44,7 @@ static const struct example picks[] = {
      .code = CSVJET_ERROR_USAGE, .error = "types: no column is named \"c\""},
 };
 
-Suite *names_suite(void)
+SUITE(names, CK_NOFORK)
 {
     Suite *suite = suite_create("names");
     ADD_EXAMPLES(suite, headers);

@@ -42,7 +42,7 @@ START_TEST(auto_runs_on_the_cpu)
 }
 END_TEST
 
-Suite *no_platform_suite(void)
+SUITE(no_platform, CK_FORK)
 {
     Suite *suite = suite_create("no_platform");
     TCase *calls = add_case(suite, "calls");

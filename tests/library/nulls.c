@@ -24,7 +24,7 @@ static const struct example nulls[] = {
      .code = CSVJET_ERROR_USAGE, .error = "defaults: \"x\" does not fit"},
 };
 
-Suite *nulls_suite(void)
+SUITE(nulls, CK_NOFORK)
 {
     Suite *suite = suite_create("nulls");
     ADD_EXAMPLES(suite, nulls);

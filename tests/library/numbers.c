@@ -153,7 +153,7 @@ START_TEST(floats_round_as_the_c_library_does)
 }
 END_TEST
 
-Suite *numbers_suite(void)
+SUITE(numbers, CK_NOFORK)
 {
     Suite *suite = suite_create("numbers");
     ADD_EXAMPLES(suite, inferred);

@@ -164,7 +164,7 @@ START_TEST(a_buffer_must_fit_its_context_and_range)
 }
 END_TEST
 
-Suite *on_device_suite(void)
+SUITE(on_device, CK_NOFORK)
 {
     Suite *suite = suite_create("on_device");
     if (!borrowing_context)

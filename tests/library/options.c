@@ -77,7 +77,7 @@ START_TEST(every_listed_key_is_known)
 }
 END_TEST
 
-Suite *options_suite(void)
+SUITE(options, CK_NOFORK)
 {
     Suite *suite = suite_create("options");
     ADD_EXAMPLES(suite, spellings);

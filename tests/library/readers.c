@@ -241,7 +241,7 @@ START_TEST(missing_arguments_are_usage_errors)
 }
 END_TEST
 
-Suite *readers_suite(void)
+SUITE(readers, CK_NOFORK)
 {
     Suite *suite = suite_create("readers");
     TCase *calls = add_case(suite, "calls");

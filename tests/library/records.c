@@ -89,7 +89,7 @@ static const struct example footers[] = {
      .error = "a.csv:5: "},
 };
 
-Suite *records_suite(void)
+SUITE(records, CK_NOFORK)
 {
     Suite *suite = suite_create("records");
     tcase_add_loop_test(add_case(suite, "dialect"), dialect_holds_at_every_boundary, 0,

@@ -68,7 +68,7 @@ static const struct example formats[] = {
      .options = "date-format=%d %b %Y & types=v=date", .error = "a.csv:3: column \"v\": "},
 };
 
-Suite *times_suite(void)
+SUITE(times, CK_NOFORK)
 {
     Suite *suite = suite_create("times");
     ADD_EXAMPLES(suite, dates);

@@ -99,7 +99,7 @@ static int give_entry(void *state, struct text *out, csvjet_error *error)
 }
 
 /* A caller's context may have other devices, for which the program has no binary. */
-static bool read_binary(const struct gpu *gpu, struct text *entry)
+static bool read_binary(const struct gpu *gpu, cl_program program, struct text *entry)
 {
     enum {
         MOST_DEVICES = 64
@@ -108,21 +108,21 @@ static bool read_binary(const struct gpu *gpu, struct text *entry)
     unsigned char *binaries[MOST_DEVICES] = {0};
     cl_device_id devices[MOST_DEVICES] = {0};
     size_t used = 0, own = 0;
-    if (gpu->cl->GetProgramInfo(gpu->program, CL_PROGRAM_DEVICES, sizeof devices, devices, &used) ||
-        gpu->cl->GetProgramInfo(gpu->program, CL_PROGRAM_BINARY_SIZES, used, sizes, NULL))
+    if (gpu->cl->GetProgramInfo(program, CL_PROGRAM_DEVICES, sizeof devices, devices, &used) ||
+        gpu->cl->GetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, used, sizes, NULL))
         return false;
     while (own + 1 < MOST_DEVICES && devices[own] != gpu->id)
         own++;
     binaries[own] = (unsigned char *)csvjet_text_reserve(entry, sizes[own]);
     entry->size = binaries[own] ? sizes[own] : 0;
     return entry->size &&
-           !gpu->cl->GetProgramInfo(gpu->program, CL_PROGRAM_BINARIES, used, binaries, NULL);
+           !gpu->cl->GetProgramInfo(program, CL_PROGRAM_BINARIES, used, binaries, NULL);
 }
 
-void csvjet_cache_program(const struct gpu *gpu, uint64_t source_hash)
+void csvjet_cache_program(const struct gpu *gpu, cl_program program, uint64_t source_hash)
 {
     struct text path = {0}, entry = {0};
-    if (entry_path(&path, gpu, source_hash) && read_binary(gpu, &entry)) {
+    if (entry_path(&path, gpu, source_hash) && read_binary(gpu, program, &entry)) {
         uint64_t check = csvjet_hash(HASH_START, entry.data, entry.size);
         csvjet_text_append(&entry, &check, sizeof check);
         for (char *slash = path.data; (slash = strchr(slash + 1, '/')); *slash = '/') {

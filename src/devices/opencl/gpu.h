@@ -24,7 +24,11 @@ struct gpu {
     pthread_mutex_t lock; /* guards the rest */
     atomic_bool is_open;
     cl_context context;
-    cl_program program;
+    cl_program program; /* the parser's */
+    struct recent_program {
+        uint64_t hash;
+        cl_program program;
+    } recent[8];            /* the others, newest first */
     cl_command_queue queue; /* for what belongs to no worker */
     cl_command_queue uploads,
         downloads; /* of text and batches, so the link is never idle behind a kernel */
@@ -56,12 +60,17 @@ void csvjet_gpu_free_loan(struct loan *loan);
 struct block csvjet_gpu_lend(struct loan *loan);
 bool csvjet_gpu_may_lend_pinned(struct gpu *gpu, size_t size);
 
-/* cache.c: the built program, or NULL; and the storing of the device's. */
+/* cache.c: the built program, or NULL; and the storing of one. */
 cl_program csvjet_cached_program(const struct gpu *gpu, uint64_t source_hash, const char *options);
-void csvjet_cache_program(const struct gpu *gpu, uint64_t source_hash);
+void csvjet_cache_program(const struct gpu *gpu, cl_program program, uint64_t source_hash);
 
 /* program.c: makes the context and builds the kernels. The caller holds the lock. */
 int csvjet_gpu_open(struct gpu *gpu, csvjet_error *error);
+
+/* Another program for an open device, built from these lines unless it was lately. The caller
+ * releases it. */
+int csvjet_gpu_program(struct gpu *gpu, const char *const *lines, size_t count, cl_program *program,
+                       csvjet_error *error);
 
 #define GPU_KERNELS(X)                                                                             \
     X(scan_plain)                                                                                  \
@@ -148,7 +157,8 @@ struct gpu_worker {
     void (*on_launch)(struct gpu_worker *worker, const char *kernel);
 
     struct sent_plan plan;
-    bool expects_trouble; /* the last chunk's rows had to be listed */
+    struct gpu_query *query; /* NULL until it has run one */
+    bool expects_trouble;    /* the last chunk's rows had to be listed */
     struct summary *summary;
     struct loan *summary_memory;
     size_t arena_size; /* what the last batch uses of BUFFER_ARENA */

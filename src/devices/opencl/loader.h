@@ -32,6 +32,7 @@
     X(CreateProgramWithSource)                                                                     \
     X(BuildProgram)                                                                                \
     X(GetProgramBuildInfo)                                                                         \
+    X(RetainProgram)                                                                               \
     X(ReleaseProgram)                                                                              \
     X(CreateKernel)                                                                                \
     X(SetKernelArg)                                                                                \
@@ -46,6 +47,7 @@
     X(EnqueueNDRangeKernel)                                                                        \
     X(ReleaseEvent)                                                                                \
     X(WaitForEvents)                                                                               \
+    X(Flush)                                                                                       \
     X(Finish)
 
 struct cl_api {

@@ -60,6 +60,8 @@ void csvjet_opencl_free(struct opencl *opencl)
         cl_command_queue queues[] = {gpu->queue, gpu->uploads, gpu->downloads};
         for (size_t j = 0; j < COUNT_OF(queues) && queues[j]; j++)
             gpu->cl->ReleaseCommandQueue(queues[j]);
+        for (size_t age = 0; age < COUNT_OF(gpu->recent) && gpu->recent[age].program; age++)
+            gpu->cl->ReleaseProgram(gpu->recent[age].program);
         if (gpu->program)
             gpu->cl->ReleaseProgram(gpu->program);
         if (gpu->context)

@@ -1,0 +1,35 @@
+# A program's sources become a C string for each line, since compilers limit the length of one.
+embed_kernels = $(SED) -e 's/^.include ["<].*//' -e 's/[\\"?]/\\&/g' -e 's/.*/"&\\n",/' >$@.partial && \
+	mv $@.partial $@
+
+# The text of the OpenCL program, in order: the value parsers that the CPU uses too, then the kernels.
+kernel_sources = \
+	src/values/portable.h \
+	src/values/column.h \
+	src/values/grammar.h \
+	src/values/utf8.h \
+	src/values/number.h \
+	src/values/float.h \
+	src/values/decimal.h \
+	src/values/calendar.h \
+	src/values/strptime.h \
+	src/values/temporal.h \
+	src/values/cell.h \
+	cl/layout.h \
+	cl/group.cl \
+	cl/prefix_sum.cl \
+	cl/scan.cl \
+	cl/compact.cl \
+	cl/rows.cl \
+	cl/shuffle_fast.cl \
+	cl/shuffle.cl \
+	cl/pack.cl
+EXTRA_DIST += $(kernel_sources)
+
+CLEANFILES += kernels.inc
+kernels.inc: $(kernel_sources)
+	$(AM_V_GEN)(cd $(srcdir) && cat $(kernel_sources)) | $(embed_kernels)
+
+if WITH_OPENCL
+BUILT_SOURCES += kernels.inc
+endif
