@@ -56,6 +56,19 @@ static bool describe_decimal(struct column *column, const char *parameters)
     return true;
 }
 
+static bool describe_fixed(struct column *column, const char *parameter)
+{
+    char *end;
+    unsigned long width = strtoul(parameter, &end, 10);
+    if (*end || !width || width > INT32_MAX)
+        return false;
+
+    column->kind = COLUMN_FIXED;
+    column->width = width;
+    snprintf(column->type_name, sizeof column->type_name, "fixed(%u)", column->width);
+    return true;
+}
+
 static bool describe(struct column *column, const struct ArrowSchema *field)
 {
     column->name = field->name ? field->name : "";
@@ -69,6 +82,8 @@ static bool describe(struct column *column, const struct ArrowSchema *field)
         snprintf(column->type_name, sizeof column->type_name, "%s", type->name);
         return true;
     }
+    if (strncmp(field->format, "w:", 2) == 0)
+        return describe_fixed(column, field->format + 2);
     return strncmp(field->format, "d:", 2) == 0 && describe_decimal(column, field->format + 2);
 }
 

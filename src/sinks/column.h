@@ -20,7 +20,8 @@ enum column_kind {
     COLUMN_TIMESTAMP_TZ,
     COLUMN_STRING,
     COLUMN_STRING_VIEW,
-    COLUMN_BINARY
+    COLUMN_BINARY,
+    COLUMN_FIXED /* text, padded with zeros to `width` bytes */
 };
 
 struct column {
@@ -39,7 +40,7 @@ int columns_from_schema(struct column **columns, const struct ArrowSchema *schem
 static inline bool column_holds_bytes(const struct column *column)
 {
     return column->kind == COLUMN_STRING || column->kind == COLUMN_STRING_VIEW ||
-           column->kind == COLUMN_BINARY;
+           column->kind == COLUMN_BINARY || column->kind == COLUMN_FIXED;
 }
 
 static inline bool bitmap_get(const void *bitmap, int64_t index)
@@ -57,15 +58,20 @@ struct bytes {
     size_t size;
 };
 
-/* A cell that is not null, of a column that holds bytes. */
+/* A cell that is not null, of a column that holds bytes. Fixed text comes without its padding. */
 static inline struct bytes cell_bytes(const struct column *column, const struct ArrowArray *array,
                                       int64_t row)
 {
     enum {
         VIEW_INLINE_MAX = 12
     };
+    if (column->kind == COLUMN_FIXED) {
+        struct bytes text = {(const char *)array->buffers[1] + row * column->width, column->width};
+        while (text.size && !text.data[text.size - 1])
+            text.size--;
+        return text;
+    }
     const int32_t *words = array->buffers[1];
-
     if (column->kind == COLUMN_STRING_VIEW) {
         /* A view is a length, then the text itself or {prefix, buffer, offset}. */
         const int32_t *view = words + 4 * row;

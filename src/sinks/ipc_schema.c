@@ -37,6 +37,7 @@ enum type_tag {
     TAG_DATE = 8,
     TAG_TIME = 9,
     TAG_TIMESTAMP = 10,
+    TAG_FIXED_SIZE_BINARY = 15,
     TAG_UTF8_VIEW = 24
 };
 
@@ -73,6 +74,8 @@ static struct ipc_type type_of(const struct column *column)
         return (struct ipc_type){.tag = TAG_UTF8};
     case COLUMN_STRING_VIEW:
         return (struct ipc_type){.tag = TAG_UTF8_VIEW};
+    case COLUMN_FIXED:
+        return (struct ipc_type){TAG_FIXED_SIZE_BINARY, 1, {column->width}};
     case COLUMN_BINARY:
         break;
     }
