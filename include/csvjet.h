@@ -289,6 +289,10 @@ CSVJET_API int csvjet_reader_job(csvjet_reader *reader, const char **text, csvje
 /* The reader's own report. It grows as the load goes on, and ends with the reader. */
 CSVJET_API const csvjet_report *csvjet_reader_report(const csvjet_reader *reader);
 
+/* How many threads the reader may keep busy: the `threads` option, or else the cores that this
+ * process may use. A consumer of its batches can size its own work by this. */
+CSVJET_API size_t csvjet_reader_threads(const csvjet_reader *reader);
+
 /* Makes the call in progress, and any later one, fail with CSVJET_ERROR_CANCELLED.
  * Safe from any thread and from a signal handler. */
 CSVJET_API void csvjet_reader_cancel(csvjet_reader *reader);

@@ -7,6 +7,7 @@
 
 #include "arrow/batch.h"
 #include "arrow/structs.h"
+#include "scheduler/threads.h"
 
 const char *csvjet_version(void)
 {
@@ -189,6 +190,12 @@ int csvjet_reader_check(csvjet_reader *reader, csvjet_error *error)
 const csvjet_report *csvjet_reader_report(const csvjet_reader *reader)
 {
     return reader ? reader->report : NULL;
+}
+
+size_t csvjet_reader_threads(const csvjet_reader *reader)
+{
+    return reader && reader->load.settings.threads ? reader->load.settings.threads
+                                                   : csvjet_usable_cores();
 }
 
 void csvjet_reader_cancel(csvjet_reader *reader)
