@@ -132,23 +132,22 @@ int csvjet_schema_bind(struct schema *schema, struct input *inputs, size_t input
                        const struct settings *settings, struct notices *notices,
                        csvjet_error *error)
 {
-    struct names all = {0};
+    struct names *all = &schema->fields;
     int status = 0;
     for (size_t i = 0; !status && i < input_count; i++) {
         for (size_t field = 0; !status && field < inputs[i].names.count; field++)
-            if (csvjet_names_add(&all, inputs[i].names.items[field]) == NOT_FOUND)
+            if (csvjet_names_add(all, inputs[i].names.items[field]) == NOT_FOUND)
                 status = fail_memory(error);
-        if (all.count > MOST_COLUMNS)
+        if (all->count > MOST_COLUMNS)
             status = fail_in(error, CSVJET_ERROR_DATA, inputs[i].source.name,
                              "the inputs have more than %d columns together", MOST_COLUMNS);
     }
     if (!status)
-        status = pick_columns(schema, &all, settings, error);
+        status = pick_columns(schema, all, settings, error);
     if (!status)
-        status = apply_by_column(schema, &all, settings, KEY_TYPES, error);
+        status = apply_by_column(schema, all, settings, KEY_TYPES, error);
     if (!status)
-        status = apply_by_column(schema, &all, settings, KEY_DEFAULTS, error);
-    csvjet_names_free(&all);
+        status = apply_by_column(schema, all, settings, KEY_DEFAULTS, error);
     for (size_t i = 0; !status && i < input_count; i++)
         status = map_fields(schema, &inputs[i], notices, error);
     schema->version = schema->type_version = 1;
@@ -157,6 +156,7 @@ int csvjet_schema_bind(struct schema *schema, struct input *inputs, size_t input
 
 void csvjet_schema_free(struct schema *schema)
 {
+    csvjet_names_free(&schema->fields);
     csvjet_names_free(&schema->names);
     free(schema->columns);
 }

@@ -23,6 +23,7 @@ struct schema_column {
 
 /* Starts as {0}. */
 struct schema {
+    struct names fields; /* of all the inputs, which for a range are those of the whole load */
     struct names names;
     struct schema_column *columns;
     uint64_t version;      /* changes with any evidence */

@@ -18,7 +18,7 @@ int csvjet_ledger_open(struct ledger *ledger, struct load *load, csvjet_report *
     *ledger = (struct ledger){.load = load, .report = report, .input = SIZE_MAX};
     ledger->is_full = load->settings.limit == 0;
     memset(report->counts, 0, sizeof report->counts);
-    for (size_t i = 0; i < load->input_count; i++)
+    for (size_t i = 0; !load->confinement.is_range && i < load->input_count; i++)
         report->counts[CSVJET_BYTES_READ] += load->inputs[i].data_start;
     csvjet_tape_free(&report->bad_records);
     ledger->misfits = calloc(load->schema.names.count + 1, sizeof *ledger->misfits);
@@ -103,6 +103,8 @@ static void enter_remarks(struct ledger *ledger, struct result *result)
     struct notices *notices = &ledger->report->notices;
     struct place file = {.file = input->source.name};
     csvjet_notices_move(notices, &result->notices);
+    if (ledger->load->confinement.is_range)
+        return;
     if (result->is_windows_1252)
         csvjet_notice(notices, file, WINDOWS_1252_NOTICE);
     if (result->has_stray_text && !input->saw_stray_text)
@@ -162,6 +164,23 @@ int csvjet_ledger_enter(struct ledger *ledger, struct result *result, csvjet_err
     if (result->sequel == SEQUEL_FAILURE)
         *error = result->error;
     return result->sequel == SEQUEL_FAILURE ? error->code : 0;
+}
+
+int csvjet_ledger_close(struct ledger *ledger, csvjet_error *error)
+{
+    const struct load *load = ledger->load;
+    const struct confinement *range = &load->confinement;
+    const uint64_t *counts = ledger->report->counts;
+    if (!range->is_range)
+        csvjet_note_types(&load->schema, ledger, &ledger->report->notices);
+    if (!range->is_summarised || ledger->is_full)
+        return 0;
+    return counts[CSVJET_BYTES_READ] == range->size &&
+                   counts[CSVJET_ROWS_REJECTED] == range->rejected &&
+                   (!range->size || ledger->line - load->inputs->data_line == range->line_ends)
+               ? 0
+               : fail_in(error, CSVJET_ERROR_IO, load->inputs->source.name,
+                         "the input has changed since it was summarised");
 }
 
 static void note_misfits(const struct schema_column *column, const struct misfits *misfits,

@@ -28,6 +28,9 @@ void csvjet_ledger_free(struct ledger *ledger);
 /* Cuts the result's batch short where the load ends within it. */
 int csvjet_ledger_enter(struct ledger *ledger, struct result *result, csvjet_error *error);
 
+/* After the last result. */
+int csvjet_ledger_close(struct ledger *ledger, csvjet_error *error);
+
 /* The notices that need the final types; `ledger` is NULL if the rows have not been counted. */
 void csvjet_note_types(const struct schema *schema, const struct ledger *ledger,
                        struct notices *notices);

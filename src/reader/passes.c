@@ -47,8 +47,7 @@ int csvjet_read_result(csvjet_reader *reader, struct result **result, csvjet_err
     }
     csvjet_pass_stop(reader->pass);
     reader->pass = NULL;
-    csvjet_note_types(&reader->load.schema, &reader->ledger, &reader->report->notices);
-    return 0;
+    return csvjet_ledger_close(&reader->ledger, error);
 }
 
 /* Gathers evidence only. Bad input is left for the real pass, which may never reach it. */

@@ -139,7 +139,7 @@ int csvjet_prepare(csvjet_reader *reader, csvjet_error *error)
                      : csvjet_schema_bind(&load->schema, load->inputs, load->input_count,
                                           &load->settings, notices, error);
     bool has_sample = survey.sampled != SIZE_MAX;
-    if (!status)
+    if (!status && !load->confinement.is_range)
         status = csvjet_sample_types(
             &load->schema, has_sample ? &load->inputs[survey.sampled] : NULL,
             has_sample ? &survey.sample : NULL, &load->settings, notices, error);

@@ -19,6 +19,13 @@ struct usage {
     size_t most_lanes;
 };
 
+/* Makes a load one range of a larger one, which has given the sample and the notices. */
+struct confinement {
+    bool is_range;
+    bool is_summarised; /* so these are known, and the input has changed if they differ */
+    uint64_t size, line_ends, rejected;
+};
+
 /* What all the passes of a load share. Lanes change the schema's evidence while a pass runs. */
 struct load {
     struct settings settings;
@@ -27,6 +34,7 @@ struct load {
     struct input *inputs;
     size_t input_count;
     struct schema schema;
+    struct confinement confinement;
     struct usage usage;
     atomic_bool reported_gpu_failure;
     atomic_bool cancelled;
