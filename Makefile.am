@@ -16,5 +16,6 @@ EXTRA_DIST = LICENSE README.md docs
 include src/local.mk
 include cl/local.mk
 include src/cli/local.mk
+include src/python/local.mk
 include bench/local.mk
 include tests/local.mk

@@ -29,3 +29,4 @@ include tests/corpus/local.mk
 include tests/differential/local.mk
 include tests/library/local.mk
 include tests/mock/local.mk
+include tests/python/local.mk

@@ -1,0 +1,133 @@
+"""The cells of a host array, as Python's values and as text. Every array has offset 0."""
+
+from __future__ import annotations
+
+import struct
+from ctypes import string_at
+from datetime import date, datetime, timedelta, timezone
+from decimal import Decimal
+from typing import Any
+
+from ._errors import DataError
+from ._native import ArrowArray
+from ._types import Field
+
+_EPOCH = datetime(1970, 1, 1)
+_DAYS_IN_400_YEARS = 146_097
+_LONGEST_INLINE_VIEW = 12
+
+
+def _slots(address: int, code: str, start: int, stop: int) -> tuple[Any, ...]:
+    size = struct.calcsize(code)
+    return struct.unpack(
+        f"{stop - start}{code}", string_at(address + start * size, (stop - start) * size)
+    )
+
+
+def _pieces(address: int, width: int, rows: range) -> list[bytes]:
+    return [string_at(address + row * width, width) for row in rows]
+
+
+def _bits(address: int, rows: range) -> list[bool]:
+    bitmap = string_at(address, (rows.stop + 7) // 8)
+    return [bool(bitmap[row >> 3] >> (row & 7) & 1) for row in rows]
+
+
+def _viewed(array: ArrowArray, view: bytes) -> bytes:
+    size, _, buffer, offset = struct.unpack("4i", view)
+    if size <= _LONGEST_INLINE_VIEW:
+        return view[4 : 4 + size]
+    return string_at(array.buffers[2 + buffer] + offset, size)
+
+
+def stored_values(field: Field, array: ArrowArray, rows: range) -> list[Any]:
+    """Numbers or bytes, as Arrow holds them, and None for a null."""
+    if not rows:
+        return []
+    valid = _bits(array.buffers[0], rows) if array.buffers[0] else [True] * len(rows)
+    data = array.buffers[1]
+    values: list[Any]
+    if field.kind == "bool":
+        values = _bits(data, rows)
+    elif field.kind in ("string", "binary"):
+        ends = _slots(data, field.code, rows.start, rows.stop + 1)
+        text = array.buffers[2]
+        values = [string_at(text + a, b - a) if b > a else b"" for a, b in zip(ends, ends[1:])]
+    elif field.kind == "string_view":
+        views = zip(_pieces(data, 16, rows), valid)
+        values = [is_valid and _viewed(array, view) for view, is_valid in views]
+    elif field.kind == "decimal":
+        values = [int.from_bytes(item, "little", signed=True) for item in _pieces(data, 16, rows)]
+    elif field.kind == "fixed":
+        values = _pieces(data, field.width, rows)
+    else:
+        values = list(_slots(data, field.code, rows.start, rows.stop))
+    return [value if is_valid else None for value, is_valid in zip(values, valid)]
+
+
+def _date_text(days: int) -> str:
+    """The calendar repeats, which reaches the years that Python's dates do not."""
+    cycles, days = divmod(days, _DAYS_IN_400_YEARS)
+    day = _EPOCH + timedelta(days)
+    return f"{day.year + 400 * cycles:04}-{day:%m-%d}"
+
+
+def _clock_text(field: Field, ticks: int) -> str:
+    seconds, fraction = divmod(ticks, 10**field.scale)
+    digits = f".{fraction:0{field.scale}}".rstrip("0") if fraction else ""
+    return f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}{digits}"
+
+
+def _float32_text(value: float) -> str:
+    """The fewest digits that read back as the same float32."""
+    for digits in range(1, 9):
+        shorter = float(f"{value:.{digits}g}")
+        if abs(shorter) < 3.4028235e38 and struct.pack("f", shorter) == struct.pack("f", value):
+            return repr(shorter)
+    return repr(float(f"{value:.9g}"))
+
+
+def scalar_text(field: Field, stored: Any) -> str:
+    """Spells a value that is neither null nor bytes."""
+    if field.kind == "date":
+        return _date_text(stored)
+    if field.kind == "time":
+        return _clock_text(field, stored)
+    if field.kind.startswith("timestamp"):
+        days, ticks = divmod(stored, 86_400 * 10**field.scale)
+        zone = "Z" if field.kind == "timestamp_tz" else ""
+        return f"{_date_text(days)}T{_clock_text(field, ticks)}{zone}"
+    if field.kind == "decimal":
+        return f"{_python_value(field, stored):f}"
+    return _float32_text(stored) if field.code == "f" else str(stored).lower()
+
+
+def _python_value(field: Field, stored: Any) -> Any:
+    if field.kind in ("string", "string_view"):
+        return stored.decode()
+    if field.kind == "decimal":
+        return Decimal(f"{stored}e-{field.scale}")
+    if field.kind == "date":
+        return date.fromordinal(_EPOCH.toordinal() + stored)
+    if not field.kind.startswith("time"):
+        return stored
+    microseconds, excess = divmod(stored * 10**6, 10**field.scale)
+    if excess:
+        raise ValueError("it would lose its nanoseconds")
+    moment = _EPOCH + timedelta(microseconds=microseconds)
+    if field.kind == "timestamp_tz":
+        return moment.replace(tzinfo=timezone.utc)
+    return moment.time() if field.kind == "time" else moment
+
+
+def python_values(field: Field, array: ArrowArray) -> list[Any]:
+    values = []
+    for stored in stored_values(field, array, range(array.length)):
+        try:
+            values.append(None if stored is None else _python_value(field, stored))
+        except (ValueError, OverflowError) as cause:
+            text = scalar_text(field, stored)
+            error = DataError(f"column {field.name!r}: Python has no value for {text}: {cause}")
+            error.column = field.name
+            raise error from None
+    return values

@@ -1,0 +1,181 @@
+"""The kinds of source, and how each becomes inputs of a reader."""
+
+from __future__ import annotations
+
+import ctypes
+import glob
+import io
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack
+from ctypes import c_char_p, c_int, c_size_t, c_ssize_t, c_void_p
+from typing import TYPE_CHECKING, Any, Protocol, Union
+
+from ._errors import MissingFileError, UsageError
+from ._native import declare_checked
+
+if TYPE_CHECKING:
+    from ._feeds import Feeds
+
+
+class Readable(Protocol):
+    def read(self, size: int, /) -> bytes | str: ...
+
+
+Input = Union[str, "os.PathLike[str]", bytes, bytearray, memoryview, Readable]
+Source = Union[Input, Iterable[Input]]
+
+_add_path = declare_checked("reader_add_path", c_void_p, c_char_p)
+_add_fd = declare_checked("reader_add_fd", c_void_p, c_int, c_char_p)
+_add_memory = declare_checked("reader_add_memory", c_void_p, c_void_p, c_size_t, c_char_p)
+
+
+class _Buffer(ctypes.Structure):
+    """Py_buffer, through which even a read-only object gives its address."""
+
+    _fields_ = (
+        ("data", c_void_p),
+        ("owner", c_void_p),
+        ("size", c_ssize_t),
+        ("rest", c_void_p * 8),
+    )
+
+
+_get_buffer = ctypes.PYFUNCTYPE(c_int, ctypes.py_object, ctypes.POINTER(_Buffer), c_int)(
+    ("PyObject_GetBuffer", ctypes.pythonapi)
+)
+_release_buffer = ctypes.PYFUNCTYPE(None, ctypes.POINTER(_Buffer))(
+    ("PyBuffer_Release", ctypes.pythonapi)
+)
+
+
+def _missing(path: str) -> MissingFileError:
+    cause = "no such file"
+    if re.match(r"[a-z][a-z0-9+]*://", path):
+        cause += "; for a URL, pass a file object, such as fsspec.open(url).open()"
+    elif "\n" in path:
+        cause += "; to read text from memory, pass it as bytes"
+    elif re.search(r"[*?[]", path):
+        cause = "no file matches"
+    error = MissingFileError(f"{path[:200]!r}: {cause}")
+    error.file = path
+    return error
+
+
+def expand(pattern: str | os.PathLike[str]) -> list[str]:
+    """The file of that name or, if there is none, the files that match it, in sorted order."""
+    path = os.fsdecode(pattern)
+    if "\0" in path:
+        raise UsageError(f"{path[:200]!r}: a path cannot hold a NUL character")
+    if not os.path.lexists(path):
+        path = os.path.expanduser(path)
+    try:
+        os.stat(path)
+    except OSError as error:
+        is_pattern = re.search(r"[*?[]", path) and "\n" not in path
+        matches = sorted(glob.glob(path, recursive=True)) if is_pattern else []
+        files = [match for match in matches if not os.path.isdir(match)]
+        if files:
+            return files
+        if isinstance(error, FileNotFoundError) or "\n" in path:
+            raise _missing(path) from None
+    return [path]
+
+
+def _is_buffer(source: Any) -> bool:
+    try:
+        memoryview(source).release()
+    except (TypeError, ValueError):
+        return False
+    return True
+
+
+def _is_one_input(source: object) -> bool:
+    return isinstance(source, (str, os.PathLike)) or hasattr(source, "read") or _is_buffer(source)
+
+
+def _each_input(source: object) -> Iterator[object]:
+    if _is_one_input(source) or not isinstance(source, Iterable) or isinstance(source, Mapping):
+        yield source
+    elif isinstance(source, (set, frozenset)):
+        raise UsageError("a set of sources has no order; pass a list")
+    else:
+        yield from source
+
+
+def _is_disk_file(file: Any) -> bool:
+    """Whether the descriptor holds the same bytes. A GzipFile has one too, and it does not."""
+    raw = file.raw if type(file) is io.BufferedReader else file
+    return type(raw) is io.FileIO and raw.readable() and raw.seekable()
+
+
+def _name_of(source: object, default: str) -> str:
+    for attribute in ("name", "path"):
+        name = getattr(source, attribute, None)
+        if isinstance(name, (str, os.PathLike)) and name:
+            return os.fsdecode(name)
+    return default
+
+
+class Inputs:
+    """Adds sources to a reader, and holds what they need until that is closed."""
+
+    def __init__(self, reader: int, encoding: str | None) -> None:
+        self.feeds: Feeds | None = None
+        self._reader = reader
+        self._encoding = encoding
+        self._held = ExitStack()
+
+    def add(self, source: object) -> None:
+        count = 0
+        for count, one in enumerate(_each_input(source), 1):
+            self._add_one(one, "" if one is source else f" {count}")
+        if not count:
+            raise UsageError("the list of sources is empty")
+
+    def _add_one(self, source: Any, number: str) -> None:
+        if hasattr(source, "read"):
+            self._add_file(source, _name_of(source, f"<file{number}>"))
+        elif isinstance(source, (str, os.PathLike)):
+            for path in expand(source):
+                _add_path(self._reader, os.fsencode(path))
+        elif _is_buffer(source):
+            self._add_buffer(source, f"<bytes{number}>")
+        else:
+            raise UsageError(
+                "expected a path, a pattern, bytes, an open file object or a list of them, "
+                f"not {type(source).__name__}"
+            )
+
+    def _add_buffer(self, source: Any, name: str) -> None:
+        view = memoryview(source)
+        if view.itemsize != 1 or not view.c_contiguous:
+            raise UsageError(f"{name}: a buffer must be contiguous bytes")
+        buffer = _Buffer()
+        _get_buffer(view, buffer, 0)
+        self._held.callback(_release_buffer, buffer)
+        _add_memory(self._reader, buffer.data, buffer.size, os.fsencode(name))
+
+    def _add_file(self, file: Any, name: str) -> None:
+        if type(file) is io.BytesIO:
+            self._add_buffer(file.read(), name)  # from the start, this shares its bytes
+            return
+        if _is_disk_file(file):
+            # The first seek empties the buffer, so that the second moves the descriptor.
+            position = file.tell()
+            file.seek(0, os.SEEK_END)
+            file.seek(position)
+            descriptor = os.dup(file.fileno())
+            self._held.callback(os.close, descriptor)
+        else:
+            from ._feeds import Feeds  # importing sockets takes longer than a small load
+
+            if not self.feeds:
+                self.feeds = Feeds()
+                self._held.callback(self.feeds.close)
+            descriptor = self.feeds.add(file, name, self._encoding)
+        _add_fd(self._reader, descriptor, os.fsencode(name))
+
+    def close(self) -> None:
+        self._held.close()

@@ -1,0 +1,259 @@
+"""Tables in host memory, and the report that comes with one."""
+
+from __future__ import annotations
+
+import importlib
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from ctypes import byref, c_char_p, c_int, c_int64, c_size_t, c_uint64, c_void_p
+from functools import cached_property
+from typing import Any, NoReturn
+
+from . import _native
+from ._errors import UsageError
+from ._native import ArrowArray, ArrowArrayStream, ArrowSchema, declare, declare_with_gil
+from ._types import Field, fields_of
+
+_new = declare_with_gil("python_table_new", c_void_p, _native.SchemaPointer)
+_append = declare_with_gil("python_table_append", c_int, c_void_p, _native.ArrayPointer)
+_drain = declare("python_table_drain", c_int, c_void_p, _native.StreamPointer)
+_release = declare("python_table_release", None, c_void_p)
+_schema = declare_with_gil("python_table_schema", _native.SchemaPointer, c_void_p)
+_batch = declare_with_gil("python_table_batch", _native.ArrayPointer, c_void_p, c_size_t)
+_rows = declare_with_gil("python_table_rows", c_int64, c_void_p)
+_export_schema = declare_with_gil("python_export_schema", c_int, c_void_p, c_void_p)
+_export_batch = declare_with_gil("python_export_batch", c_int, c_void_p, c_size_t, c_void_p)
+_export_stream = declare_with_gil("python_export_stream", c_int, c_void_p, c_void_p)
+_count = declare_with_gil("report_count", c_uint64, c_void_p, c_int)
+_stats = declare_with_gil("report_stats", c_char_p, c_void_p)
+_rejects = _native.declare_checked("report_rejects", c_void_p, _native.StreamPointer)
+
+
+class Batches:
+    """Owns a schema and its batches, for as long as it or any export of it lives."""
+
+    def __init__(self, schema: ArrowSchema) -> None:
+        self.handle = _native.allocated(_new(schema))
+        _native.free_with(self, _release, self.handle)
+
+    @classmethod
+    def of_stream(cls, stream: ArrowArrayStream) -> Batches:
+        """Reads and releases `stream`."""
+        try:
+            schema = ArrowSchema()
+            _native.check_errno(stream.get_schema(stream, schema))
+            batches = cls(schema)
+            if status := _drain(batches.handle, stream):
+                message = stream.get_last_error(stream) or b"out of memory"
+                _native.check_errno(status, message.decode())
+            return batches
+        finally:
+            _native.release(stream)
+
+    def with_only(self, array: ArrowArray) -> Batches:
+        """The same schema, with `array`, which is taken over, as the one batch."""
+        schema = ArrowSchema()
+        _native.check_errno(_export_schema(self.handle, byref(schema)))
+        batches = Batches(schema)
+        _native.check_errno(_append(batches.handle, array))
+        return batches
+
+    @cached_property
+    def fields(self) -> list[Field]:
+        return fields_of(_schema(self.handle).contents)
+
+    @property
+    def rows(self) -> int:
+        return int(_rows(self.handle))
+
+    def arrays(self) -> list[ArrowArray]:
+        """Borrowed: they are valid while this object is."""
+        return [array.contents for array in _native.listed(_batch, self.handle)]
+
+    def export_first(self, address: int) -> int:
+        return int(_export_batch(self.handle, 0, address))
+
+
+class Columns:
+    """What everything with a schema offers."""
+
+    def __init__(self, batches: Batches) -> None:
+        self._batches = batches
+
+    @property
+    def column_names(self) -> list[str]:
+        return [field.name for field in self._batches.fields]
+
+    @property
+    def types(self) -> dict[str, str]:
+        """Each column's type, as the `types` option spells it."""
+        return {field.name: field.type_name for field in self._batches.fields}
+
+    def __arrow_c_schema__(self) -> object:
+        return _native.capsule(b"arrow_schema", _export_schema, self._batches.handle)
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError(
+            f"a csvjet {type(self).__name__} cannot be pickled or copied; a pyarrow table can"
+        )
+
+
+def _peer(name: str, method: str) -> Any:
+    try:
+        return importlib.import_module(name)
+    except ModuleNotFoundError as error:
+        if error.name != name:
+            raise
+        raise ModuleNotFoundError(f"{method} needs {name}: pip install {name}", name=name) from None
+
+
+class Rows(Columns):
+    """Rows in host memory. Every export shares that memory, and consumes nothing."""
+
+    @property
+    def num_rows(self) -> int:
+        return self._batches.rows
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.num_rows, len(self._batches.fields)
+
+    def __len__(self) -> int:
+        return self.num_rows
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        """The protocol leaves it to the consumer to cast to `requested_schema`."""
+        return _native.capsule(b"arrow_array_stream", _export_stream, self._batches.handle)
+
+    def _as_pyarrow(self, method: str) -> Any:
+        return _peer("pyarrow", method).RecordBatchReader.from_stream(self).read_all()
+
+    def to_arrow(self) -> Any:
+        """A pyarrow.Table."""
+        return self._as_pyarrow("to_arrow")
+
+    def to_pandas(self, **options: Any) -> Any:
+        """A pandas.DataFrame of Arrow-backed columns, by way of pyarrow, which takes the options.
+
+        `types_mapper=None` copies to NumPy's types, in which integers beside nulls become floats.
+        """
+        options.setdefault("types_mapper", _peer("pandas", "to_pandas").ArrowDtype)
+        return self._as_pyarrow("to_pandas").to_pandas(**options)
+
+    def to_polars(self) -> Any:
+        """A polars.DataFrame."""
+        return _peer("polars", "to_polars").DataFrame(self)
+
+    def to_pydict(self) -> dict[str, list[Any]]:
+        """Each column as a list of Python's values. It needs no other package, and is slow."""
+        from ._cells import python_values
+
+        arrays = self._batches.arrays()
+        return {
+            field.name: [
+                value
+                for array in arrays
+                for value in python_values(field, array.children[index].contents)
+            ]
+            for index, field in enumerate(self._batches.fields)
+        }
+
+    def _summary(self) -> str:
+        return summary(self, *self.shape)
+
+    def __repr__(self) -> str:
+        from ._preview import preview
+
+        return preview(self._summary(), self._batches.fields, self._batches.arrays())
+
+
+def summary(table: object, rows: int | None, columns: int, report: Report | None = None) -> str:
+    def counted(count: int, noun: str) -> str:
+        return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+    parts = [] if rows is None else [counted(rows, "row")]
+    parts.append(counted(columns, "column"))
+    if report and report.rows_rejected:
+        parts.append(f"{report.rows_rejected:,} rejected")
+    if report and report.rows_repaired:
+        parts.append(f"{report.rows_repaired:,} repaired")
+    return f"csvjet.{type(table).__name__}: {', '.join(parts)}"
+
+
+class Batch(Rows):
+    """Some consecutive rows of a stream."""
+
+    def __arrow_c_array__(self, requested_schema: object = None) -> tuple[object, object]:
+        array = _native.capsule(b"arrow_array", self._batches.export_first)
+        return self.__arrow_c_schema__(), array
+
+
+class Report:
+    """What a load has skipped or assumed, and how much it has read."""
+
+    def __init__(
+        self, handle: int, notices: Sequence[str], lock: AbstractContextManager[object]
+    ) -> None:
+        """`lock` is held whenever the report's reader is in a call."""
+        self.notices = list(notices)
+        self.rows_kept: int = _count(handle, 0)
+        self.rows_rejected: int = _count(handle, 1)
+        self.rows_repaired: int = _count(handle, 2)
+        self.bytes_read: int = _count(handle, 3)
+        self.bytes_on_opencl: int = _count(handle, 4)
+        self.stats: str | None = (_stats(handle) or b"").decode() or None
+        self._lock = lock
+        self._table: Table | None = None
+        # The library may have spooled them to disk, where they stay until someone asks.
+        self._stream = ArrowArrayStream()
+        _rejects(handle, self._stream)
+        _native.free_with(self, _native.release, self._stream)
+
+    @property
+    def rejects(self) -> Table:
+        """The bad records: file, line, last_line, column, reason, raw and kept."""
+        with self._lock:
+            if self._table is None:
+                if not self._stream.release:
+                    raise UsageError("an earlier attempt to read the rejects failed")
+                self._table = Table(Batches.of_stream(self._stream), None)
+            return self._table
+
+    def __repr__(self) -> str:
+        shown = (f"{name}={value!r}" for name, value in vars(self).items() if name[0] != "_")
+        return f"csvjet.Report({', '.join(shown)})"
+
+
+class Reported:
+    """Shortcuts into `report`."""
+
+    @property
+    def report(self) -> Report:
+        raise NotImplementedError
+
+    @property
+    def notices(self) -> list[str]:
+        """What the load skipped or assumed. Each was also a warning."""
+        return self.report.notices
+
+    @property
+    def rejects(self) -> Table:
+        """With `on_error`, the bad records: file, line, last_line, column, reason, raw and kept."""
+        return self.report.rejects
+
+
+class Table(Rows, Reported):
+    """The result of read_csv."""
+
+    def __init__(self, batches: Batches, report: Report | None) -> None:
+        super().__init__(batches)
+        self._report = report
+
+    @property
+    def report(self) -> Report:
+        if not self._report:
+            raise AttributeError("this table did not come from a load, so it has no report")
+        return self._report
+
+    def _summary(self) -> str:
+        return summary(self, *self.shape, self._report)

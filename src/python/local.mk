@@ -1,0 +1,26 @@
+# `make python` assembles the package in src/python/site, ready for PYTHONPATH or a wheel. Its
+# shared object holds the whole library, and is built without Python's headers.
+EXTRA_LTLIBRARIES = src/python/libcsvjet-python.la
+src_python_libcsvjet_python_la_SOURCES = \
+	src/python/native/capsules.c \
+	src/python/native/interpreter.h \
+	src/python/native/native.h \
+	src/python/native/pulled_stream.c \
+	src/python/native/table.c
+src_python_libcsvjet_python_la_LIBADD = libcore.la
+src_python_libcsvjet_python_la_LDFLAGS = $(AM_LDFLAGS) -module -shared -avoid-version -rpath /nowhere
+
+python_site = src/python/site
+
+.PHONY: python clean-python
+python: src/python/libcsvjet-python.la
+	$(AM_V_GEN)rm -rf $(python_site) && $(MKDIR_P) $(python_site)/csvjet && \
+	cp $(srcdir)/src/python/csvjet/*.py $(srcdir)/src/python/csvjet/py.typed \
+		src/python/.libs/libcsvjet-python.so $(python_site)/csvjet
+
+mostlyclean-local: clean-python
+clean-python:
+	rm -rf $(python_site)
+
+CLEANFILES += src/python/libcsvjet-python.la
+EXTRA_DIST += pyproject.toml src/python/METADATA.in src/python/backend.py src/python/csvjet

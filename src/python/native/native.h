@@ -1,0 +1,43 @@
+/* The part of the Python package that cannot be Python: callbacks that consumers run on any thread,
+ * without the GIL, with an exception pending, or after the interpreter has gone.
+ *
+ * An int result is 0 or an errno value. Calls that take or give a PyObject need the GIL. */
+#ifndef CSVJET_PYTHON_NATIVE_H
+#define CSVJET_PYTHON_NATIVE_H
+
+#include "csvjet.h"
+#include "python/native/interpreter.h"
+
+/* Batches that can be exported any number of times. Exports share their buffers. */
+struct table;
+
+/* An empty table that takes over `schema`, even if memory runs out and the result is NULL. */
+CSVJET_API struct table *csvjet_python_table_new(struct ArrowSchema *schema);
+/* Takes over `batch`, even on failure. */
+CSVJET_API int csvjet_python_table_append(struct table *table, struct ArrowArray *batch);
+/* Appends what is left of `stream`. */
+CSVJET_API int csvjet_python_table_drain(struct table *table, struct ArrowArrayStream *stream);
+CSVJET_API void csvjet_python_table_release(struct table *table);
+
+/* Borrowed from the table. The batch is NULL past the last. */
+CSVJET_API const struct ArrowSchema *csvjet_python_table_schema(const struct table *table);
+CSVJET_API const struct ArrowArray *csvjet_python_table_batch(const struct table *table,
+                                                              size_t index);
+CSVJET_API int64_t csvjet_python_table_rows(const struct table *table);
+
+CSVJET_API int csvjet_python_export_schema(const struct table *table, struct ArrowSchema *out);
+CSVJET_API int csvjet_python_export_batch(const struct table *table, size_t index,
+                                          struct ArrowArray *out);
+CSVJET_API int csvjet_python_export_stream(struct table *table, struct ArrowArrayStream *out);
+
+/* A stream with the schema of `table`, whose batches come from the Python function `pull`. That is
+ * given the address of an empty ArrowArray, and leaves it so at the end. */
+CSVJET_API int csvjet_python_export_pulled(struct table *table, PyObject *pull,
+                                           struct ArrowArrayStream *out);
+
+/* Capsules of Arrow's PyCapsule interface, each around an empty struct for an export to fill. */
+CSVJET_API PyObject *csvjet_python_schema_capsule(void);
+CSVJET_API PyObject *csvjet_python_array_capsule(void);
+CSVJET_API PyObject *csvjet_python_stream_capsule(void);
+
+#endif

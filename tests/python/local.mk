@@ -1,0 +1,5 @@
+# run.py gives pytest every test_*.py in this folder.
+python_tests = tests/python/run.py
+TESTS += $(python_tests)
+EXTRA_DIST += tests/python
+tests/python/run.log: python
