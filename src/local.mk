@@ -121,6 +121,26 @@ libcore_la_SOURCES = \
 	src/scheduler/threads.c \
 	src/scheduler/threads.h \
 	src/scheduler/work.c \
+	src/sort/crew.c \
+	src/sort/crew.h \
+	src/sort/keys.c \
+	src/sort/layout.c \
+	src/sort/outlet.c \
+	src/sort/outlet.h \
+	src/sort/pack.c \
+	src/sort/parallel.c \
+	src/sort/radix.c \
+	src/sort/radix.h \
+	src/sort/rows.h \
+	src/sort/run.c \
+	src/sort/run.h \
+	src/sort/sorter.c \
+	src/sort/sorter.h \
+	src/sort/spill.c \
+	src/sort/spill.h \
+	src/sort/store.c \
+	src/sort/store.h \
+	src/sort/unpack.c \
 	src/sources/decompress.c \
 	src/sources/encoding.c \
 	src/sources/encoding.h \

@@ -30,3 +30,4 @@ include tests/differential/local.mk
 include tests/library/local.mk
 include tests/mock/local.mk
 include tests/python/local.mk
+include tests/sort/local.mk

@@ -45,6 +45,13 @@ static const char *temporary_folder(void)
 
 static int open_file(struct tape *tape, csvjet_error *error)
 {
+#ifdef O_TMPFILE
+    /* Such a file never has a name, so not even a kill can leave it behind. */
+    tape->fd = open(temporary_folder(), O_TMPFILE | O_RDWR | O_EXCL | O_CLOEXEC, 0600);
+    tape->has_file = tape->fd >= 0;
+    if (tape->has_file)
+        return 0;
+#endif
     struct text path = {0};
     csvjet_text_printf(&path, "%s/csvjet-XXXXXX", temporary_folder());
     if (path.failed)
@@ -61,7 +68,7 @@ static int open_file(struct tape *tape, csvjet_error *error)
 
 int csvjet_tape_append(struct tape *tape, const void *bytes, size_t size, csvjet_error *error)
 {
-    if (!tape->has_file && tape->size + size <= HEAD_BYTES) {
+    if (!tape->has_file && !tape->skips_memory && tape->size + size <= HEAD_BYTES) {
         csvjet_text_append(&tape->head, bytes, size);
         if (tape->head.failed)
             return fail_memory(error);

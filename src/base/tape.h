@@ -10,6 +10,7 @@ struct tape {
     uint64_t size;
     int fd;
     bool has_file;
+    bool skips_memory; /* set it to put even the first bytes in the file */
 };
 
 int csvjet_tape_append(struct tape *tape, const void *bytes, size_t size, csvjet_error *error);

@@ -5,9 +5,13 @@
 #include <pthread.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 /* The cores that affinity and the cgroup's quota leave to this process. */
 size_t csvjet_usable_cores(void);
+
+/* The bytes of memory that the machine and the cgroup allow it. */
+uint64_t csvjet_usable_memory(void);
 
 /* The thread takes none of the host's signals. False if it could not start. */
 bool csvjet_thread_start(pthread_t *thread, void *(*run)(void *), void *argument);

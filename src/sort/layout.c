@@ -1,0 +1,84 @@
+#include <stdlib.h>
+
+#include "options/type_names.h"
+#include "sort/rows.h"
+
+static enum form form_of(struct type type)
+{
+    switch (type.id) {
+    case TYPE_BOOL:
+        return FORM_BIT;
+    case TYPE_STRING:
+        return FORM_STRING;
+    case TYPE_STRING_VIEW:
+        return FORM_VIEW;
+    case TYPE_BINARY:
+        return FORM_BINARY;
+    case TYPE_DECIMAL:
+    case TYPE_TIME:
+    case TYPE_DATE:
+    case TYPE_TIMESTAMP:
+    case TYPE_TIMESTAMP_TZ:
+        return FORM_SIGNED;
+    default:
+        if (is_integer_type(type.id))
+            return type.id < TYPE_UINT8 ? FORM_SIGNED : FORM_UNSIGNED;
+        return is_float_type(type.id) ? FORM_FLOAT : FORM_BYTES;
+    }
+}
+
+int csvjet_row_layout(struct row_layout *layout, const struct sort_goal *goal, csvjet_error *error)
+{
+    *layout = (struct row_layout){.fields = calloc(goal->column_count + 1, sizeof *layout->fields),
+                                  .keys = calloc(goal->key_count + 1, sizeof *layout->keys),
+                                  .kept = goal->kept,
+                                  .key_count = goal->key_count,
+                                  .fixed_size = (goal->kept + 7) / 8};
+    if (!layout->fields || !layout->keys)
+        return fail_memory(error);
+    for (size_t i = 0; i < goal->key_count; i++)
+        layout->keys[i] = goal->keys[i];
+    for (size_t i = 0; i < goal->column_count; i++) {
+        struct row_field *field = &layout->fields[i];
+        field->form = form_of(goal->types[i]);
+        field->width = field->form == FORM_BIT ? 1
+                       : varies_in_size(field) ? sizeof(uint32_t)
+                                               : csvjet_type_width(goal->types[i]);
+        field->offset = layout->fixed_size;
+        if (i < goal->kept)
+            layout->fixed_size += field->width;
+    }
+    return 0;
+}
+
+void csvjet_row_layout_free(struct row_layout *layout)
+{
+    free(layout->fields);
+    free(layout->keys);
+}
+
+static size_t text_size(const struct row_field *field, const struct ArrowArray *column, size_t rows)
+{
+    size_t size = 0;
+    if (field->form == FORM_VIEW) {
+        for (size_t row = 0; row < rows; row++)
+            size += text_at(column, FORM_VIEW, row).size;
+    } else if (varies_in_size(field)) {
+        const int32_t *offsets = column->buffers[1];
+        size = (size_t)(offsets[rows] - offsets[0]);
+    }
+    return size;
+}
+
+size_t csvjet_packed_size(const struct row_layout *layout, const struct ArrowArray *batch)
+{
+    size_t rows = (size_t)batch->length, size = rows * (ROW_HEADER + layout->fixed_size);
+    for (size_t i = 0; i < layout->kept; i++)
+        size += text_size(&layout->fields[i], batch->children[i], rows);
+    for (size_t i = 0; i < layout->key_count; i++) {
+        size_t column = layout->keys[i].column;
+        size += rows * (1 + layout->fields[column].width) +
+                text_size(&layout->fields[column], batch->children[column], rows);
+    }
+    return size;
+}

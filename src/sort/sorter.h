@@ -1,0 +1,44 @@
+/* Batches in, sorted batches out. Nulls come last in both directions, NaN after numbers, -0 equals
+ * 0, text compares bytewise, and ties keep the order in which they were added. */
+#ifndef CSVJET_SORT_SORTER_H
+#define CSVJET_SORT_SORTER_H
+
+#include "scheduler/pass.h"
+
+struct sort_key {
+    size_t column;
+    bool descending;
+};
+
+/* The sorter copies the types and the keys. */
+struct sort_goal {
+    struct load *load; /* outlives the sorter */
+    const struct type *types;
+    size_t column_count;
+    size_t kept; /* only this many first columns are output */
+    const struct sort_key *keys;
+    size_t key_count;
+    uint64_t limit;  /* only this many first rows are wanted, or UNLIMITED */
+    uint64_t memory; /* bytes that it may hold, though never less than one batch needs */
+};
+
+/* Call it from one thread at a time, on which it calls the load's progress function. After a
+ * failure it can only be freed. */
+struct sorter;
+
+int csvjet_sorter_new(struct sorter **sorter, const struct sort_goal *goal, csvjet_error *error);
+
+/* Takes `batch`, a struct array on the host with no offsets, even after a failure. */
+int csvjet_sorter_add(struct sorter *sorter, struct ArrowArray *batch, csvjet_error *error);
+
+/* The next batch, never empty; at the end `batch->release` is NULL. Nothing may be added after the
+ * first call. Batches outlive the sorter. */
+int csvjet_sorter_next(struct sorter *sorter, struct ArrowArray *batch, csvjet_error *error);
+
+/* NULL is ignored. */
+void csvjet_sorter_free(struct sorter *sorter);
+
+/* Half of what the machine and the cgroup allow. */
+uint64_t csvjet_default_memory_limit(void);
+
+#endif

@@ -1,0 +1,184 @@
+/* From rows to columns, a tile at a time. */
+#include <stdlib.h>
+
+#include "arrow/structs.h"
+#include "sort/rows.h"
+
+struct tile {
+    size_t first, count;
+    const uint8_t *fields[TILE_ROWS], *texts[TILE_ROWS];
+};
+
+/* A column while it is written. */
+struct target {
+    uint8_t *validity, *values, *text;
+    size_t text_size;
+};
+
+/* Moves the tile on to the rows at `*row`. False at the end of the page. */
+static bool next_tile(struct tile *tile, const struct row_layout *layout, const struct page *page,
+                      const uint8_t **row)
+{
+    tile->first += tile->count;
+    tile->count = MIN(TILE_ROWS, page->rows - tile->first);
+    const uint8_t *next = *row;
+    for (size_t i = 0; i < tile->count; i++, next += row_size(next)) {
+        tile->fields[i] = next + ROW_HEADER + key_size(next);
+        tile->texts[i] = tile->fields[i] + layout->fixed_size;
+    }
+    *row = next;
+    return tile->count;
+}
+
+static void measure_text(struct target *targets, const struct row_layout *layout,
+                         const struct page *page)
+{
+    struct tile tile = {0};
+    for (const uint8_t *row = page->memory.data; next_tile(&tile, layout, page, &row);) {
+        for (size_t c = 0; c < layout->kept; c++) {
+            size_t size = 0;
+            for (size_t i = 0; varies_in_size(&layout->fields[c]) && i < tile.count; i++)
+                size += read_u32(tile.fields[i] + layout->fields[c].offset);
+            targets[c].text_size += size;
+        }
+    }
+}
+
+/* The sizes of a column's validity, values and text. After views comes the size of their text. */
+static void size_buffers(size_t sizes[3], struct row_field field, size_t rows, size_t text_size)
+{
+    sizes[0] = align_block((rows + 7) / 8);
+    sizes[1] = field.form == FORM_BIT
+                   ? sizes[0]
+                   : align_block((rows + 1) * (field.form == FORM_VIEW ? 16 : field.width));
+    sizes[2] = varies_in_size(&field) ? align_block(text_size + OVERRUN) : 0;
+}
+
+static int make_batch(struct ArrowArray *batch, struct target *targets,
+                      const struct row_layout *layout, size_t rows, struct pool *pool,
+                      csvjet_error *error)
+{
+    size_t sizes[3], total = 0;
+    for (size_t c = 0; c < layout->kept; c++) {
+        size_buffers(sizes, layout->fields[c], rows, targets[c].text_size);
+        total += sizes[0] + sizes[1] + sizes[2];
+    }
+    struct block arena = csvjet_pool_take(pool, total);
+    uint8_t *next = arena.data;
+    int status =
+        next ? csvjet_array_new(batch, layout->kept, rows, &arena, error) : fail_memory(error);
+    csvjet_block_free(&arena);
+    for (size_t c = 0; !status && c < layout->kept; c++) {
+        const struct row_field field = layout->fields[c];
+        const int64_t text_size = (int64_t)targets[c].text_size;
+        struct ArrowArray *child = batch->children[c];
+        size_buffers(sizes, field, rows, targets[c].text_size);
+        targets[c] = (struct target){next, next + sizes[0], next + sizes[0] + sizes[1], 0};
+        next = targets[c].text + sizes[2];
+        child->n_buffers = field.form == FORM_VIEW ? 4 : varies_in_size(&field) ? 3 : 2;
+        child->buffers[0] = memset(targets[c].validity, 0, sizes[0]);
+        child->buffers[1] = memset(targets[c].values, 0, sizeof(int32_t));
+        child->buffers[2] = targets[c].text;
+        if (field.form == FORM_VIEW)
+            child->buffers[3] = memcpy(targets[c].values + 16 * rows, &text_size, sizeof text_size);
+    }
+    return status;
+}
+
+/* A tile starts on a byte of the bitmap. */
+static void unpack_bits(const struct tile *tile, uint8_t *bitmap, size_t offset, size_t bit)
+{
+    for (size_t i = 0; i < tile->count; i += 8) {
+        unsigned byte = 0;
+        for (size_t j = 0; j < MIN(8, tile->count - i); j++)
+            byte |= (tile->fields[i + j][offset] >> bit & 1u) << j;
+        bitmap[(tile->first + i) / 8] = (uint8_t)byte;
+    }
+}
+
+/* For the eight columns from `first`, which share a byte of the row. */
+static void unpack_validity(const struct tile *tile, struct target *targets, size_t first,
+                            size_t count)
+{
+    unsigned all_valid = 0xff;
+    for (size_t i = 0; i < tile->count; i++)
+        all_valid &= tile->fields[i][first / 8];
+    for (size_t bit = 0; bit < count; bit++) {
+        uint8_t *bitmap = targets[first + bit].validity;
+        if (all_valid >> bit & 1 && tile->count == TILE_ROWS)
+            memset(bitmap + tile->first / 8, 0xff, TILE_ROWS / 8);
+        else
+            unpack_bits(tile, bitmap, first / 8, bit);
+    }
+}
+
+static inline void unpack_values(const struct tile *tile, uint8_t *values, size_t offset,
+                                 size_t width)
+{
+    values += tile->first * width;
+    for (size_t i = 0, count = tile->count; i < count; i++)
+        memcpy(values + i * width, tile->fields[i] + offset, width);
+}
+
+static void write_view(uint8_t *view, const uint8_t *text, uint32_t size, uint32_t offset)
+{
+    const bool is_inline = size <= LONGEST_INLINE_VIEW;
+    memcpy(view, (uint32_t[]){size, 0, 0, is_inline ? 0 : offset}, 16);
+    memcpy(view + 4, text, is_inline ? size : 4);
+}
+
+static void unpack_text(struct tile *tile, struct row_field field, struct target *target)
+{
+    uint8_t *text = target->text, *values = target->values;
+    uint32_t end = (uint32_t)target->text_size;
+    for (size_t i = 0, row = tile->first, count = tile->count; i < count; i++, row++) {
+        const uint32_t size = read_u32(tile->fields[i] + field.offset);
+        const uint8_t *from = tile->texts[i];
+        tile->texts[i] = from + size;
+        copy_over(text + end, from, size);
+        if (field.form == FORM_VIEW)
+            write_view(values + 16 * row, from, size, end);
+        else
+            ((uint32_t *)values)[row + 1] = end + size;
+        end += size;
+    }
+    target->text_size = end;
+}
+
+static void unpack_column(struct tile *tile, struct row_field field, struct target *target)
+{
+    if (varies_in_size(&field))
+        unpack_text(tile, field, target);
+    else if (field.form == FORM_BIT)
+        unpack_bits(tile, target->values, field.offset, 0);
+    else if (field.width == 8)
+        unpack_values(tile, target->values, field.offset, 8);
+    else if (field.width == 4)
+        unpack_values(tile, target->values, field.offset, 4);
+    else if (field.width == 16)
+        unpack_values(tile, target->values, field.offset, 16);
+    else
+        unpack_values(tile, target->values, field.offset, field.width);
+}
+
+int csvjet_unpack_rows(const struct row_layout *layout, const struct page *page, struct pool *pool,
+                       struct ArrowArray *batch, csvjet_error *error)
+{
+    struct target *targets = calloc(layout->kept + 1, sizeof *targets);
+    if (!targets)
+        return fail_memory(error);
+    measure_text(targets, layout, page);
+    int status = make_batch(batch, targets, layout, page->rows, pool, error);
+    struct tile tile = {0};
+    for (const uint8_t *row = page->memory.data; !status && next_tile(&tile, layout, page, &row);) {
+        for (size_t c = 0; c < layout->kept; c++) {
+            if (c % 8 == 0)
+                unpack_validity(&tile, targets, c, MIN(8, layout->kept - c));
+            unpack_column(&tile, layout->fields[c], &targets[c]);
+        }
+    }
+    for (size_t c = 0; !status && c < layout->kept; c++)
+        csvjet_array_count_nulls(batch->children[c]);
+    free(targets);
+    return status;
+}

@@ -1,0 +1,5 @@
+# The sorter is not exported, so its test links the library's parts.
+check_PROGRAMS += tests/sort/sorter
+TESTS += tests/sort/sorter
+tests_sort_sorter_SOURCES = tests/sort/sorter.c tests/sort/table.c tests/sort/table.h
+tests_sort_sorter_LDADD = libcore.la
