@@ -29,5 +29,6 @@ include tests/corpus/local.mk
 include tests/differential/local.mk
 include tests/library/local.mk
 include tests/mock/local.mk
+include tests/parquet/local.mk
 include tests/python/local.mk
 include tests/sort/local.mk

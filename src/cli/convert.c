@@ -17,7 +17,7 @@ static int write_table(struct load *load, const struct sink_format *format, int 
         return 0;
     load_say_notices(load);
 
-    int error = sink_open(&sink, format, fd, &schema);
+    int error = sink_open(&sink, format, fd, &schema, csvjet_reader_threads(load->reader));
     for (struct ArrowArray batch; !error;) {
         if (csvjet_reader_next(load->reader, &batch, &load->error))
             break;
@@ -79,7 +79,7 @@ static enum status run(struct request *request)
 
 const struct command command_convert = {
     .name = "convert",
-    .summary = "Write the table as Arrow, CSV or JSON Lines.",
+    .summary = "Write the table as Arrow, Parquet, CSV or JSON Lines.",
     .description = "The extension of OUT, or --to, picks the format; standard output gets csv by "
                    "default. An output file appears whole or not at all. Types are inferred from "
                    "the whole input, unless --infer-rows or --limit is given.",

@@ -37,6 +37,29 @@ csvjet_SOURCES = \
 	src/sinks/jsonl.c \
 	src/sinks/output.c \
 	src/sinks/output.h \
+	src/sinks/parquet/bounds.c \
+	src/sinks/parquet/bounds.h \
+	src/sinks/parquet/buffer.c \
+	src/sinks/parquet/buffer.h \
+	src/sinks/parquet/chunk.c \
+	src/sinks/parquet/chunk.h \
+	src/sinks/parquet/codec.c \
+	src/sinks/parquet/codec.h \
+	src/sinks/parquet/crew.c \
+	src/sinks/parquet/crew.h \
+	src/sinks/parquet/dictionary.c \
+	src/sinks/parquet/dictionary.h \
+	src/sinks/parquet/metadata.c \
+	src/sinks/parquet/metadata.h \
+	src/sinks/parquet/packing.c \
+	src/sinks/parquet/packing.h \
+	src/sinks/parquet/parquet.c \
+	src/sinks/parquet/plain.c \
+	src/sinks/parquet/plain.h \
+	src/sinks/parquet/schema.c \
+	src/sinks/parquet/schema.h \
+	src/sinks/parquet/thrift.c \
+	src/sinks/parquet/thrift.h \
 	src/sinks/scalar.c \
 	src/sinks/scalar.h \
 	src/sinks/shortest.c \

@@ -53,6 +53,26 @@ static inline bool cell_is_null(const struct ArrowArray *array, int64_t row)
     return array->buffers[0] && !bitmap_get(array->buffers[0], row);
 }
 
+static inline uint64_t load_unsigned(const void *values, unsigned width, int64_t row)
+{
+    switch (width) {
+    case 1:
+        return ((const uint8_t *)values)[row];
+    case 2:
+        return ((const uint16_t *)values)[row];
+    case 4:
+        return ((const uint32_t *)values)[row];
+    default:
+        return ((const uint64_t *)values)[row];
+    }
+}
+
+static inline int64_t load_signed(const void *values, unsigned width, int64_t row)
+{
+    unsigned unused_bits = 64 - 8 * width;
+    return (int64_t)(load_unsigned(values, width, row) << unused_bits) >> unused_bits;
+}
+
 struct bytes {
     const char *data; /* never NULL */
     size_t size;

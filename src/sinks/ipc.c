@@ -186,12 +186,18 @@ static struct block put_batch(struct sink *sink, const struct ArrowArray *batch)
     return block;
 }
 
+void ipc_build_schema_message(struct flatbuffer *builder, const struct column *columns,
+                              size_t column_count)
+{
+    struct flatbuffer_table message = begin_message(builder, HEADER_SCHEMA);
+    ipc_add_schema(builder, flatbuffer_field(builder, message, MESSAGE_HEADER), columns,
+                   column_count);
+}
+
 static void begin_stream(struct sink *sink)
 {
     struct flatbuffer *builder = &((struct ipc *)sink->state)->metadata;
-    struct flatbuffer_table message = begin_message(builder, HEADER_SCHEMA);
-    ipc_add_schema(builder, flatbuffer_field(builder, message, MESSAGE_HEADER), sink->columns,
-                   sink->column_count);
+    ipc_build_schema_message(builder, sink->columns, sink->column_count);
     put_message(&sink->writer, builder);
 }
 

@@ -8,4 +8,8 @@
 void ipc_add_schema(struct flatbuffer *builder, size_t link, const struct column *columns,
                     size_t column_count);
 
+/* Starts `builder` afresh with the Message that holds that table. */
+void ipc_build_schema_message(struct flatbuffer *builder, const struct column *columns,
+                              size_t column_count);
+
 #endif

@@ -186,26 +186,6 @@ static char *put_time(char *out, const struct column *column, int64_t ticks)
     return column->kind == COLUMN_TIMESTAMP_TZ ? put_word(out, "Z") : out;
 }
 
-static inline uint64_t load_unsigned(const void *values, unsigned width, int64_t row)
-{
-    switch (width) {
-    case 1:
-        return ((const uint8_t *)values)[row];
-    case 2:
-        return ((const uint16_t *)values)[row];
-    case 4:
-        return ((const uint32_t *)values)[row];
-    default:
-        return ((const uint64_t *)values)[row];
-    }
-}
-
-static inline int64_t load_signed(const void *values, unsigned width, int64_t row)
-{
-    unsigned unused_bits = 64 - 8 * width;
-    return (int64_t)(load_unsigned(values, width, row) << unused_bits) >> unused_bits;
-}
-
 char *scalar_text(char *out, const struct column *column, const struct ArrowArray *array,
                   int64_t row)
 {

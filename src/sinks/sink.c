@@ -5,7 +5,7 @@
 #include <strings.h>
 
 static const struct sink_format *const formats[] = {
-    &sink_arrow_file, &sink_arrow_stream, &sink_csv, &sink_jsonl, NULL,
+    &sink_arrow_file, &sink_arrow_stream, &sink_parquet, &sink_csv, &sink_jsonl, NULL,
 };
 
 const struct sink_format *sink_format_at(size_t index)
@@ -33,12 +33,13 @@ const struct sink_format *sink_format_for_path(const char *path)
 }
 
 int sink_open(struct sink **opened, const struct sink_format *format, int fd,
-              const struct ArrowSchema *schema)
+              const struct ArrowSchema *schema, size_t threads)
 {
     struct sink *sink = *opened = calloc(1, sizeof *sink);
     if (!sink)
         return ENOMEM;
     sink->format = format;
+    sink->threads = threads;
     sink->writer.fd = fd;
     sink->column_count = schema->n_children;
 

@@ -10,6 +10,7 @@ struct sink {
     const struct sink_format *format;
     struct column *columns;
     size_t column_count;
+    size_t threads;     /* that the format may keep busy */
     const char *notice; /* set if the format could not keep some value as it was */
     void *state;        /* the format's own: `state_size` bytes, zeroed */
     struct writer writer;
@@ -28,7 +29,8 @@ struct sink_format {
     void (*release)(struct sink *sink); /* frees what `state` points to */
 };
 
-extern const struct sink_format sink_arrow_file, sink_arrow_stream, sink_csv, sink_jsonl;
+extern const struct sink_format sink_arrow_file, sink_arrow_stream, sink_parquet, sink_csv,
+    sink_jsonl;
 
 /* Each returns NULL if there is no such format. */
 const struct sink_format *sink_format_at(size_t index);
@@ -38,7 +40,7 @@ const struct sink_format *sink_format_for_path(const char *path);
 /* `schema` must outlive the sink, and `fd` stays the caller's. Call sink_free even if this
  * fails. */
 int sink_open(struct sink **opened, const struct sink_format *format, int fd,
-              const struct ArrowSchema *schema);
+              const struct ArrowSchema *schema, size_t threads);
 
 /* The batch is only borrowed, and may be released as soon as this returns. */
 int sink_write(struct sink *sink, const struct ArrowArray *batch);

@@ -70,7 +70,7 @@ test_counts_are_shown_unless_errors_fail() {
 }
 
 test_format_follows_the_extension() {
-    for format in arrow feather arrows csv jsonl ndjson; do
+    for format in arrow feather arrows parquet csv jsonl ndjson; do
         csvjet 0 convert "$sample" -o table.$format
         is_empty out
         csvjet 0 convert "$sample" --to $format -o -
@@ -84,7 +84,7 @@ test_format_follows_the_extension() {
 test_unknown_format() {
     mkdir to
     csvjet 2 convert "$sample" -o to/table.xyz
-    has err 'arrow, arrows, csv, jsonl'
+    has err 'arrow, arrows, parquet, csv, jsonl'
     csvjet 2 convert "$sample" --to xyz
     lists to
 }
@@ -93,7 +93,7 @@ test_failure_leaves_the_old_file() {
     { rows 5000 && echo 1,2,3; } >in.csv
     mkdir to
     echo old >to/old.csv
-    for name in old.csv new.arrow; do
+    for name in old.csv new.arrow new.parquet; do
         csvjet 1 convert --all-text --chunk-size 1K in.csv -o to/$name
     done
     lists to old.csv
@@ -151,7 +151,7 @@ test_running_out_of_space_leaves_nothing() {
     rows 5000 >in.csv
     mkdir to
     ulimit -f 8
-    for name in table.arrow table.csv; do
+    for name in table.arrow table.parquet table.csv; do
         csvjet 1 convert --backend cpu in.csv -o to/$name
         has err "cannot write to/$name"
     done

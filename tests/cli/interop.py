@@ -12,7 +12,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from samples import TEXT_TYPES, read_columns, value_of, write_every_type
+from samples import TEXT_TYPES, declare, read_columns, value_of, write_every_type
 from support import COMMAND, Test, run_tests
 
 try:
@@ -128,8 +128,7 @@ def check_file(source: Path, types: list[str], options: list[str], folder: Path)
 def check_every_type(rows: int, backend: list[str], folder: Path) -> None:
     source = folder / "source.csv"
     types = write_every_type(source, rows)
-    declared = ",".join(f"c{index}={name}" for index, name in enumerate(types))
-    check_file(source, types, [*backend, "--types", declared, "--chunk-size", "32K"], folder)
+    check_file(source, types, [*backend, "--types", declare(types), "--chunk-size", "32K"], folder)
 
 
 def check_no_columns(backend: list[str], folder: Path) -> None:

@@ -1,6 +1,7 @@
 """Seeded CSV text for every type, and the values that Python reads from such text."""
 
 import csv
+import functools
 import math
 import random
 import struct
@@ -84,6 +85,9 @@ def spellers(rng: random.Random) -> dict[str, Callable[[], str]]:
         "float32": lambda: real("f", -149, 127),
         "float64": lambda: real("d", -1074, 1023),
         "decimal(12,2)": lambda: decimal(12, 2),
+        "decimal(9,4)": lambda: decimal(9, 4),
+        "decimal(18,0)": lambda: decimal(18, 0),
+        "decimal(19,1)": lambda: decimal(19, 1),
         "decimal(38,0)": lambda: decimal(38, 0),
         "decimal(38,38)": lambda: decimal(38, 38),
         "date": lambda: day(1, 9999),
@@ -97,10 +101,20 @@ def spellers(rng: random.Random) -> dict[str, Callable[[], str]]:
     }
 
 
-def write_every_type(path: Path, rows: int) -> list[str]:
+def declare(types: list[str]) -> str:
+    """The `types` option for a file from write_every_type."""
+    return ",".join(f"c{index}={name}" for index, name in enumerate(types))
+
+
+def write_every_type(path: Path, rows: int, distinct: int | None = None) -> list[str]:
     """Writes one column of each type, with nulls in the later rows. Returns the types."""
     rng = random.Random(rows)
     columns = spellers(rng)
+    if distinct:
+        columns = {
+            name: functools.partial(rng.choice, [spell() for _ in range(distinct)])
+            for name, spell in columns.items()
+        }
     with path.open("w", newline="", encoding="utf-8") as file:
         writer = csv.writer(file)
         writer.writerow(f"c{index}" for index in range(len(columns)))

@@ -1,0 +1,52 @@
+"""Writing Parquet with the command, and reading it with each of the other readers."""
+
+import duckdb
+import polars as pl
+import pyarrow as pa
+import pyarrow.parquet as pq
+from interop import csvjet
+
+READERS = {
+    "pyarrow": pq.read_table,
+    "Polars": lambda path: pl.read_parquet(path).to_arrow(),
+    "DuckDB": lambda path: duckdb.read_parquet(str(path)).to_arrow_table(),
+}
+
+
+def convert(source, *options, extension="parquet"):
+    output = source.with_suffix(f".{extension}")
+    csvjet("convert", "--backend", "cpu", *options, source, "-o", output)
+    return output
+
+
+def convert_column(folder, type_name, fields):
+    """A file whose column `x` holds those CSV fields."""
+    source = folder / "column.csv"
+    source.write_bytes(b"x,pad\n" + b"".join(as_bytes(field) + b",\n" for field in fields))
+    dialect = ["--delimiter", ",", "--encoding", "utf-8", "--header"]
+    return convert(source, *dialect, "--columns", "x", "--types", f"x={type_name}")
+
+
+def as_bytes(field):
+    return field if isinstance(field, bytes) else str(field).encode()
+
+
+def chunks_of(path):
+    """The metadata of every column chunk, by row group."""
+    metadata = pq.read_metadata(path)
+    groups = map(metadata.row_group, range(metadata.num_row_groups))
+    return [list(map(group.column, range(group.num_columns))) for group in groups]
+
+
+def assert_all_read(path, expected):
+    """`expected` is an Arrow table without NaN."""
+    for reader, read in READERS.items():
+        assert read(path).cast(expected.schema).equals(expected), f"{reader} reads other values"
+
+
+def assert_same_as_arrow(source, *options):
+    """Returns the Parquet file."""
+    expected = pa.ipc.open_file(convert(source, *options, extension="arrow")).read_all()
+    output = convert(source, *options)
+    assert_all_read(output, expected)
+    return output
