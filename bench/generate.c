@@ -16,12 +16,15 @@ static const struct shape *const shapes[] = {
     &shape_giant,  &shape_bad,      &shape_escaped,
 };
 
+/* bench/compare.py takes whatever --list prints, and its peers have no equal of these. */
+static const struct shape *const unlisted_shapes[] = {&shape_fixed};
+
 static char block[BLOCK_SIZE + RECORD_ROOM];
 
-static void list_shapes(FILE *stream)
+static void list_shapes(FILE *stream, const struct shape *const *list, size_t count)
 {
-    for (size_t i = 0; i < COUNT_OF(shapes); i++)
-        fprintf(stream, "  %-9s %s\n", shapes[i]->name, shapes[i]->summary);
+    for (size_t i = 0; i < count; i++)
+        fprintf(stream, "  %-9s %s\n", list[i]->name, list[i]->summary);
 }
 
 static int usage(void)
@@ -31,7 +34,9 @@ static int usage(void)
           "       generate SHAPE --job          print the shape's csvjet job file\n"
           "       generate --list               print the shapes:\n",
           stderr);
-    list_shapes(stderr);
+    list_shapes(stderr, shapes, COUNT_OF(shapes));
+    fputs("--list leaves out:\n", stderr);
+    list_shapes(stderr, unlisted_shapes, COUNT_OF(unlisted_shapes));
     return EXIT_USAGE;
 }
 
@@ -40,6 +45,9 @@ static const struct shape *find_shape(const char *name)
     for (size_t i = 0; i < COUNT_OF(shapes); i++)
         if (strcmp(shapes[i]->name, name) == 0)
             return shapes[i];
+    for (size_t i = 0; i < COUNT_OF(unlisted_shapes); i++)
+        if (strcmp(unlisted_shapes[i]->name, name) == 0)
+            return unlisted_shapes[i];
     return NULL;
 }
 
@@ -120,7 +128,7 @@ int main(int argc, char **argv)
     uint64_t seed = 1;
 
     if (argc == 2 && strcmp(argv[1], "--list") == 0)
-        list_shapes(stdout);
+        list_shapes(stdout, shapes, COUNT_OF(shapes));
     else if (shape && argc == 3 && strcmp(argv[2], "--job") == 0)
         write_job(shape);
     else if (shape && parse_count(argv[2], &size) && (argc == 3 || parse_count(argv[3], &seed)))

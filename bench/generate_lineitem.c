@@ -8,25 +8,20 @@ enum {
     TODAY = 9298            /* 1995-06-17 */
 };
 
-static const struct column lineitem_columns[] = {
-    {"l_orderkey", "int64"},
-    {"l_partkey", "int64"},
-    {"l_suppkey", "int64"},
-    {"l_linenumber", "int64"},
-    {"l_quantity", "int64"},
-    {"l_extendedprice", "float64"},
-    {"l_discount", "float64"},
-    {"l_tax", "float64"},
-    {"l_returnflag", "string"},
-    {"l_linestatus", "string"},
-    {"l_shipdate", "date"},
-    {"l_commitdate", "date"},
-    {"l_receiptdate", "date"},
-    {"l_shipinstruct", "string"},
-    {"l_shipmode", "string"},
-    {"l_comment", "string"},
-    {0},
-};
+/* clang-format off */
+#define LINEITEM_COLUMNS(TEXT) {                                                                   \
+    {"l_orderkey", "int64"}, {"l_partkey", "int64"}, {"l_suppkey", "int64"},                       \
+    {"l_linenumber", "int64"}, {"l_quantity", "int64"}, {"l_extendedprice", "float64"},            \
+    {"l_discount", "float64"}, {"l_tax", "float64"}, {"l_returnflag", TEXT(1)},                    \
+    {"l_linestatus", TEXT(1)}, {"l_shipdate", "date"}, {"l_commitdate", "date"},                   \
+    {"l_receiptdate", "date"}, {"l_shipinstruct", TEXT(25)}, {"l_shipmode", TEXT(10)},             \
+    {"l_comment", TEXT(44)}, {0}}
+/* clang-format on */
+#define AS_STRING(width) "string"
+#define AS_FIXED(width) "fixed(" #width ")"
+
+static const struct column lineitem_columns[] = LINEITEM_COLUMNS(AS_STRING);
+static const struct column fixed_columns[] = LINEITEM_COLUMNS(AS_FIXED);
 
 static const struct phrase ship_instructions[] = {
     PHRASE("DELIVER IN PERSON"),
@@ -104,6 +99,14 @@ const struct shape shape_lineitem = {
     .name = "lineitem",
     .summary = "TPC-H line items: 16 columns, separated by |",
     .columns = lineitem_columns,
+    .delimiter = '|',
+    .put_record = put_line_item,
+};
+
+const struct shape shape_fixed = {
+    .name = "fixed",
+    .summary = "lineitem, with its text columns fixed at TPC-H's widths",
+    .columns = fixed_columns,
     .delimiter = '|',
     .put_record = put_line_item,
 };

@@ -42,7 +42,7 @@ struct shape {
 };
 
 extern const struct shape shape_taxi, shape_crlf, shape_quoted, shape_nulls, shape_giant, shape_bad;
-extern const struct shape shape_lineitem;
+extern const struct shape shape_lineitem, shape_fixed;
 extern const struct shape shape_reviews, shape_inches, shape_escaped;
 extern const struct shape shape_int444, shape_floats, shape_wide;
 

@@ -76,6 +76,13 @@ struct text_placement {
     uint32_t column; /* in element n: which column has number n */
 };
 
+/* Shuffle takes a fixed column for text, whose number follows those of the text columns. Its sizes
+ * go to strips past the last, which the text overwrites once they have been used. */
+struct fixed_placement {
+    uint32_t column;
+    uint32_t values; /* its own first strip */
+};
+
 /* How rows lie in the index of field ends. */
 struct table_shape {
     uint32_t rows, columns;

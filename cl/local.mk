@@ -23,7 +23,9 @@ kernel_sources = \
 	cl/rows.cl \
 	cl/shuffle_fast.cl \
 	cl/shuffle.cl \
-	cl/pack.cl
+	cl/pack.cl \
+	cl/pack_fixed.cl \
+	cl/gather.cl
 EXTRA_DIST += $(kernel_sources)
 
 CLEANFILES += kernels.inc

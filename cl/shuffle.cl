@@ -206,6 +206,15 @@ KERNEL shuffle_common(TABLE_ARGUMENTS)
     }
 }
 
+/* Unless the rows are listed, the host lists them and starts again. */
+INLINE void note_bad_value(struct table_shape shape, __global const uint *rows, uint row,
+                           __global uchar *statuses, __global struct summary *summary)
+{
+    raise_bits(&summary->has_bad_values, 1);
+    if (!shape.stride)
+        statuses[rows[row]] = IS_FLAGGED | (shape.drops_bad_rows ? 0 : IS_KEPT);
+}
+
 /* A line of the launch for each column. */
 KERNEL shuffle_rest(TABLE_ARGUMENTS, __global uchar *statuses)
 {
@@ -240,15 +249,12 @@ KERNEL shuffle_rest(TABLE_ARGUMENTS, __global uchar *statuses)
         if (status == CELL_VALUE)
             atomic_or(bitmap_at(arena, shape, place.validity) + word, bit);
 
-        /* Rows are listed whenever a column is watched, and the host lists them after a bad value.
-         */
         if (status == CELL_BAD) {
-            raise_bits(&summary->has_bad_values, 1);
-            if (!shape.stride)
-                statuses[rows[row]] = IS_FLAGGED | (shape.drops_bad_rows ? 0 : IS_KEPT);
+            note_bad_value(shape, rows, row, statuses, summary);
             continue;
         }
         raise_bits(&found->evidence, cell.evidence);
+        /* Rows are listed whenever a column is watched. */
         if (cell.evidence & columns[c].watched) {
             atomic_inc(&found->misfits);
             note_first(&found->first_misfit, previous_record(records, rows[row]).y);

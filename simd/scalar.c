@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "simd/stages.h"
-#include "values/utf8.h"
+#include "values/cell.h"
 
 void csvjet_scan_block(const struct grammar *grammar, const uint8_t *text, size_t size,
                        struct scan *scan, uint64_t *field_ends, uint64_t *record_ends)
@@ -63,16 +63,33 @@ static void find_non_empty(const struct spans *spans, uint64_t *masks)
                                   << row % MASK_BITS;
 }
 
+static bool is_its_own_value(const struct text_column *column, const uint8_t *field, uint32_t size)
+{
+    return !size || !(is_deferred_size(column, size) || *field == column->dialect->quote ||
+                      (column->sightings & SAW_ESCAPES));
+}
+
 static size_t pack_text(const struct spans *spans, size_t row, const struct text_column *out)
 {
     for (; row < spans->count; row++) {
         const uint8_t *field = spans->text + spans->starts[row];
         uint32_t size = spans->ends[row] - spans->starts[row];
-        if (size && (is_deferred_size(out, size) || *field == out->dialect->quote ||
-                     (out->sightings & SAW_ESCAPES)))
+        if (!is_its_own_value(out, field, size))
             break;
         memcpy(out->data + out->offsets[row], field, size);
         out->offsets[row + 1] = out->offsets[row] + (int32_t)size;
+    }
+    return row;
+}
+
+static size_t pack_fixed(const struct spans *spans, size_t row, const struct fixed_column *out)
+{
+    for (; row < spans->count; row++) {
+        struct cursor field = {spans->text + spans->starts[row], spans->text + spans->ends[row]};
+        uint32_t size = spans->ends[row] - spans->starts[row];
+        if (!is_its_own_value(&out->text, field.at, size) || fixed_fault(out->type, field))
+            break;
+        pad_value(out, row, field.at, size);
     }
     return row;
 }
@@ -103,6 +120,7 @@ const struct stages csvjet_stages_scalar = {
     .is_utf8 = is_utf8,
     .find_non_empty = find_non_empty,
     .pack_text = pack_text,
+    .pack_fixed = pack_fixed,
     .transpose = transpose,
     .find_starts = find_starts,
 };

@@ -51,6 +51,18 @@ INLINE bool holds_byte(const uint8_t *text, uint32_t size, uint8_t byte)
     return false;
 }
 
+INLINE bool is_plain_column(const struct text_column *column)
+{
+    return !column->deferred_sizes && !(column->sightings & (SAW_QUOTES | SAW_ESCAPES));
+}
+
+INLINE bool needs_read_cell(const struct text_column *column, const uint8_t *field, uint32_t size)
+{
+    return is_deferred_size(column, size) ||
+           ((column->sightings & SAW_ESCAPES) &&
+            holds_byte(field, size, (uint8_t)column->dialect->escape));
+}
+
 INLINE size_t pack_rows(const struct spans *spans, size_t row, const struct text_column *column,
                         bool is_plain)
 {
@@ -61,9 +73,7 @@ INLINE size_t pack_rows(const struct spans *spans, size_t row, const struct text
     for (; row < in.count; row++) {
         const uint8_t *field = in.text + in.starts[row];
         uint32_t size = in.ends[row] - in.starts[row];
-        if (!is_plain && (is_deferred_size(&out, size) ||
-                          ((out.sightings & SAW_ESCAPES) &&
-                           holds_byte(field, size, (uint8_t)out.dialect->escape))))
+        if (!is_plain && needs_read_cell(&out, field, size))
             break;
         if (is_plain || *field != quote || !size)
             copy_field(out.data + offset, field, size);
@@ -79,7 +89,7 @@ INLINE size_t pack_rows(const struct spans *spans, size_t row, const struct text
 
 static size_t pack_text(const struct spans *spans, size_t row, const struct text_column *out)
 {
-    if (out->deferred_sizes || (out->sightings & (SAW_QUOTES | SAW_ESCAPES)))
+    if (!is_plain_column(out))
         return pack_rows(spans, row, out, false);
     return pack_rows(spans, row, out, true);
 }

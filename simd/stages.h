@@ -6,6 +6,7 @@
 #define CSVJET_SIMD_STAGES_H
 
 #include <stddef.h>
+#include <string.h>
 
 #include "values/column.h"
 #include "values/grammar.h"
@@ -71,6 +72,12 @@ struct text_column {
     uint64_t deferred_sizes; /* bit n: stop at a field of n bytes, or of more for the last bit */
 };
 
+/* Its `text.data` has `type.bytes` for each row and ARRAY_PADDING rows more. It has no offsets. */
+struct fixed_column {
+    struct text_column text;
+    struct type type;
+};
+
 struct stages {
     const char *name;
 
@@ -101,6 +108,9 @@ struct stages {
     /* Copies rows from `row` on, without their quotes, up to one that needs read_cell. Returns that
      * row, or the count. */
     size_t (*pack_text)(const struct spans *spans, size_t row, const struct text_column *out);
+
+    /* The same, padding each with zeros. It also stops at a value that does not fit. */
+    size_t (*pack_fixed)(const struct spans *spans, size_t row, const struct fixed_column *out);
 };
 
 /* The table for an enum isa; NULL if this processor lacks it. */
@@ -117,6 +127,14 @@ void csvjet_scan_block(const struct grammar *grammar, const uint8_t *text, size_
 static inline bool is_deferred_size(const struct text_column *column, uint32_t size)
 {
     return column->deferred_sizes >> (size < 63 ? size : 63) & 1;
+}
+
+static inline void pad_value(const struct fixed_column *column, size_t row, const uint8_t *value,
+                             size_t size)
+{
+    uint8_t *to = column->text.data + row * column->type.bytes;
+    memcpy(to, value, size);
+    memset(to + size, 0, column->type.bytes - size);
 }
 
 #endif

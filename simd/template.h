@@ -2,8 +2,8 @@
  * operations in simd/vector.h, STAGES (the table's symbol) and STAGES_NAME. */
 #include "simd/compact.h"
 #include "simd/scan_wide.h"
+#include "simd/shuffle_fixed.h"
 #include "simd/shuffle_numbers.h"
-#include "simd/shuffle_text.h"
 #include "simd/shuffle_times.h"
 #include "simd/utf8.h"
 
@@ -19,6 +19,7 @@ const struct stages STAGES = {
                 [FAST_TIMESTAMP] = convert_timestamps},
     .find_non_empty = find_non_empty,
     .pack_text = pack_text,
+    .pack_fixed = pack_fixed,
     .transpose = transpose,
     .find_starts = find_starts,
 };

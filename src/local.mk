@@ -22,6 +22,7 @@ libcore_la_SOURCES = \
 	simd/scan.h \
 	simd/scan_wide.h \
 	simd/shuffle.h \
+	simd/shuffle_fixed.h \
 	simd/shuffle_numbers.h \
 	simd/shuffle_text.h \
 	simd/shuffle_times.h \
@@ -177,6 +178,9 @@ libcore_la_SOURCES += \
 	src/devices/opencl/loader.c \
 	src/devices/opencl/loader.h \
 	src/devices/opencl/pipeline.c \
+	src/devices/opencl/pipeline.h \
+	src/devices/opencl/pipeline_columns.c \
+	src/devices/opencl/pipeline_scan.c \
 	src/devices/opencl/program.c \
 	src/devices/opencl/queue.c \
 	src/devices/opencl/registry.c \

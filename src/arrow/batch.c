@@ -29,13 +29,17 @@ static int make_nulls(struct ArrowArray *child, struct type type, csvjet_error *
     return 0;
 }
 
-static void fill_values(struct ArrowArray *child, const uint64_t value[2], size_t width)
+static void fill_values(struct ArrowArray *child, struct type type, const uint64_t value[2],
+                        const char *text)
 {
     uint8_t *values = (uint8_t *)child->buffers[VALUES]; /* ours until it is handed out */
+    const size_t width = csvjet_type_width(type);
     for (size_t row = 0; row < (size_t)child->length; row++) {
         if (!is_null(child, row))
             continue;
-        if (width)
+        if (type.id == TYPE_FIXED)
+            strncpy((char *)values + row * width, text, width);
+        else if (width)
             memcpy(values + row * width, value, width);
         else
             values[row / 8] |= (uint8_t)(value[0] << row % 8);
@@ -78,7 +82,7 @@ static int fill_nulls(struct ArrowArray *child, const struct plan *plan,
     if (is_text_type(column->type.id))
         TRY(fill_text(child, text, error));
     else if (csvjet_default_value(&plan->rules, column, value))
-        fill_values(child, value, csvjet_type_width(column->type));
+        fill_values(child, column->type, value, text);
     else
         return fail_in(error, CSVJET_ERROR_USAGE, name,
                        "defaults: \"%s\" does not fit its column here", text);

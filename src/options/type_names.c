@@ -34,6 +34,7 @@ static const struct {
     [TYPE_DATE] = {"date", "tdD", 4, ANY_ORDER},
     [TYPE_TIMESTAMP] = {"timestamp", "tsu:", 8, IN_NANOSECONDS | ANY_ORDER},
     [TYPE_TIMESTAMP_TZ] = {"timestamp_tz", "tsu:UTC", 8, IN_NANOSECONDS | ANY_ORDER},
+    [TYPE_FIXED] = {"fixed", "w", 0, 0},
     [TYPE_STRING] = {"string", "u", 0, 0},
     [TYPE_STRING_VIEW] = {"string_view", "vu", 0, 0},
     [TYPE_BINARY] = {"binary", "z", 0, 0},
@@ -62,8 +63,12 @@ static bool parse_arguments(struct type *type, char *arguments)
     arguments[size - 1] = '\0';
     char *rest = NULL;
     for (char *word = strtok_r(arguments, ", ", &rest); word; word = strtok_r(NULL, ", ", &rest)) {
-        if (type->id == TYPE_DECIMAL && position < 2 && strspn(word, "0123456789") == strlen(word))
-            *(position ? &type->scale : &type->precision) = MIN(strtoul(word, NULL, 10), UINT8_MAX);
+        const bool is_size = position < 2 && strspn(word, "0123456789") == strlen(word);
+        const unsigned long size_given = strtoul(word, NULL, 10);
+        if (type->id == TYPE_DECIMAL && is_size)
+            *(position ? &type->scale : &type->precision) = MIN(size_given, UINT8_MAX);
+        else if (type->id == TYPE_FIXED && is_size && size_given - 1 < UINT16_MAX)
+            *(position ? &type->characters : &type->bytes) = (uint16_t)size_given;
         else if (!parse_modifier(type, word))
             return false;
         position++;
@@ -100,7 +105,12 @@ int csvjet_type_parse(struct type *type, const char *text, csvjet_error *error)
     if (type->id == TYPE_COUNT)
         return fail_usage(error, "types: unknown type \"%s\"; did you mean %s?", text,
                           nearest_type(name));
-    if (arguments && !parse_arguments(type, arguments))
+    const bool takes_arguments = !arguments || parse_arguments(type, arguments);
+    if (type->id == TYPE_FIXED && (!takes_arguments || !type->bytes))
+        return fail_usage(
+            error, "types: \"%s\" must be fixed(bytes) or fixed(bytes,chars), each from 1 to %d",
+            text, UINT16_MAX);
+    if (!takes_arguments)
         return fail_usage(error, "types: %s does not take the arguments in \"%s\"",
                           types[type->id].name, text);
     if (type->id == TYPE_DECIMAL &&
@@ -116,6 +126,10 @@ const char *csvjet_type_name(char out[TYPE_TEXT_BYTES], struct type type)
     char *end = out + sprintf(out, "%s", types[type.id].name), *arguments = end;
     if (type.id == TYPE_DECIMAL)
         end += sprintf(end, ",%d,%d", type.precision, type.scale);
+    if (type.bytes)
+        end += sprintf(end, ",%d", type.bytes);
+    if (type.characters)
+        end += sprintf(end, ",%d", type.characters);
     for (size_t bit = 0; bit < COUNT_OF(modifier_names); bit++)
         if (type.modifiers >> bit & 1)
             end += sprintf(end, ",%s", modifier_names[bit]);
@@ -130,6 +144,8 @@ const char *csvjet_type_arrow_format(char out[TYPE_TEXT_BYTES], struct type type
 {
     if (type.id == TYPE_DECIMAL)
         snprintf(out, TYPE_TEXT_BYTES, "d:%d,%d", type.precision, type.scale);
+    else if (type.id == TYPE_FIXED)
+        snprintf(out, TYPE_TEXT_BYTES, "w:%d", type.bytes);
     else
         snprintf(out, TYPE_TEXT_BYTES, "%s", types[type.id].arrow_format);
     if (type.modifiers & IN_NANOSECONDS)
@@ -139,5 +155,5 @@ const char *csvjet_type_arrow_format(char out[TYPE_TEXT_BYTES], struct type type
 
 uint32_t csvjet_type_width(struct type type)
 {
-    return types[type.id].width;
+    return type.id == TYPE_FIXED ? type.bytes : types[type.id].width;
 }

@@ -139,3 +139,8 @@ void csvjet_grammar_build(struct grammar *grammar, const struct dialect *dialect
         }
     }
 }
+
+void csvjet_input_grammar(struct grammar *grammar, const struct input *input)
+{
+    csvjet_grammar_build(grammar, &input->dialect);
+}

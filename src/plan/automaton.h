@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "values/grammar.h"
+#include "plan/input.h"
 
 /* Whether the text has one of a dialect's bytes, which may be NO_BYTE. */
 static inline bool holds(const uint8_t *text, size_t size, uint32_t byte)
@@ -17,5 +17,8 @@ const char *csvjet_dialect_conflict(const struct dialect *dialect);
 
 /* Does nothing if `grammar` already is that of `dialect`; it must start zeroed. */
 void csvjet_grammar_build(struct grammar *grammar, const struct dialect *dialect);
+
+/* The same for an input that detection has seen. */
+void csvjet_input_grammar(struct grammar *grammar, const struct input *input);
 
 #endif

@@ -71,6 +71,8 @@ struct type csvjet_infer_type(uint32_t evidence, bool beside_commas)
 uint32_t csvjet_forbidden_evidence(struct type type, bool declared)
 {
     uint32_t family = family_of(type.id), forbidden = family | DOES_NOT_FIT;
+    if (type.id == TYPE_FIXED)
+        return FIXED_FAULTS;
     if (family == NOT_NUMBER) {
         forbidden |= SAW_GROUPING | (type.modifiers & DECIMAL_COMMA ? SAW_POINT : SAW_COMMA);
         if (is_integer_type(type.id))

@@ -27,7 +27,7 @@ uint32_t csvjet_forbidden_evidence(struct type type, bool declared);
 static inline bool is_same_type(struct type a, struct type b)
 {
     return a.id == b.id && a.modifiers == b.modifiers && a.precision == b.precision &&
-           a.scale == b.scale;
+           a.scale == b.scale && a.bytes == b.bytes && a.characters == b.characters;
 }
 
 #endif

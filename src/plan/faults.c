@@ -97,6 +97,8 @@ static bool value_fault(const struct plan *plan, size_t index, const struct reco
                             .evidence = cell.evidence & (column->forbidden | INVALID_TEXT),
                             .type = column->type,
                             .wider = column->type};
+    fault->found = cell.evidence & TOO_MANY_CHARACTERS ? count_characters(cell.text)
+                                                       : (uint32_t)cursor_size(cell.text);
     struct number number;
     if (fault->evidence == NOT_NUMBER &&
         !(scan_number(&plan->rules, without_spaces(value), true, &number) & NOT_NUMBER))
@@ -192,6 +194,14 @@ static void describe_value(struct text *out, const struct fault *fault, const ch
         csvjet_text_add(out,
                         "is not valid UTF-8, or not valid in the encoding given; set encoding, "
                         "or declare the column binary");
+    } else if (fault->evidence & ENDS_IN_ZERO) {
+        csvjet_text_printf(out, "ends in a zero byte, which %s could not tell from its padding",
+                           type);
+    } else if (fault->evidence & FIXED_FAULTS) {
+        const bool in_bytes = fault->evidence & TOO_MANY_BYTES;
+        csvjet_text_printf(out, "has %" PRIu32 " %s, more than the %d of %s", fault->found,
+                           in_bytes ? "bytes" : "characters",
+                           in_bytes ? fault->type.bytes : fault->type.characters, type);
     } else if (is_same_type(fault->type, fault->wider)) {
         csvjet_text_printf(out, "does not fit %s%s", type, value_advice(fault));
     } else {

@@ -18,7 +18,7 @@ struct fault {
     uint8_t cause;
     uint8_t hint;
     uint32_t column;
-    uint32_t found, expected;         /* fields */
+    uint32_t found, expected;         /* fields; or the first is a fixed value's count */
     uint32_t value_start, value_size; /* within the raw record */
     uint32_t evidence;                /* the part that the type forbids */
     struct type type, wider;          /* `wider` would take the value, if `type` was inferred */

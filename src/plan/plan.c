@@ -32,8 +32,8 @@ static bool has_token_like_value(const struct rules *rules)
 static uint8_t choose_fast_path(const struct rules *rules, const struct column *column)
 {
     struct type type = column->type;
-    if (is_text_type(type.id))
-        return FAST_TEXT;
+    if (is_verbatim_type(type.id))
+        return type.id == TYPE_FIXED ? FAST_FIXED : FAST_TEXT;
     if (column->families != family_of(type.id) || has_token_like_value(rules))
         return FAST_NONE;
     if (column->families == NOT_DATE && !rules->formats[0][0] && !rules->formats[1][0])
@@ -98,13 +98,21 @@ bool csvjet_default_value(const struct rules *rules, const struct schema_column 
                           uint64_t value[2])
 {
     const uint8_t *text = (const uint8_t *)column->default_value;
+    const struct cursor whole = {text, text + strlen(column->default_value)};
     struct column reader = csvjet_plan_column(rules, column);
     struct cell cell;
-    uint32_t status = read_cell(rules, &reader, (struct cursor){text, text + strlen((char *)text)},
-                                true, true, &cell);
+    uint32_t status = read_cell(rules, &reader, whole, true, true, &cell);
     value[0] = cell.low;
     value[1] = cell.high;
-    return status == CELL_VALUE || (status == CELL_NULL && is_text_type(column->type.id));
+    if (column->type.id == TYPE_FIXED && fixed_fault(column->type, whole))
+        return false; /* a default is neither trimmed nor a null token */
+    return status == CELL_VALUE || (status == CELL_NULL && is_verbatim_type(column->type.id));
+}
+
+bool csvjet_is_news(const struct plan *plan, size_t column, uint32_t evidence)
+{
+    const struct schema_column *known = &plan->table[table_position(plan, column)];
+    return evidence & ~known->evidence & (known->typing == INFERRING ? ~0U : SAW_OUT_OF_RANGE);
 }
 
 int csvjet_plan_update(struct plan *plan, const struct input *input, const struct schema *schema,
@@ -122,7 +130,7 @@ int csvjet_plan_update(struct plan *plan, const struct input *input, const struc
     if (!plan->table || !plan->columns)
         return fail_memory(error);
     memcpy(plan->table, schema->columns, plan->table_count * sizeof *plan->table);
-    csvjet_grammar_build(&plan->grammar, &input->dialect);
+    csvjet_input_grammar(&plan->grammar, input);
     bool is_comma_separated =
         input->dialect.delimiter_size == 1 && input->dialect.delimiter[0] == ',';
     plan->rules.comma_may_be_point = !is_comma_separated && !settings->given[KEY_DECIMAL] &&

@@ -44,8 +44,13 @@ struct column csvjet_plan_column(const struct rules *rules, const struct schema_
 uint64_t csvjet_deferred_sizes(const struct plan *plan, const struct column *column,
                                bool check_utf8, int quote_bytes);
 
-/* Reads a column's default as its type. False if it does not fit. */
+/* Reads a column's default as its type; that of text or a fixed column is itself. False if it does
+ * not fit. */
 bool csvjet_default_value(const struct rules *rules, const struct schema_column *column,
                           uint64_t value[2]);
+
+/* Whether this evidence about one of the plan's columns could change its type or earn a notice. A
+ * rejected row must do neither. */
+bool csvjet_is_news(const struct plan *plan, size_t column, uint32_t evidence);
 
 #endif

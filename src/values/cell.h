@@ -15,7 +15,7 @@ enum cell_status {
 
 struct cell {
     uint64_t low, high; /* a fixed-width value, little-endian; zero unless CELL_VALUE */
-    struct cursor text; /* the value of a text column */
+    struct cursor text; /* the value of a text or fixed column */
     uint32_t evidence;
 };
 
@@ -61,6 +61,15 @@ static inline uint32_t read_number(GLOBAL const struct rules *rules,
     return evidence;
 }
 
+/* Why a fixed column cannot hold this text, or 0 if it can. */
+static inline uint32_t fixed_fault(struct type type, struct cursor text)
+{
+    const uint32_t size = (uint32_t)(text.end - text.at);
+    if (type.characters && size > type.characters && count_characters(text) > type.characters)
+        return TOO_MANY_CHARACTERS;
+    return size > type.bytes ? TOO_MANY_BYTES : size && !text.end[-1] ? ENDS_IN_ZERO : 0;
+}
+
 /* Tries the column's families on trimmed text that is not null. */
 static inline uint32_t examine(GLOBAL const struct rules *rules, GLOBAL const struct column *column,
                                struct cursor text, struct cell *cell)
@@ -95,7 +104,7 @@ static inline uint32_t read_cell(GLOBAL const struct rules *rules,
                                  bool quoted, bool check_utf8, struct cell *cell)
 {
     struct cursor trimmed = without_spaces(text);
-    bool is_text = is_text_type(column->type.id);
+    bool is_text = is_verbatim_type(column->type.id);
     bool is_blank = trimmed.at == trimmed.end || is_null_token(rules, trimmed);
     cell->low = cell->high = 0;
     cell->evidence = 0;
@@ -109,7 +118,9 @@ static inline uint32_t read_cell(GLOBAL const struct rules *rules,
         cell->evidence = INVALID_TEXT;
         return CELL_BAD;
     }
-    if (!is_blank)
+    if (column->type.id == TYPE_FIXED)
+        cell->evidence = fixed_fault(column->type, cell->text);
+    else if (!is_blank)
         cell->evidence = examine(rules, column, trimmed, cell);
     if (cell->evidence & column->forbidden) {
         cell->low = cell->high = 0;

@@ -22,6 +22,7 @@ enum type_id {
     TYPE_DATE,
     TYPE_TIMESTAMP,
     TYPE_TIMESTAMP_TZ,
+    TYPE_FIXED,
     TYPE_STRING,
     TYPE_STRING_VIEW,
     TYPE_BINARY,
@@ -40,6 +41,7 @@ struct type {
     uint8_t modifiers;
     uint8_t precision;
     uint8_t scale;
+    uint16_t bytes, characters; /* the limits of a fixed column; the second is 0 for none */
 };
 
 static inline bool is_integer_type(uint32_t id)
@@ -52,9 +54,16 @@ static inline bool is_float_type(uint32_t id)
     return id == TYPE_FLOAT32 || id == TYPE_FLOAT64;
 }
 
+/* Whether a column is stored as offsets and data. */
 static inline bool is_text_type(uint32_t id)
 {
     return id >= TYPE_STRING;
+}
+
+/* Whether a value is its field's own bytes: text, or text padded to a fixed width. */
+static inline bool is_verbatim_type(uint32_t id)
+{
+    return id >= TYPE_FIXED;
 }
 
 /* Evidence about a column is the OR of these bits over its values, so chunks can be merged in any
@@ -91,17 +100,21 @@ enum evidence {
 
     /* Never merged into a column: these only make one value bad. */
     DOES_NOT_FIT = 1 << 24,
-    INVALID_TEXT = 1 << 25
+    INVALID_TEXT = 1 << 25,
+    TOO_MANY_BYTES = 1 << 26,
+    TOO_MANY_CHARACTERS = 1 << 27,
+    ENDS_IN_ZERO = 1 << 28, /* which could not be told from a fixed column's padding */
+    FIXED_FAULTS = TOO_MANY_BYTES | TOO_MANY_CHARACTERS | ENDS_IN_ZERO
 };
 
 /* The bit that rules out the family of a type; 0 for text. */
 static inline uint32_t family_of(uint32_t id)
 {
-    return id == TYPE_BOOL      ? NOT_BOOL
-           : id <= TYPE_DECIMAL ? NOT_NUMBER
-           : id == TYPE_TIME    ? NOT_TIME
-           : is_text_type(id)   ? 0
-                                : NOT_DATE;
+    return id == TYPE_BOOL        ? NOT_BOOL
+           : id <= TYPE_DECIMAL   ? NOT_NUMBER
+           : id == TYPE_TIME      ? NOT_TIME
+           : is_verbatim_type(id) ? 0
+                                  : NOT_DATE;
 }
 
 /* The common spelling that a device may convert without read_cell. */
@@ -112,7 +125,8 @@ enum fast_path {
     FAST_DECIMAL,
     FAST_DATE,
     FAST_TIMESTAMP,
-    FAST_TEXT
+    FAST_TEXT,
+    FAST_FIXED
 };
 
 struct column {
@@ -126,7 +140,6 @@ struct column {
     uint8_t point;             /* the decimal mark that the fast path expects */
     uint8_t point_is_evidence; /* the fast path must report SAW_POINT and SAW_SURE_POINT */
     uint8_t declared;          /* so leading zeros are of no interest */
-    uint32_t unused;
     /* The range of an integer type, as magnitudes. A decimal's fast path stays within the first. */
     uint64_t most_positive, most_negative;
     uint64_t decimal_unit; /* ten to the scale */

@@ -40,4 +40,12 @@ static inline bool is_valid_utf8(struct cursor text)
     return true;
 }
 
+static inline uint32_t count_characters(struct cursor text)
+{
+    uint32_t count = 0;
+    for (; text.at < text.end; text.at++)
+        count += !is_continuation(*text.at);
+    return count;
+}
+
 #endif

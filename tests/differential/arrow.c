@@ -1,5 +1,6 @@
 #include "product.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -16,6 +17,8 @@ static size_t value_width(const char *format)
         return format[1] == 'd' ? 4 : 8;
     if (format[0] == 'd')
         return 16;
+    if (format[0] == 'w')
+        return strtoul(format + strlen("w:"), NULL, 10);
     static const char *const by_width[] = {"cC", "sS", "iIf", "lLg"};
     for (size_t i = 0; i < COUNT_OF(by_width); i++)
         if (strchr(by_width[i], format[0]))
@@ -66,6 +69,9 @@ static const char *read_cell(const struct ArrowArray *array, const char *format,
     struct slice value = slice_of("");
     if (!is_valid(array, index)) {
         *cell = NULL_CELL;
+        for (size_t i = 0; format[0] == 'w' && i < width; i++)
+            if (values[(size_t)index * width + i])
+                return "a null that is not all zeros";
         return NULL;
     }
     if (width) {
@@ -97,7 +103,7 @@ static const char *check_array(const struct ArrowArray *array, const char *forma
         return "the wrong number of buffers";
     if (array->length == 0)
         return NULL;
-    size_t alignment = has_offsets ? 4 : width > 8 ? 8 : width ? width : 1;
+    size_t alignment = has_offsets ? 4 : !width || format[0] == 'w' ? 1 : width > 8 ? 8 : width;
     if (!array->buffers[1] || (uintptr_t)array->buffers[1] % alignment)
         return "a missing or misaligned buffer";
 

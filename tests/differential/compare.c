@@ -38,7 +38,7 @@ static const char *show_cell(struct slice cell, const char *format, size_t from)
         return "null";
     if (is_float(format))
         return formatted("%.17g", float_value(cell));
-    if (strchr("uvz", format[0])) {
+    if (strchr("uvwz", format[0])) {
         size_t skipped = from > 60 ? from - 20 : 0;
         struct slice shown = {cell.data + skipped, cell.size - skipped};
         return formatted("%s[%s]", skipped ? formatted("from byte %zu ", skipped) : "",

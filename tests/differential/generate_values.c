@@ -14,6 +14,8 @@ static struct type generate_type(bool declared)
     struct type type = {.kind = PICK(kinds)};
     if (type.kind == KIND_STRING && declared && one_in(2))
         type.kind = one_in(2) ? KIND_STRING_VIEW : KIND_BINARY;
+    if (type.kind == KIND_STRING && declared && one_in(2))
+        type.kind = KIND_FIXED;
     if (type.kind == KIND_INT || type.kind == KIND_UINT)
         type.bits = declared ? 8 << random_below(4) : 64;
     if (type.kind == KIND_FLOAT) {
@@ -48,6 +50,15 @@ struct recipe generate_recipe(bool declared, bool clean)
     recipe.special_odds = 3 * PICK(odds);
     recipe.unicode_odds = PICK(odds);
     recipe.miss_odds = clean ? 0 : 3 * PICK(odds);
+    if (recipe.type.kind == KIND_FIXED) {
+        /* The last character may take a value past `longest_text`, and so over a close limit. */
+        recipe.longest_text = random_size(one_in(10) ? 300 : 70);
+        recipe.type.bytes =
+            recipe.longest_text + (clean && !one_in(4) ? 16 + random_size(80) : random_below(3));
+        if (one_in(2))
+            recipe.type.characters =
+                recipe.type.bytes - random_below(recipe.type.bytes / (clean ? 8 : 2) + 1);
+    }
     return recipe;
 }
 
@@ -375,6 +386,13 @@ struct slice generate_value(const struct recipe *recipe, const struct dialect *d
     bool rare = one_in(recipe->rare_odds);
     bool miss = one_in(recipe->miss_odds);
     struct type type = recipe->type;
+    if (type.kind == KIND_FIXED && miss && one_in(2)) {
+        add_text(&out, recipe, dialect, false);
+        for (size_t count = one_in(2) ? 0 : random_size(type.bytes); count; count--)
+            text_byte(&out, 'x');
+        text_byte(&out, one_in(2) ? '\0' : 'x');
+        return text_slice(&out);
+    }
     if (type_is_text(type)) {
         add_text(&out, recipe, dialect, miss);
         return text_slice(&out);

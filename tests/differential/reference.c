@@ -122,6 +122,11 @@ static void settle_declared_types(struct load *load)
         load->outcome.unclear = "a sample that may reach past the limit";
 }
 
+static bool is_converted(struct type type)
+{
+    return !type_is_text(type) || type.kind == KIND_FIXED;
+}
+
 static bool is_bad_value(struct load *load, const struct record *record, size_t position)
 {
     const struct field *field = &record->fields[position];
@@ -132,7 +137,7 @@ static bool is_bad_value(struct load *load, const struct record *record, size_t 
         return true;
     if (!is_utf8(field->raw))
         load->outcome.unclear = "a character split by a quote or an escape";
-    if (type.kind == KIND_INFERRED || type_is_text(type))
+    if (type.kind == KIND_INFERRED || !is_converted(type))
         return false;
     struct slice text = value_text(load, record, position, type);
     return text.data && !read_value(text, type).data;
@@ -253,7 +258,7 @@ static void convert(struct load *load)
         for (size_t i = 0; i < count; i++) {
             struct type type = load->types[positions[i]];
             struct slice text = value_text(load, &load->kept.items[row], positions[i], type);
-            table_add_cell(table, text.data && !type_is_text(type) ? read_value(text, type) : text);
+            table_add_cell(table, text.data && is_converted(type) ? read_value(text, type) : text);
         }
     }
 }

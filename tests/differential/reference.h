@@ -66,7 +66,7 @@ bool read_number(struct slice text, char mark, struct number *number);
 bool number_is_integer(const struct number *number);
 bool read_moment(struct slice text, struct moment *moment);
 int days_in_month(int year, int month);
-/* The value's cell, or NULL_CELL if it does not fit the type, which is not text. */
+/* The value's cell, or NULL_CELL if it does not fit the type, which is not a string or binary. */
 struct slice read_value(struct slice text, struct type type);
 
 /* reference_types.c: what a column's values, trimmed and without nulls, say together. */

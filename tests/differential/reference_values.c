@@ -263,8 +263,21 @@ static struct slice moment_cell(struct slice text, struct type type)
     return ranged_cell((seconds * 1000000000 + moment.nanoseconds) / unit, 64, true);
 }
 
+static struct slice padded_cell(struct slice text, struct type type)
+{
+    size_t characters = 0;
+    for (size_t i = 0; i < text.size; i++)
+        characters += (text.data[i] & 0xc0) != 0x80;
+    if (text.size > type.bytes || (type.characters && characters > type.characters) ||
+        (text.size && text.data[text.size - 1] == '\0'))
+        return NULL_CELL;
+    return (struct slice){memcpy(scratch(type.bytes), text.data, text.size), type.bytes};
+}
+
 struct slice read_value(struct slice text, struct type type)
 {
+    if (type.kind == KIND_FIXED)
+        return padded_cell(text, type);
     if (type.kind == KIND_BOOL)
         return is_word(text, "true") || is_word(text, "false")
                    ? integer_cell(is_word(text, "true"), 8)

@@ -20,6 +20,9 @@ const char *type_spelling(struct type type)
     static const char *const names[] = {
         "",     "bool",      "int",          "uint",   "float",       "decimal", "date",
         "time", "timestamp", "timestamp_tz", "string", "string_view", "binary"};
+    if (type.kind == KIND_FIXED)
+        return type.characters ? formatted("fixed(%zu,%zu)", type.bytes, type.characters)
+                               : formatted("fixed(%zu)", type.bytes);
     const char *name = names[type.kind];
     if (type.kind == KIND_DECIMAL)
         return formatted("%s(%d,%d)", name, type.precision, type.scale);
@@ -58,6 +61,8 @@ const char *type_arrow_format(struct type type)
         return "vu";
     case KIND_BINARY:
         return "z";
+    case KIND_FIXED:
+        return formatted("w:%zu", type.bytes);
     default:
         return "u";
     }

@@ -17,7 +17,8 @@ enum kind {
     KIND_TIMESTAMP_TZ,
     KIND_STRING,
     KIND_STRING_VIEW,
-    KIND_BINARY
+    KIND_BINARY,
+    KIND_FIXED
 };
 
 /* Bits, so that a value can list the orders that it fits. */
@@ -30,8 +31,9 @@ enum order {
 
 struct type {
     enum kind kind;
-    int bits;             /* of integers and floats */
-    int precision, scale; /* of decimals */
+    int bits;                 /* of integers and floats */
+    int precision, scale;     /* of decimals */
+    size_t bytes, characters; /* of fixed columns; the second is 0 for no limit */
     bool nanoseconds, comma;
     unsigned order;
 };

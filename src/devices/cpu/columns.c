@@ -109,7 +109,7 @@ static struct spans without_quotes(const struct cpu_worker *cpu, struct spans ra
     return inner;
 }
 
-static void convert_fixed(struct cpu_worker *cpu, size_t index, const struct spans *spans)
+static void convert_typed(struct cpu_worker *cpu, size_t index, const struct spans *spans)
 {
     const struct column *column = &cpu->plan->columns[index];
     struct run *run = &cpu->run;
@@ -151,16 +151,37 @@ static void convert_fixed(struct cpu_worker *cpu, size_t index, const struct spa
         append_bits(start, rows_before, run->truths, run->count);
 }
 
+static struct text_column text_column_at(const struct cpu_worker *cpu, size_t index, size_t data)
+{
+    return (struct text_column){.data = cpu->parsed->arena.data + data,
+                                .dialect = &cpu->plan->grammar.dialect,
+                                .sightings = cpu->run.sightings,
+                                .deferred_sizes = csvjet_deferred_sizes(
+                                    cpu->plan, &cpu->plan->columns[index], cpu->run.check_utf8, 2)};
+}
+
+static void convert_fixed(struct cpu_worker *cpu, size_t index, const struct spans *spans)
+{
+    const struct parsed *parsed = cpu->parsed;
+    const struct type type = cpu->plan->columns[index].type;
+    const struct fixed_column out = {
+        text_column_at(cpu, index,
+                       parsed->columns[index].values + (size_t)parsed->rows * type.bytes),
+        type};
+    cpu->stages->find_non_empty(spans, cpu->run.valid);
+    for (size_t row = 0; (row = cpu->stages->pack_fixed(spans, row, &out)) < spans->count; row++) {
+        struct cell cell;
+        bool is_value = read_field(cpu, index, spans, row, &cell);
+        pad_value(&out, row, cell.text.at, is_value ? cursor_size(cell.text) : 0);
+        set_bit(cpu->run.valid, row, is_value);
+    }
+}
+
 static void convert_text(struct cpu_worker *cpu, size_t index, const struct spans *spans)
 {
     const struct parsed *parsed = cpu->parsed;
-    struct text_column out = {
-        .offsets = (int32_t *)(parsed->arena.data + parsed->columns[index].values) + parsed->rows,
-        .data = parsed->arena.data + parsed->columns[index].data,
-        .dialect = &cpu->plan->grammar.dialect,
-        .sightings = cpu->run.sightings,
-        .deferred_sizes =
-            csvjet_deferred_sizes(cpu->plan, &cpu->plan->columns[index], cpu->run.check_utf8, 2)};
+    struct text_column out = text_column_at(cpu, index, parsed->columns[index].data);
+    out.offsets = (int32_t *)(parsed->arena.data + parsed->columns[index].values) + parsed->rows;
     cpu->stages->find_non_empty(spans, cpu->run.valid);
     for (size_t row = 0; (row = cpu->stages->pack_text(spans, row, &out)) < spans->count; row++) {
         struct cell cell;
@@ -184,7 +205,9 @@ static bool try_columns(struct cpu_worker *cpu)
         const struct column *column = &cpu->plan->columns[i];
         cpu->columns[i].findings = (struct findings){0};
         select_column(cpu, column->field, &selection);
-        if (!is_text_type(column->type.id))
+        if (!is_verbatim_type(column->type.id))
+            convert_typed(cpu, i, &selection.spans);
+        else if (column->type.id == TYPE_FIXED)
             convert_fixed(cpu, i, &selection.spans);
         else if (csvjet_cpu_has_text_room(cpu, i, selection.total))
             convert_text(cpu, i, &selection.spans);

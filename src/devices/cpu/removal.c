@@ -42,10 +42,9 @@ static void remove_row(struct cpu_worker *cpu, size_t row, size_t count)
 static bool showed_anything_new(const struct cpu_worker *cpu)
 {
     for (size_t i = 0; i < cpu->plan->column_count; i++) {
-        const struct schema_column *column = &cpu->plan->table[table_position(cpu->plan, i)];
         const struct findings *found = &cpu->columns[i].findings;
-        uint32_t news = found->evidence & ~(column->evidence | cpu->parsed->findings[i].evidence);
-        if (found->misfits || (column->typing == INFERRING ? news : news & SAW_OUT_OF_RANGE))
+        if (found->misfits ||
+            csvjet_is_news(cpu->plan, i, found->evidence & ~cpu->parsed->findings[i].evidence))
             return true;
     }
     return false;

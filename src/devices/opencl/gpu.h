@@ -88,7 +88,11 @@ int csvjet_gpu_program(struct gpu *gpu, const char *const *lines, size_t count, 
     X(shuffle_rest)                                                                                \
     X(measure_text)                                                                                \
     X(place_text)                                                                                  \
-    X(pack_text)
+    X(pack_text)                                                                                   \
+    X(pack_fixed)                                                                                  \
+    X(number_rows)                                                                                 \
+    X(gather_bits)                                                                                 \
+    X(gather_values)
 
 enum kernel {
 #define NUMBER_KERNEL(name) KERNEL_##name,
@@ -105,6 +109,7 @@ enum buffer {
     BUFFER_COLUMNS,
     BUFFER_PLACEMENTS,
     BUFFER_TEXT_PLACEMENTS,
+    BUFFER_FIXED_PLACEMENTS,
     BUFFER_SUMMARY,
     BUFFER_EFFECTS,
     BUFFER_START_STATES,
@@ -119,6 +124,9 @@ enum buffer {
     BUFFER_TEXT_SIZES,
     BUFFER_DEFERRED,
     BUFFER_SOURCES,
+    BUFFER_DRAFT, /* these three: see cl/gather.cl */
+    BUFFER_DRAFT_SOURCES,
+    BUFFER_DRAFT_ROWS,
     BUFFER_ARENA,
     BUFFER_COUNT
 };
@@ -132,7 +140,9 @@ struct sent_plan {
     uint64_t serial;
     struct placement *placements;
     struct text_placement *text_placements;
-    uint32_t bitmaps, strips, text_columns;
+    struct fixed_placement *fixed_placements; /* within the allocation of the last */
+    uint64_t strips;
+    uint32_t bitmaps, text_columns, fixed_columns;
 };
 
 /* Each worker has a queue of its own, so one's transfers overlap another's kernels. */
@@ -201,6 +211,8 @@ int csvjet_gpu_take_records(struct worker *worker, const struct grammar *grammar
 /* A buffer that must grow loses its contents. */
 void csvjet_gpu_reserve(struct gpu_worker *worker, enum buffer buffer, size_t size);
 void csvjet_gpu_zero(struct gpu_worker *worker, enum buffer buffer, size_t offset, size_t size);
+
+void csvjet_gpu_copy(struct gpu_worker *worker, enum buffer to, enum buffer from, size_t size);
 
 /* `bytes` must stay unchanged until the next read or check. */
 void csvjet_gpu_write(struct gpu_worker *worker, enum buffer buffer, const void *bytes,

@@ -2,103 +2,11 @@
  *
  * A clean chunk waits for the device twice: for the counts that size its buffers, and at the end.
  * Its rows are taken to be its records, and compact checks that on the way. Any other chunk has its
- * rows listed first, and is shuffled again if bad values remove some of them. */
+ * rows listed first, and listed again if bad values remove some of them. */
 #include <stdlib.h>
 #include <string.h>
 
-#include "devices/opencl/gpu.h"
-
-#define BUFFER(name)                                                                               \
-    {                                                                                              \
-        sizeof(cl_mem), &worker->buffers[BUFFER_##name]                                            \
-    }
-#define NUMBER(value)                                                                              \
-    {                                                                                              \
-        sizeof(cl_uint), &(cl_uint)                                                                \
-        {                                                                                          \
-            (cl_uint)(value)                                                                       \
-        }                                                                                          \
-    }
-#define SHAPE                                                                                      \
-    {                                                                                              \
-        sizeof job->shape, &job->shape                                                             \
-    }
-#define LAUNCH(kernel, groups, lines, ...)                                                         \
-    do {                                                                                           \
-        const struct argument arguments[] = {__VA_ARGS__};                                         \
-        _Static_assert(COUNT_OF(arguments) <= MOST_ARGUMENTS, "too many arguments");               \
-        csvjet_gpu_launch(worker, kernel, groups, lines, arguments, COUNT_OF(arguments));          \
-    } while (0)
-
-enum {
-    /* Enough work-groups to fill any device. */
-    PLENTY_OF_GROUPS = 4096,
-    MOST_TILE_ROWS = 2048
-};
-
-struct job {
-    const struct plan *plan;
-    size_t size, tiles;
-    struct table_shape shape;
-    size_t alignment; /* of everything in the arena */
-};
-
-static size_t divide_up(size_t count, size_t divisor)
-{
-    return (count + divisor - 1) / divisor;
-}
-
-static size_t bytes_of(size_t units)
-{
-    return units * ARENA_UNIT;
-}
-
-static size_t pitch_of(size_t count)
-{
-    return divide_up(count, 4) * 4;
-}
-
-static size_t count_tiles(const struct gpu_worker *worker, size_t size)
-{
-    return divide_up(size, worker->gpu->group_size * WORD_BYTES);
-}
-
-static void scan(struct gpu_worker *worker, const struct grammar *grammar, size_t size)
-{
-    const size_t tiles = count_tiles(worker, size), pitch = pitch_of(tiles), plain_states = 3;
-    csvjet_gpu_reserve(worker, BUFFER_EFFECTS, tiles * sizeof(uint64_t));
-    csvjet_gpu_reserve(worker, BUFFER_START_STATES, tiles);
-    csvjet_gpu_reserve(worker, BUFFER_MASKS,
-                       tiles * worker->gpu->group_size * 2 * sizeof(uint64_t));
-    csvjet_gpu_reserve(worker, BUFFER_TILE_COUNTS, COUNT_KINDS * pitch * sizeof(uint32_t));
-    for (int is_redo = 0; is_redo <= (tiles > 1); is_redo++) {
-        if (is_redo)
-            LAUNCH(KERNEL_fold_effects, 1, 1, BUFFER(EFFECTS), NUMBER(tiles),
-                   NUMBER(grammar->is_plain ? plain_states : grammar->state_count),
-                   BUFFER(START_STATES));
-        LAUNCH(grammar->is_plain ? KERNEL_scan_plain : KERNEL_scan_general, tiles, 1, BUFFER(TEXT),
-               NUMBER(size), BUFFER(GRAMMAR), BUFFER(START_STATES), NUMBER(is_redo),
-               BUFFER(EFFECTS), BUFFER(MASKS), BUFFER(TILE_COUNTS), NUMBER(pitch), BUFFER(SUMMARY));
-    }
-    LAUNCH(KERNEL_prefix_sum, COUNT_KINDS, 1, BUFFER(TILE_COUNTS), NUMBER(tiles), NUMBER(pitch),
-           BUFFER(SUMMARY), NUMBER(0));
-}
-
-size_t csvjet_gpu_find_last_cut(struct gpu_worker *worker, const struct grammar *grammar,
-                                size_t size)
-{
-    const size_t tiles = count_tiles(worker, size);
-    struct summary summary = {0};
-    worker->plan.serial = 0;
-    csvjet_gpu_write(worker, BUFFER_GRAMMAR, grammar, sizeof *grammar);
-    csvjet_gpu_reserve(worker, BUFFER_SUMMARY, sizeof summary);
-    csvjet_gpu_zero(worker, BUFFER_SUMMARY, 0, sizeof summary);
-    scan(worker, grammar, size);
-    LAUNCH(KERNEL_find_last_cut, tiles, 1, BUFFER(TEXT), NUMBER(size), BUFFER(MASKS),
-           BUFFER(TILE_COUNTS), NUMBER(pitch_of(tiles)), BUFFER(SUMMARY));
-    csvjet_gpu_read(worker, BUFFER_SUMMARY, 0, &summary, sizeof summary);
-    return summary.last_cut;
-}
+#include "devices/opencl/pipeline.h"
 
 static void compact(struct gpu_worker *worker, const struct job *job, uint32_t stride)
 {
@@ -147,103 +55,6 @@ static void list_rows(struct gpu_worker *worker, struct job *job)
     job->shape.rows = worker->summary->rows;
 }
 
-static void lay_out_arena(const struct gpu_worker *worker, struct job *job)
-{
-    struct table_shape *shape = &job->shape;
-    const size_t unit = job->alignment / ARENA_UNIT;
-    shape->bitmap_units = (uint32_t)(divide_up(bitmap_size(shape->rows), job->alignment) * unit);
-    /* Text has one offset more than its rows. */
-    shape->strip_units = (uint32_t)(divide_up(shape->rows + (size_t)1, job->alignment) * unit);
-    shape->first_strip_unit = worker->plan.bitmaps * shape->bitmap_units;
-    shape->first_text_unit = shape->first_strip_unit + worker->plan.strips * shape->strip_units;
-}
-
-/* Takes as many rows to a tile as nearly always fit in local memory. */
-static void choose_tiles(const struct gpu_worker *worker, struct job *job)
-{
-    const uint32_t *counts = worker->summary->counts;
-    size_t staged = job->size - counts[COUNT_DROPPED] + counts[COUNT_FIELDS] * sizeof(uint16_t);
-    size_t fitting = (size_t)(0.88 * STAGE_BYTES * job->shape.rows / (double)staged);
-    uint32_t rows = BITMAP_ROWS;
-    while (rows * 2 <= MIN(fitting, MOST_TILE_ROWS))
-        rows *= 2;
-    /* Where few of the bytes are converted, copying them all would not pay. */
-    job->shape.stages_tiles =
-        fitting >= BITMAP_ROWS && job->plan->column_count * 6 >= job->plan->field_count;
-    job->shape.tile_rows = job->shape.stages_tiles || job->plan->column_count > 32
-                               ? rows
-                               : (uint32_t)worker->gpu->group_size;
-}
-
-static struct argument stripped_text(const struct gpu_worker *worker)
-{
-    bool is_stripped = worker->summary->counts[COUNT_DROPPED];
-    return (struct argument){sizeof(cl_mem),
-                             &worker->buffers[is_stripped ? BUFFER_STRIPPED : BUFFER_TEXT]};
-}
-
-static void pack_text(struct gpu_worker *worker, const struct job *job)
-{
-    const size_t rows = job->shape.rows, columns = worker->plan.text_columns;
-    const size_t groups = divide_up(rows, worker->gpu->group_size), pitch = pitch_of(groups);
-    csvjet_gpu_reserve(worker, BUFFER_SUMS, columns * pitch * sizeof(uint32_t));
-    csvjet_gpu_reserve(worker, BUFFER_TEXT_SIZES, columns * sizeof(uint32_t));
-    LAUNCH(KERNEL_measure_text, groups, columns, SHAPE, NUMBER(columns), BUFFER(PLACEMENTS),
-           BUFFER(TEXT_PLACEMENTS), BUFFER(ARENA), BUFFER(SUMS), NUMBER(pitch));
-    LAUNCH(KERNEL_prefix_sum, columns, 1, BUFFER(SUMS), NUMBER(groups), NUMBER(pitch),
-           BUFFER(TEXT_SIZES), NUMBER(0));
-    LAUNCH(KERNEL_place_text, 1, 1, BUFFER(TEXT_SIZES), NUMBER(columns), NUMBER(job->alignment),
-           BUFFER(TEXT_PLACEMENTS), BUFFER(SUMMARY));
-    LAUNCH(KERNEL_pack_text, groups, columns, SHAPE, NUMBER(columns), BUFFER(PLACEMENTS),
-           BUFFER(TEXT_PLACEMENTS), BUFFER(ARENA), BUFFER(SUMS), NUMBER(pitch),
-           stripped_text(worker), BUFFER(SOURCES), BUFFER(SUMMARY));
-}
-
-static void shuffle(struct gpu_worker *worker, struct job *job)
-{
-    const struct plan *plan = job->plan;
-    const size_t rows = job->shape.rows, columns = plan->column_count,
-                 group = worker->gpu->group_size;
-    const size_t fresh = offsetof(struct summary, has_bad_values);
-    const size_t most_text = job->size - worker->summary->counts[COUNT_FIELDS];
-    lay_out_arena(worker, job);
-    choose_tiles(worker, job);
-    const size_t deferred_bytes = columns * bytes_of(job->shape.bitmap_units),
-                 tiles = divide_up(rows, job->shape.tile_rows);
-    csvjet_gpu_reserve(worker, BUFFER_ARENA,
-                       bytes_of(job->shape.first_text_unit) +
-                           (worker->plan.text_columns
-                                ? most_text + worker->plan.text_columns * job->alignment
-                                : 0));
-    csvjet_gpu_reserve(worker, BUFFER_DEFERRED, deferred_bytes);
-    csvjet_gpu_reserve(worker, BUFFER_SOURCES, worker->plan.text_columns * rows * sizeof(uint32_t));
-    if (!worker->gpu->has_ptx) {
-        csvjet_gpu_zero(worker, BUFFER_ARENA, 0, bytes_of(job->shape.first_strip_unit));
-        csvjet_gpu_zero(worker, BUFFER_DEFERRED, 0, deferred_bytes);
-    }
-    if (!job->shape.stride)
-        csvjet_gpu_zero(worker, BUFFER_SUMMARY, fresh, summary_size(plan) - fresh);
-
-    const struct argument table[] = {
-        SHAPE,           stripped_text(worker), BUFFER(FIELD_ENDS),
-        BUFFER(RECORDS), BUFFER(ROWS),          BUFFER(RULES),
-        BUFFER(COLUMNS), BUFFER(PLACEMENTS),    BUFFER(TEXT_PLACEMENTS),
-        BUFFER(ARENA),   BUFFER(DEFERRED),      BUFFER(SOURCES),
-        BUFFER(SUMMARY), BUFFER(STATUSES)};
-    /* A wide table has few tiles, so its columns are shared out as well. */
-    size_t slices = job->shape.stages_tiles || !tiles
-                        ? 1
-                        : MIN(divide_up(PLENTY_OF_GROUPS, tiles), divide_up(columns, 32));
-    csvjet_gpu_launch(worker, KERNEL_shuffle_common, tiles, columns ? slices : 0, table,
-                      COUNT_OF(table) - 1);
-    csvjet_gpu_launch(worker, KERNEL_shuffle_rest,
-                      MIN(divide_up(rows, group), divide_up(4 * PLENTY_OF_GROUPS, columns + 1)),
-                      columns, table, COUNT_OF(table));
-    if (worker->plan.text_columns && rows)
-        pack_text(worker, job);
-    csvjet_gpu_read(worker, BUFFER_SUMMARY, 0, worker->summary, summary_size(plan));
-}
-
 /* The fields of every record, if the counts allow that all are rows; otherwise 0. */
 static uint32_t usual_stride(const struct gpu_worker *worker, const struct plan *plan)
 {
@@ -257,13 +68,41 @@ static uint32_t usual_stride(const struct gpu_worker *worker, const struct plan 
                                                                                            : 0;
 }
 
+static void read_findings(struct gpu_worker *worker, const struct job *job)
+{
+    csvjet_gpu_read(worker, BUFFER_SUMMARY, 0, worker->summary, summary_size(job->plan));
+}
+
+/* A rejected row must give no evidence, and nothing says which row gave what. */
+static bool showed_anything_new(const struct gpu_worker *worker, const struct plan *plan)
+{
+    const struct column_summary *found = (const struct column_summary *)(worker->summary + 1);
+    for (size_t i = 0; i < plan->column_count; i++)
+        if (found[i].misfits || csvjet_is_news(plan, i, found[i].evidence))
+            return true;
+    return false;
+}
+
+static void settle_bad_values(struct gpu_worker *worker, struct job *job)
+{
+    const struct table_shape draft = job->shape;
+    const bool gathers = draft.drops_bad_rows && !showed_anything_new(worker, job->plan);
+    if (gathers)
+        csvjet_gpu_keep_draft(worker, job);
+    list_rows(worker, job);
+    if (gathers)
+        csvjet_gpu_gather(worker, job, draft);
+    else if (draft.drops_bad_rows)
+        csvjet_gpu_shuffle(worker, job);
+}
+
 static void run_kernels(struct gpu_worker *worker, struct job *job)
 {
     const struct plan *plan = job->plan;
     const struct dialect *dialect = &plan->grammar.dialect;
     const struct summary *summary = worker->summary;
     csvjet_gpu_zero(worker, BUFFER_SUMMARY, 0, summary_size(plan));
-    scan(worker, &plan->grammar, job->size);
+    csvjet_gpu_scan(worker, &plan->grammar, job->size);
     csvjet_gpu_read(worker, BUFFER_SUMMARY, 0, worker->summary, sizeof *summary);
     if (worker->status)
         return;
@@ -281,18 +120,20 @@ static void run_kernels(struct gpu_worker *worker, struct job *job)
         return;
     compact(worker, job, job->shape.stride);
     if (job->shape.stride) {
-        shuffle(worker, job);
+        csvjet_gpu_shuffle(worker, job);
+        csvjet_gpu_pack_text(worker, job);
+        read_findings(worker, job);
         if (!summary->is_irregular && !summary->has_bad_values)
             return;
     }
     judge_records(worker, job);
     list_rows(worker, job);
-    shuffle(worker, job);
-    if (summary->has_bad_values) {
-        list_rows(worker, job);
-        if (job->shape.drops_bad_rows)
-            shuffle(worker, job);
-    }
+    csvjet_gpu_shuffle(worker, job);
+    read_findings(worker, job);
+    if (summary->has_bad_values)
+        settle_bad_values(worker, job);
+    csvjet_gpu_pack_text(worker, job);
+    read_findings(worker, job);
     worker->expects_trouble = summary->flagged != 0;
 }
 
@@ -306,17 +147,19 @@ static void report(const struct gpu_worker *worker, const struct job *job, struc
     parsed->first_stray_text = ~summary->first_stray_text;
     parsed->sightings = (summary->has_non_ascii ? SAW_NON_ASCII : 0) |
                         (summary->counts[COUNT_EMPTY_LINES] ? SAW_EMPTY_LINE : 0);
+    const struct fixed_placement *fixed = worker->plan.fixed_placements;
     for (size_t i = 0; parsed->rows && i < job->plan->column_count; i++) {
         parsed->findings[i] =
             (struct findings){found[i].evidence, found[i].misfits, ~found[i].first_misfit};
         const struct placement *place = &worker->plan.placements[i];
         const size_t bitmap = bytes_of(shape->bitmap_units), validity = place->validity * bitmap;
+        const size_t strip =
+            job->plan->columns[i].type.id == TYPE_FIXED ? fixed++->values : place->values;
         parsed->columns[i] = (struct batch_column){
             .validity = validity,
             .values = job->plan->columns[i].type.id == TYPE_BOOL
                           ? validity + bitmap
-                          : bytes_of(shape->first_strip_unit +
-                                     (size_t)place->values * shape->strip_units),
+                          : bytes_of(shape->first_strip_unit + strip * shape->strip_units),
             .data = bytes_of((size_t)shape->first_text_unit + found[i].text_unit)};
     }
 }

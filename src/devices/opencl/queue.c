@@ -57,6 +57,16 @@ void csvjet_gpu_zero(struct gpu_worker *worker, enum buffer buffer, size_t offse
                                                            NULL, NULL));
 }
 
+void csvjet_gpu_copy(struct gpu_worker *worker, enum buffer to, enum buffer from, size_t size)
+{
+    csvjet_gpu_reserve(worker, to, size);
+    if (!worker->status && size)
+        csvjet_gpu_note(worker, "copying",
+                        worker->gpu->cl->EnqueueCopyBuffer(worker->queue, worker->buffers[from],
+                                                           worker->buffers[to], 0, 0, size, 0, NULL,
+                                                           NULL));
+}
+
 void csvjet_gpu_write(struct gpu_worker *worker, enum buffer buffer, const void *bytes, size_t size)
 {
     csvjet_gpu_reserve(worker, buffer, size);

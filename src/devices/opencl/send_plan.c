@@ -3,9 +3,18 @@
 
 #include "devices/opencl/gpu.h"
 
+static void number_as_text(struct sent_plan *sent, const struct plan *plan, uint32_t column,
+                           uint32_t number)
+{
+    sent->text_placements[column].deferred_sizes =
+        csvjet_deferred_sizes(plan, &plan->columns[column], false, 1);
+    sent->text_placements[column].number = number;
+    sent->text_placements[number].column = column;
+}
+
 static void place_columns(struct sent_plan *sent, const struct plan *plan)
 {
-    sent->bitmaps = sent->strips = sent->text_columns = 0;
+    sent->strips = sent->bitmaps = sent->text_columns = sent->fixed_columns = 0;
     for (uint32_t i = 0; i < plan->column_count; i++) {
         const struct column *column = &plan->columns[i];
         sent->placements[i] =
@@ -16,15 +25,26 @@ static void place_columns(struct sent_plan *sent, const struct plan *plan)
                                         (column->declared ? IS_DECLARED : 0) |
                                         (column->type.id == TYPE_BINARY ? 0 : MUST_BE_UTF8),
                                .field = column->field,
-                               .values = sent->strips,
+                               .values = (uint32_t)sent->strips,
                                .validity = sent->bitmaps};
         sent->bitmaps += column->type.id == TYPE_BOOL ? 2 : 1;
         sent->strips += column->fast_path == FAST_TEXT ? sizeof(int32_t) : column->width;
-        if (column->fast_path != FAST_TEXT)
+        if (column->fast_path == FAST_TEXT)
+            number_as_text(sent, plan, i, sent->text_columns++);
+    }
+}
+
+static void place_fixed_columns(struct sent_plan *sent, const struct plan *plan)
+{
+    for (uint32_t i = 0; i < plan->column_count; i++) {
+        struct placement *place = &sent->placements[i];
+        if (place->fast_path != FAST_FIXED)
             continue;
-        sent->text_placements[i].deferred_sizes = csvjet_deferred_sizes(plan, column, false, 1);
-        sent->text_placements[i].number = sent->text_columns;
-        sent->text_placements[sent->text_columns++].column = i;
+        const uint32_t number = sent->fixed_columns++;
+        sent->fixed_placements[number] = (struct fixed_placement){i, place->values};
+        place->fast_path = FAST_TEXT;
+        place->values = (uint32_t)(sent->strips + number * sizeof(uint32_t));
+        number_as_text(sent, plan, i, sent->text_columns + number);
     }
 }
 
@@ -50,12 +70,15 @@ void csvjet_gpu_send_plan(struct gpu_worker *worker, const struct plan *plan)
     free(sent->placements);
     free(sent->text_placements);
     sent->placements = calloc(count + 1, sizeof *sent->placements);
-    sent->text_placements = calloc(count + 1, sizeof *sent->text_placements);
+    sent->text_placements =
+        calloc(count + 1, sizeof *sent->text_placements + sizeof *sent->fixed_placements);
     if (!sent->placements || !sent->text_placements) {
         csvjet_gpu_note(worker, "allocating", CL_OUT_OF_HOST_MEMORY);
         return;
     }
+    sent->fixed_placements = (struct fixed_placement *)(sent->text_placements + count);
     place_columns(sent, plan);
+    place_fixed_columns(sent, plan);
     sent->serial = plan->serial;
     find_summary_memory(worker, summary_size(plan));
     csvjet_gpu_reserve(worker, BUFFER_SUMMARY, summary_size(plan));
@@ -65,4 +88,7 @@ void csvjet_gpu_send_plan(struct gpu_worker *worker, const struct plan *plan)
     csvjet_gpu_write(worker, BUFFER_PLACEMENTS, sent->placements, count * sizeof *sent->placements);
     csvjet_gpu_write(worker, BUFFER_TEXT_PLACEMENTS, sent->text_placements,
                      count * sizeof *sent->text_placements);
+    if (sent->fixed_columns)
+        csvjet_gpu_write(worker, BUFFER_FIXED_PLACEMENTS, sent->fixed_placements,
+                         sent->fixed_columns * sizeof *sent->fixed_placements);
 }

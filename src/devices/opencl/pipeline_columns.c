@@ -1,0 +1,154 @@
+/* The kernels that turn a chunk's rows into columns, and the arena that they fill. */
+#include "devices/opencl/pipeline.h"
+
+enum {
+    /* Enough work-groups to fill any device. */
+    PLENTY_OF_GROUPS = 4096,
+    MOST_TILE_ROWS = 2048
+};
+
+/* Where the strips end that hold the sizes of fixed columns. */
+static uint64_t last_unit(const struct gpu_worker *worker, const struct table_shape *shape)
+{
+    return shape->first_strip_unit +
+           (worker->plan.strips + worker->plan.fixed_columns * sizeof(uint32_t)) *
+               shape->strip_units;
+}
+
+static size_t sources_size(const struct gpu_worker *worker, const struct job *job)
+{
+    return (worker->plan.text_columns + worker->plan.fixed_columns) * sizeof(uint32_t) *
+           job->shape.rows;
+}
+
+static void lay_out_arena(struct gpu_worker *worker, struct job *job)
+{
+    struct table_shape *shape = &job->shape;
+    const size_t unit = job->alignment / ARENA_UNIT;
+    shape->bitmap_units = (uint32_t)(divide_up(bitmap_size(shape->rows), job->alignment) * unit);
+    /* Text has one offset more than its rows. */
+    shape->strip_units = (uint32_t)(divide_up(shape->rows + (size_t)1, job->alignment) * unit);
+    shape->first_strip_unit = worker->plan.bitmaps * shape->bitmap_units;
+    shape->first_text_unit =
+        (uint32_t)(shape->first_strip_unit + worker->plan.strips * shape->strip_units);
+    /* Wide fixed columns can outgrow what the kernels address; the other half is left for text. */
+    if (last_unit(worker, shape) > INT32_MAX)
+        csvjet_gpu_note(worker, "allocating", CL_INVALID_BUFFER_SIZE);
+}
+
+/* Takes as many rows to a tile as nearly always fit in local memory. */
+static void choose_tiles(const struct gpu_worker *worker, struct job *job)
+{
+    const uint32_t *counts = worker->summary->counts;
+    size_t staged = job->size - counts[COUNT_DROPPED] + counts[COUNT_FIELDS] * sizeof(uint16_t);
+    size_t fitting = (size_t)(0.88 * STAGE_BYTES * job->shape.rows / (double)staged);
+    uint32_t rows = BITMAP_ROWS;
+    while (rows * 2 <= MIN(fitting, MOST_TILE_ROWS))
+        rows *= 2;
+    /* Where few of the bytes are converted, copying them all would not pay. */
+    job->shape.stages_tiles =
+        fitting >= BITMAP_ROWS && job->plan->column_count * 6 >= job->plan->field_count;
+    job->shape.tile_rows = job->shape.stages_tiles || job->plan->column_count > 32
+                               ? rows
+                               : (uint32_t)worker->gpu->group_size;
+}
+
+static struct argument stripped_text(const struct gpu_worker *worker)
+{
+    bool is_stripped = worker->summary->counts[COUNT_DROPPED];
+    return (struct argument){sizeof(cl_mem),
+                             &worker->buffers[is_stripped ? BUFFER_STRIPPED : BUFFER_TEXT]};
+}
+
+void csvjet_gpu_pack_text(struct gpu_worker *worker, const struct job *job)
+{
+    const size_t rows = job->shape.rows, columns = worker->plan.text_columns;
+    const size_t groups = divide_up(rows, worker->gpu->group_size), pitch = pitch_of(groups);
+    if (!rows || !columns)
+        return;
+    csvjet_gpu_reserve(worker, BUFFER_SUMS, columns * pitch * sizeof(uint32_t));
+    csvjet_gpu_reserve(worker, BUFFER_TEXT_SIZES, columns * sizeof(uint32_t));
+    LAUNCH(KERNEL_measure_text, groups, columns, SHAPE, NUMBER(columns), BUFFER(PLACEMENTS),
+           BUFFER(TEXT_PLACEMENTS), BUFFER(ARENA), BUFFER(SUMS), NUMBER(pitch));
+    LAUNCH(KERNEL_prefix_sum, columns, 1, BUFFER(SUMS), NUMBER(groups), NUMBER(pitch),
+           BUFFER(TEXT_SIZES), NUMBER(0));
+    LAUNCH(KERNEL_place_text, 1, 1, BUFFER(TEXT_SIZES), NUMBER(columns), NUMBER(job->alignment),
+           BUFFER(TEXT_PLACEMENTS), BUFFER(SUMMARY));
+    LAUNCH(KERNEL_pack_text, groups, columns, SHAPE, NUMBER(columns), BUFFER(PLACEMENTS),
+           BUFFER(TEXT_PLACEMENTS), BUFFER(ARENA), BUFFER(SUMS), NUMBER(pitch),
+           stripped_text(worker), BUFFER(SOURCES), BUFFER(SUMMARY));
+}
+
+#define TABLE                                                                                      \
+    SHAPE, stripped_text(worker), BUFFER(FIELD_ENDS), BUFFER(RECORDS), BUFFER(ROWS),               \
+        BUFFER(RULES), BUFFER(COLUMNS), BUFFER(PLACEMENTS), BUFFER(TEXT_PLACEMENTS),               \
+        BUFFER(ARENA), BUFFER(DEFERRED), BUFFER(SOURCES), BUFFER(SUMMARY)
+
+static void pack_fixed(struct gpu_worker *worker, const struct job *job)
+{
+    if (worker->plan.fixed_columns)
+        LAUNCH(KERNEL_pack_fixed, divide_up(job->shape.rows, worker->gpu->group_size),
+               worker->plan.fixed_columns, TABLE, BUFFER(STATUSES), BUFFER(FIXED_PLACEMENTS),
+               NUMBER(worker->plan.fixed_columns));
+}
+
+void csvjet_gpu_shuffle(struct gpu_worker *worker, struct job *job)
+{
+    const struct plan *plan = job->plan;
+    const size_t rows = job->shape.rows, columns = plan->column_count,
+                 group = worker->gpu->group_size;
+    const size_t fresh = offsetof(struct summary, has_bad_values);
+    const size_t most_text = job->size - worker->summary->counts[COUNT_FIELDS];
+    lay_out_arena(worker, job);
+    choose_tiles(worker, job);
+    const size_t deferred_bytes = columns * bytes_of(job->shape.bitmap_units),
+                 tiles = divide_up(rows, job->shape.tile_rows);
+    const size_t text_room =
+        worker->plan.text_columns ? most_text + worker->plan.text_columns * job->alignment : 0;
+    csvjet_gpu_reserve(worker, BUFFER_ARENA,
+                       MAX(bytes_of(job->shape.first_text_unit) + text_room,
+                           bytes_of(last_unit(worker, &job->shape))));
+    csvjet_gpu_reserve(worker, BUFFER_DEFERRED, deferred_bytes);
+    csvjet_gpu_reserve(worker, BUFFER_SOURCES, sources_size(worker, job));
+    if (!worker->gpu->has_ptx) {
+        csvjet_gpu_zero(worker, BUFFER_ARENA, 0, bytes_of(job->shape.first_strip_unit));
+        csvjet_gpu_zero(worker, BUFFER_DEFERRED, 0, deferred_bytes);
+    }
+    if (!job->shape.stride)
+        csvjet_gpu_zero(worker, BUFFER_SUMMARY, fresh, summary_size(plan) - fresh);
+
+    /* A wide table has few tiles, so its columns are shared out as well. */
+    size_t slices = job->shape.stages_tiles || !tiles
+                        ? 1
+                        : MIN(divide_up(PLENTY_OF_GROUPS, tiles), divide_up(columns, 32));
+    LAUNCH(KERNEL_shuffle_common, tiles, columns ? slices : 0, TABLE);
+    LAUNCH(KERNEL_shuffle_rest,
+           MIN(divide_up(rows, group), divide_up(4 * PLENTY_OF_GROUPS, columns + 1)), columns,
+           TABLE, BUFFER(STATUSES));
+    pack_fixed(worker, job);
+}
+
+void csvjet_gpu_keep_draft(struct gpu_worker *worker, const struct job *job)
+{
+    csvjet_gpu_copy(worker, BUFFER_DRAFT, BUFFER_ARENA, bytes_of(last_unit(worker, &job->shape)));
+    csvjet_gpu_copy(worker, BUFFER_DRAFT_SOURCES, BUFFER_SOURCES, sources_size(worker, job));
+    csvjet_gpu_reserve(worker, BUFFER_DRAFT_ROWS,
+                       worker->summary->counts[COUNT_RECORDS] * sizeof(uint32_t));
+    LAUNCH(KERNEL_number_rows, divide_up(job->shape.rows, worker->gpu->group_size), 1, BUFFER(ROWS),
+           NUMBER(job->shape.rows), BUFFER(DRAFT_ROWS));
+}
+
+void csvjet_gpu_gather(struct gpu_worker *worker, struct job *job, struct table_shape draft)
+{
+    const size_t group = worker->gpu->group_size;
+    const struct argument draft_shape = {sizeof draft, &draft};
+    lay_out_arena(worker, job);
+    LAUNCH(KERNEL_gather_bits,
+           divide_up(bytes_of(job->shape.bitmap_units) / sizeof(uint32_t), group),
+           worker->plan.bitmaps, draft_shape, BUFFER(DRAFT), SHAPE, BUFFER(ARENA), BUFFER(ROWS),
+           BUFFER(DRAFT_ROWS), NUMBER(worker->plan.bitmaps));
+    LAUNCH(KERNEL_gather_values, divide_up(job->shape.rows, group), job->shape.columns, draft_shape,
+           BUFFER(DRAFT), SHAPE, BUFFER(ARENA), BUFFER(ROWS), BUFFER(DRAFT_ROWS),
+           BUFFER(PLACEMENTS), BUFFER(TEXT_PLACEMENTS), BUFFER(DRAFT_SOURCES), BUFFER(SOURCES));
+    pack_fixed(worker, job);
+}
