@@ -35,6 +35,8 @@ static const char *spell_type(const char *format)
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (strcmp(format, names[i][0]) == 0)
             return names[i][1];
+    if (format[0] == 'w')
+        return formatted("fixed(%s)", format + strlen("w:"));
     return format[0] == 'd' ? formatted("decimal(%s)", format + strlen("d:")) : format;
 }
 
@@ -111,7 +113,7 @@ const char *spell_cell(struct slice cell, const char *format)
 {
     if (!cell.data)
         return "~";
-    if (strchr("uvz", format[0]))
+    if (strchr("uvwz", format[0]))
         return spell_bytes(cell, format[0] == 'z');
     if (format[0] == 'b')
         return cell.data[0] ? "true" : "false";
