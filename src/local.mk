@@ -94,6 +94,15 @@ libcore_la_SOURCES = \
 	src/plan/records.h \
 	src/plan/schema.c \
 	src/plan/schema.h \
+	src/ranges/api.h \
+	src/ranges/boundary.c \
+	src/ranges/coordinator.c \
+	src/ranges/fold.c \
+	src/ranges/identity.c \
+	src/ranges/ranges.h \
+	src/ranges/summary.c \
+	src/ranges/summary.h \
+	src/ranges/worker.c \
 	src/reader/inputs.c \
 	src/reader/job.c \
 	src/reader/ledger.c \

@@ -14,6 +14,8 @@ tests_library_suites_SOURCES = \
 	tests/differential/support.c \
 	tests/library/backends.c \
 	tests/library/bad_rows.c \
+	tests/library/by_ranges.c \
+	tests/library/by_ranges.h \
 	tests/library/compression.c \
 	tests/library/concurrency.c \
 	tests/library/detection.c \
@@ -42,6 +44,8 @@ tests_library_suites_SOURCES = \
 	tests/library/numbers.c \
 	tests/library/on_device.c \
 	tests/library/options.c \
+	tests/library/range_calls.c \
+	tests/library/ranges.c \
 	tests/library/readers.c \
 	tests/library/records.c \
 	tests/library/spell.c \
