@@ -127,9 +127,10 @@ int csvjet_pass_next(struct pass *pass, struct result **result, csvjet_error *er
         if (*result)
             count_result(pass, *result);
         uint64_t total = pass->policy.total_size;
+        load->progress_done = total ? MIN(pass->bytes_done, total) : pass->bytes_done;
+        load->progress_total = total;
         if (load->progress && (*result || !is_settled) &&
-            load->progress(load->progress_user,
-                           total ? MIN(pass->bytes_done, total) : pass->bytes_done, total))
+            load->progress(load->progress_user, load->progress_done, total))
             return fail_cancelled(error);
     }
     return 0;

@@ -41,6 +41,7 @@ struct load {
     atomic_bool interrupted; /* cancelled, or a pass is stopping: waits for a pipe end */
     csvjet_progress_fn *progress;
     void *progress_user;
+    uint64_t progress_done, progress_total; /* the latest figures, for later work to repeat */
 };
 
 struct pass_goal {
