@@ -133,12 +133,17 @@ libcore_la_SOURCES = \
 	src/scheduler/work.c \
 	src/sort/crew.c \
 	src/sort/crew.h \
+	src/sort/device_runs.c \
+	src/sort/device_split.c \
 	src/sort/keys.c \
 	src/sort/layout.c \
 	src/sort/outlet.c \
 	src/sort/outlet.h \
 	src/sort/pack.c \
+	src/sort/pairs.c \
+	src/sort/pairs.h \
 	src/sort/parallel.c \
+	src/sort/public.h \
 	src/sort/radix.c \
 	src/sort/radix.h \
 	src/sort/rows.h \
@@ -194,9 +199,12 @@ libcore_la_SOURCES += \
 	src/devices/opencl/queue.c \
 	src/devices/opencl/registry.c \
 	src/devices/opencl/send_plan.c \
+	src/devices/opencl/sort.c \
+	src/devices/opencl/sort.h \
 	src/devices/opencl/transfer.c \
 	src/devices/opencl/worker.c
 else
 libcore_la_SOURCES += \
-	src/devices/opencl/absent.c
+	src/devices/opencl/absent.c \
+	src/devices/opencl/sort_absent.c
 endif

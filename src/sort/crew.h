@@ -11,6 +11,14 @@ struct task {
     bool is_done;
 };
 
+/* Returns a task's status, and hands over its error if it failed. */
+static inline int pass_on(int status, const csvjet_error *own, csvjet_error *error)
+{
+    if (status && error)
+        *error = *own;
+    return status;
+}
+
 struct crew {
     struct load *load; /* whose cancellation and progress function are heeded; may be NULL */
     size_t size;       /* the owner included */

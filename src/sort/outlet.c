@@ -127,11 +127,7 @@ int csvjet_outlet_next(struct outlet *outlet, const struct page **page, struct A
     if (!outlet->pending)
         return 0;
     csvjet_crew_wait(outlet->crew, &maker->task);
-    if (maker->status) {
-        if (error)
-            *error = maker->error;
-        return maker->status;
-    }
+    TRY(pass_on(maker->status, &maker->error, error));
     outlet->is_lending = true;
     *page = &maker->page;
     if (outlet->pool) {

@@ -10,11 +10,6 @@ enum {
     LARGEST_SHARE = 1 << 20
 };
 
-struct segments {
-    struct segment *items;
-    size_t count, capacity;
-};
-
 /* What one thread learns about its part of a large segment. */
 struct part {
     uint64_t differences;
@@ -142,17 +137,19 @@ static int descend(struct job *job, csvjet_error *error)
 
 static int split(struct job *job, struct segment segment, size_t most_parts, csvjet_error *error)
 {
-    struct entry *sides[] = {job->sorting->entries, job->sorting->scratch};
     job->segment = segment;
-    job->from = sides[segment.is_in_scratch] + segment.start;
-    job->to = sides[!segment.is_in_scratch] + segment.start;
-    job->part_count = MIN(most_parts, segment.count / SMALLEST_SHARE);
+    job->from = side_of(job->sorting, segment.is_in_scratch) + segment.start;
+    job->to = side_of(job->sorting, !segment.is_in_scratch) + segment.start;
+    job->part_count = MIN(most_parts, segment.count / SMALLEST_SHARE + 1);
     TRY(for_each_part(job, find_differences, error));
     uint64_t differences = 0;
     for (size_t i = 0; i < job->part_count; i++)
         differences |= job->parts[i].differences;
     if (!differences)
         return descend(job, error);
+    if (job->sorting->uses_device)
+        return csvjet_split_on_device(job->sorting, segment, differences, job->crew, &job->large,
+                                      error);
 
     job->digit = leading_digit(differences, MOST_DIGIT_BITS);
     TRY(for_each_part(job, count_digits, error));
@@ -170,8 +167,7 @@ static int split(struct job *job, struct segment segment, size_t most_parts, csv
     return for_each_part(job, scatter, error);
 }
 
-int csvjet_sort_segments(const struct sorting *sorting, const struct segment *segments,
-                         size_t count, struct crew *crew, csvjet_error *error)
+int csvjet_sort_entries(const struct sorting *sorting, struct crew *crew, csvjet_error *error)
 {
     const size_t most_parts =
         MIN(MAX(crew->size, sorting->count / LARGEST_SHARE), sorting->count / SMALLEST_SHARE + 1);
@@ -181,8 +177,10 @@ int csvjet_sort_segments(const struct sorting *sorting, const struct segment *se
         .share = MIN(MAX(sorting->count / crew->size / 4, 2 * SMALLEST_SHARE), LARGEST_SHARE),
         .parts = malloc(most_parts * sizeof *job.parts)};
     int status = job.parts ? 0 : fail_memory(error);
-    for (size_t i = 0; !status && i < count; i++)
-        status = add_segment(&job, segments[i], error);
+    if (sorting->uses_device)
+        job.share = 1;
+    if (!status)
+        status = add_segment(&job, (struct segment){.count = sorting->count}, error);
     while (!status && job.large.count) {
         status = split(&job, job.large.items[--job.large.count], most_parts, error);
         if (!status && job.small.count >= 2 * MOST_BUCKETS)

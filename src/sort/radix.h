@@ -15,12 +15,23 @@ struct sorting {
     struct entry *entries, *scratch; /* each of `count` */
     size_t count;
     size_t longest_key; /* up to 8, the words are the whole keys, and no row is looked at */
+    bool uses_device;
 };
+
+static inline struct entry *side_of(const struct sorting *sorting, bool is_scratch)
+{
+    return is_scratch ? sorting->scratch : sorting->entries;
+}
 
 /* Entries whose keys agree before `depth`, and whose words hold their keys from there. */
 struct segment {
     size_t start, count, depth;
     bool is_in_scratch;
+};
+
+struct segments {
+    struct segment *items;
+    size_t count, capacity;
 };
 
 /* The bits of a word that one pass sorts by. */
@@ -58,8 +69,13 @@ bool csvjet_key_ends(const struct sorting *sorting, const struct entry *entry, s
 /* Leaves the segment sorted by whole keys, in `entries`. */
 void csvjet_sort_segment(const struct sorting *sorting, struct segment segment);
 
-/* parallel.c: sorts each segment, which may leave any part of a key in the words. */
-int csvjet_sort_segments(const struct sorting *sorting, const struct segment *segments,
-                         size_t count, struct crew *crew, csvjet_error *error);
+/* device_split.c: sorts a segment whose words have these differences, but for parts that it adds to
+ * `large`. */
+int csvjet_split_on_device(const struct sorting *sorting, struct segment segment,
+                           uint64_t differences, struct crew *crew, struct segments *large,
+                           csvjet_error *error);
+
+/* parallel.c: sorts them all, which may leave any part of a long key in the words. */
+int csvjet_sort_entries(const struct sorting *sorting, struct crew *crew, csvjet_error *error);
 
 #endif

@@ -6,9 +6,7 @@
 #include "sort/radix.h"
 
 enum {
-    LARGEST_REGION = 64 << 20,
-    /* An entry, and its place in the scratch. */
-    SORTING_BYTES_A_ROW = 2 * sizeof(struct entry)
+    LARGEST_REGION = 64 << 20
 };
 
 struct packer {
@@ -40,11 +38,18 @@ void csvjet_run_free(struct run *run)
     csvjet_text_free(&run->cutoff);
 }
 
+static bool uses_device(const struct run *run)
+{
+    return run->crew->load->settings.backend == BACKEND_OPENCL;
+}
+
 bool csvjet_run_has_room(struct run *run, size_t rows, size_t size)
 {
+    /* An entry, its place in the scratch, and the key that a device sorts in its stead. */
+    const size_t for_sorting = 2 * sizeof(struct entry) + (uses_device(run) ? sizeof(uint64_t) : 0);
     /* A batch on its way in is held twice: as columns, and as rows. */
     return csvjet_store_size(&run->store) + 2 * (run->pending_size + size) +
-               (run->claimed + rows) * SORTING_BYTES_A_ROW <=
+               (run->claimed + rows) * for_sorting <=
            run->memory;
 }
 
@@ -62,11 +67,7 @@ static int finish_oldest(struct run *run, csvjet_error *error)
     run->oldest = (run->oldest + 1) % run->packer_count;
     run->pending--;
     run->pending_size -= packer->size;
-    if (packer->status) {
-        if (error)
-            *error = packer->error;
-        return packer->status;
-    }
+    TRY(pass_on(packer->status, &packer->error, error));
     const struct packing *packing = &packer->packing;
     struct entry *end = (struct entry *)run->entries.data + run->count;
     if (end != packing->entries) /* the cutoff has left a gap */
@@ -133,9 +134,9 @@ int csvjet_run_sort(struct run *run, uint64_t limit, csvjet_error *error)
     struct region scratch = {0};
     if (!csvjet_region_reserve(&scratch, run->count * sizeof(struct entry)))
         return fail_memory(error);
-    const struct sorting sorting = {run->entries.data, scratch.data, run->count, run->longest_key};
-    int status =
-        csvjet_sort_segments(&sorting, &(struct segment){.count = run->count}, 1, run->crew, error);
+    const struct sorting sorting = {run->entries.data, scratch.data, run->count, run->longest_key,
+                                    uses_device(run)};
+    int status = csvjet_sort_entries(&sorting, run->crew, error);
     csvjet_region_free(&scratch);
     if (status || !limit || run->count < limit)
         return status;

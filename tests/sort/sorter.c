@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "arrow/structs.h"
+#include "tests/sort/opencl.h"
 #include "tests/sort/table.h"
 
 static csvjet_error error;
@@ -58,13 +59,13 @@ static void check_rows(struct sorter *sorter, const struct test_table *table,
     free(order);
 }
 
-static void run_case(struct load *load, uint64_t seed)
+static void run_case(struct load *load, uint64_t seed, bool has_opencl)
 {
     seed_numbers(seed);
     const bool is_large = seed % 16 == 0;
     struct test_table table;
     const size_t rows =
-        is_large ? 40000 + number_below(80000) : number_below(2 << number_below(14));
+        is_large ? 40000 + number_below(100000) : number_below(2 << number_below(14));
     make_table(&table, rows, 1 + number_below(is_large ? 3 : MOST_TEST_COLUMNS));
     struct sort_key keys[4];
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
@@ -78,6 +79,8 @@ static void run_case(struct load *load, uint64_t seed)
     goal.limit = number_below(3) ? UNLIMITED : number_below(2 << number_below(15));
     goal.memory = number_below(2) ? csvjet_default_memory_limit() : 1000u << number_below(13);
     load->settings.threads = 1 + number_below(4);
+    load->settings.chunk_size = number_below(2) ? 0 : 100000;
+    load->settings.backend = seed % 3 == 0 && has_opencl ? BACKEND_OPENCL : BACKEND_CPU;
 
     struct sorter *sorter;
     require(!csvjet_sorter_new(&sorter, &goal, &error), error.message);
@@ -94,8 +97,9 @@ int main(int count, char **arguments)
     static struct load load;
     load.context = csvjet_context_new();
     require(load.context, "memory");
+    const bool has_opencl = tests_opencl(load.context);
     for (uint64_t seed = first; seed < first + cases; seed++)
-        run_case(&load, seed);
+        run_case(&load, seed, has_opencl);
     csvjet_context_free(load.context);
     return 0;
 }
