@@ -74,6 +74,12 @@ libcore_la_SOURCES = \
 	src/devices/cpu/worker.c \
 	src/devices/device.h \
 	src/devices/opencl/opencl.h \
+	src/options/grammar_builtin.c \
+	src/options/grammar_file.c \
+	src/options/grammar_file.h \
+	src/options/grammar_rules.c \
+	src/options/grammar_rules.h \
+	src/options/grammar_tables.c \
 	src/options/keys.c \
 	src/options/list.c \
 	src/options/list.h \

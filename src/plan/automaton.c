@@ -30,10 +30,6 @@ const char *csvjet_dialect_conflict(const struct dialect *dialect)
     return NULL;
 }
 
-struct transition {
-    uint32_t state, action;
-};
-
 /* Outside quotes, after the first `matched` bytes of a delimiter. */
 static struct transition step_unquoted(const struct dialect *dialect, uint32_t matched,
                                        uint32_t byte)
@@ -108,11 +104,8 @@ static struct transition step(const struct dialect *dialect, uint32_t state, uin
 static void build_row(struct grammar *grammar, uint32_t byte)
 {
     grammar->next[byte] = grammar->actions[byte] = 0;
-    for (uint32_t state = 0; state < grammar->state_count; state++) {
-        struct transition next = step(&grammar->dialect, state, byte);
-        grammar->next[byte] |= (uint64_t)next.state << 4 * state;
-        grammar->actions[byte] |= (uint64_t)next.action << 4 * state;
-    }
+    for (uint32_t state = 0; state < grammar->state_count; state++)
+        set_transition(grammar, byte, state, step(&grammar->dialect, state, byte));
 }
 
 void csvjet_grammar_build(struct grammar *grammar, const struct dialect *dialect)
@@ -142,5 +135,11 @@ void csvjet_grammar_build(struct grammar *grammar, const struct dialect *dialect
 
 void csvjet_input_grammar(struct grammar *grammar, const struct input *input)
 {
-    csvjet_grammar_build(grammar, &input->dialect);
+    if (!input->automaton) {
+        csvjet_grammar_build(grammar, &input->dialect);
+        return;
+    }
+    if (!grammar->is_custom) /* all the inputs of a load have the same one */
+        *grammar = *input->automaton;
+    grammar->custom.names_hash = input->names_hash;
 }

@@ -32,6 +32,7 @@ struct bad_record {
     uint32_t rows_before; /* kept, in its chunk */
     uint32_t fault_count, raw_size;
     bool kept;
+    bool is_fatal; /* the records after it would be misread, so on-error cannot skip it */
 };
 
 static inline size_t stored_size(const struct bad_record *record)

@@ -13,12 +13,14 @@ struct input {
 
     /* Set by detection. */
     struct dialect dialect;
-    struct names names;     /* one for each field */
-    uint64_t skipped_lines; /* above the header, by option or as titles */
-    uint64_t data_start;    /* the position in the text after the header */
-    uint64_t data_line;     /* the line there */
-    uint64_t text_size;     /* of the whole text where that is known; otherwise UINT64_MAX */
-    uint64_t data_end;      /* only records that start before this are read; 0 for all */
+    const struct grammar *automaton; /* from a grammar file, or NULL */
+    uint64_t names_hash;             /* of the comment that gave the names, or 0 */
+    struct names names;              /* one for each field */
+    uint64_t skipped_lines;          /* above the header, by option or as titles */
+    uint64_t data_start;             /* the position in the text after the header */
+    uint64_t data_line;              /* the line there */
+    uint64_t text_size; /* of the whole text where that is known; otherwise UINT64_MAX */
+    uint64_t data_end;  /* only records that start before this are read; 0 for all */
     bool trailing_delimiter;
     bool saw_stray_text; /* so its notice has been given */
     struct notices notices;

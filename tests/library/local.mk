@@ -22,6 +22,7 @@ tests_library_suites_SOURCES = \
 	tests/library/encodings.c \
 	tests/library/example.c \
 	tests/library/example.h \
+	tests/library/fixed.c \
 	tests/library/fixture.c \
 	tests/library/fixture.h \
 	tests/library/fresh_process.c \
