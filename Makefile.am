@@ -15,6 +15,7 @@ EXTRA_DIST = LICENSE README.md docs
 
 include src/local.mk
 include cl/local.mk
+include cl/query/local.mk
 include cl/sort/local.mk
 include src/cli/local.mk
 include src/python/local.mk

@@ -17,6 +17,8 @@ libcore_la_SOURCES = \
 	simd/avx512.c \
 	simd/bit_by_bit.h \
 	simd/compact.h \
+	simd/compute.c \
+	simd/compute.h \
 	simd/dispatch.c \
 	simd/scalar.c \
 	simd/scan.h \
@@ -33,14 +35,21 @@ libcore_la_SOURCES = \
 	simd/utf8.h \
 	simd/vector.h \
 	simd/x86.h \
+	src/answer/grouper.c \
+	src/answer/grouper.h \
+	src/answer/merger.c \
+	src/answer/merger.h \
 	src/arrow/array.c \
 	src/arrow/batch.c \
 	src/arrow/batch.h \
 	src/arrow/schema.c \
 	src/arrow/stream.c \
 	src/arrow/structs.h \
+	src/arrow/views.c \
+	src/arrow/views.h \
 	src/base/error.c \
 	src/base/error.h \
+	src/base/float_mode.h \
 	src/base/names.c \
 	src/base/names.h \
 	src/base/notices.c \
@@ -100,6 +109,29 @@ libcore_la_SOURCES = \
 	src/plan/records.h \
 	src/plan/schema.c \
 	src/plan/schema.h \
+	src/query/answer.h \
+	src/query/arrow.c \
+	src/query/binder.h \
+	src/query/casts.c \
+	src/query/expressions.c \
+	src/query/groups.c \
+	src/query/groups.h \
+	src/query/literals.c \
+	src/query/names.c \
+	src/query/nodes.c \
+	src/query/operations.h \
+	src/query/parser.c \
+	src/query/query.h \
+	src/query/runner.c \
+	src/query/runner.h \
+	src/query/steps.c \
+	src/query/syntax.c \
+	src/query/syntax.h \
+	src/query/tokens.c \
+	src/query/tokens.h \
+	src/query/vectors.c \
+	src/query/vectors.h \
+	src/query/wide.h \
 	src/ranges/api.h \
 	src/ranges/boundary.c \
 	src/ranges/coordinator.c \
@@ -116,6 +148,7 @@ libcore_la_SOURCES = \
 	src/reader/options.c \
 	src/reader/passes.c \
 	src/reader/prepare.c \
+	src/reader/querying.c \
 	src/reader/reader.c \
 	src/reader/reader.h \
 	src/reader/rejects_file.c \
@@ -134,6 +167,7 @@ libcore_la_SOURCES = \
 	src/scheduler/pass.c \
 	src/scheduler/pass.h \
 	src/scheduler/policy.c \
+	src/scheduler/querying.c \
 	src/scheduler/threads.c \
 	src/scheduler/threads.h \
 	src/scheduler/work.c \
@@ -202,6 +236,9 @@ libcore_la_SOURCES += \
 	src/devices/opencl/pipeline_columns.c \
 	src/devices/opencl/pipeline_scan.c \
 	src/devices/opencl/program.c \
+	src/devices/opencl/query.c \
+	src/devices/opencl/query.h \
+	src/devices/opencl/query_source.c \
 	src/devices/opencl/queue.c \
 	src/devices/opencl/registry.c \
 	src/devices/opencl/send_plan.c \

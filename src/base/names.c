@@ -82,3 +82,16 @@ size_t csvjet_edit_distance(const char *a, const char *b)
     }
     return row[b_size];
 }
+
+const char *csvjet_nearest_name(const struct names *names, const char *name)
+{
+    size_t nearest = 0, least = SIZE_MAX;
+    for (size_t i = 0; i < names->count; i++) {
+        size_t distance = csvjet_edit_distance(name, names->items[i]);
+        if (distance < least) {
+            least = distance;
+            nearest = i;
+        }
+    }
+    return names->items[nearest];
+}

@@ -25,6 +25,9 @@ void csvjet_names_free(struct names *names);
 /* FNV-1a, which goes on from `hash`. */
 uint64_t csvjet_hash(uint64_t hash, const void *bytes, size_t size);
 
+/* The name that is nearest to `name`, for a suggestion. There must be one. */
+const char *csvjet_nearest_name(const struct names *names, const char *name);
+
 /* How many edits turn one short name into the other, ignoring case; for suggestions. */
 size_t csvjet_edit_distance(const char *a, const char *b);
 

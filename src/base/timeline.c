@@ -3,8 +3,8 @@
 #include <time.h>
 
 const char *const csvjet_activity_names[ACTIVITY_COUNT] = {
-    "detect", "open device", "wait",    "read",     "split",
-    "parse",  "upload",      "kernels", "download", "export"};
+    "detect", "open device", "wait",     "read",  "split", "parse",
+    "upload", "kernels",     "download", "query", "export"};
 
 uint64_t csvjet_now(void)
 {

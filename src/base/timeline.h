@@ -14,6 +14,7 @@ enum activity {
     DOING_UPLOAD,
     DOING_KERNELS,
     DOING_DOWNLOAD,
+    DOING_QUERY,
     DOING_EXPORT,
     ACTIVITY_COUNT
 };

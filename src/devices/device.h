@@ -58,6 +58,9 @@ struct parsed {
     uint32_t sightings;        /* SAW_NON_ASCII and SAW_EMPTY_LINE */
 };
 
+struct query;
+struct vectors;
+
 /* One thread uses a worker at a time. */
 struct worker {
     /* `text` is whole records, the last with its line end, and has TEXT_PADDING on either side. */
@@ -69,6 +72,12 @@ struct worker {
      * no such function. */
     int (*take_records)(struct worker *worker, const struct grammar *grammar, void *buffer,
                         uint64_t offset, size_t *size, csvjet_error *error);
+
+    /* Runs a query's first step on the batch that it has just parsed TO_NOWHERE. `*computed` lasts
+     * until the next call. If the host must run the step, that is NULL and the batch is in
+     * `parsed`, as it always is on the CPU, which has no such function. */
+    int (*query)(struct worker *worker, const struct query *query, const struct plan *plan,
+                 struct parsed *parsed, const struct vectors **computed, csvjet_error *error);
     void (*release)(struct worker *worker);
 
     const char *name;

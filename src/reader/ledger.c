@@ -16,7 +16,8 @@ int csvjet_ledger_open(struct ledger *ledger, struct load *load, csvjet_report *
 {
     csvjet_ledger_free(ledger);
     *ledger = (struct ledger){.load = load, .report = report, .input = SIZE_MAX};
-    ledger->is_full = load->settings.limit == 0;
+    ledger->most_rows = load->settings.limit;
+    ledger->is_full = !ledger->most_rows;
     memset(report->counts, 0, sizeof report->counts);
     for (size_t i = 0; !load->confinement.is_range && i < load->input_count; i++)
         report->counts[CSVJET_BYTES_READ] += load->inputs[i].data_start;
@@ -143,7 +144,7 @@ int csvjet_ledger_enter(struct ledger *ledger, struct result *result, csvjet_err
         ledger->input = result->input;
         ledger->line = ledger->load->inputs[result->input].data_line;
     }
-    uint64_t room = settings->limit - counts[CSVJET_ROWS_KEPT], rows = MIN(result->rows, room);
+    uint64_t room = ledger->most_rows - counts[CSVJET_ROWS_KEPT], rows = MIN(result->rows, room);
     enter_remarks(ledger, result);
     int status = enter_bad_records(ledger, &result->bad_records, room, &rows, error);
     if (!rows)

@@ -17,7 +17,8 @@ struct ledger {
     size_t input;
     uint64_t line;           /* where the next result starts */
     struct misfits *misfits; /* by column */
-    bool is_full;            /* `limit` rows are kept */
+    uint64_t most_rows;      /* after which the load ends; `limit` at first */
+    bool is_full;
 };
 
 /* Resets the report's counts and bad records. */

@@ -11,7 +11,7 @@ enum {
 bool csvjet_infers_everything(const csvjet_reader *reader, bool is_stream)
 {
     const struct load *load = &reader->load;
-    if (load->settings.limit != UNLIMITED)
+    if (stops_early(&reader->syntax, load->settings.limit))
         return false;
     if (load->settings.given[KEY_INFER_ROWS])
         return load->settings.infer_rows == UNLIMITED;
@@ -27,11 +27,16 @@ int csvjet_begin_reading(csvjet_reader *reader, enum destination destination, bo
     struct load *load = &reader->load;
     for (size_t i = 0; is_last && i < load->input_count; i++)
         load->inputs[i].source.is_recording = false;
+    const struct querying *querying = &reader->querying;
     TRY(csvjet_ledger_open(&reader->ledger, load, reader->report, error));
-    struct pass_goal goal = {.input_count = reader->ledger.is_full ? 0 : load->input_count,
-                             .on_error = load->settings.on_error,
-                             .destination = destination,
-                             .explains = true};
+    if (reader->syntax.is_query) /* whose limit counts the rows of its result */
+        reader->ledger.most_rows = UNLIMITED;
+    struct pass_goal goal = {
+        .input_count = reader->ledger.is_full ? 0 : load->input_count,
+        .on_error = load->settings.on_error,
+        .destination = destination,
+        .query = querying->merger && !querying->query.keeps_batches ? &querying->query : NULL,
+        .explains = true};
     return csvjet_pass_start(&reader->pass, load, goal, error);
 }
 
@@ -40,6 +45,8 @@ int csvjet_read_result(csvjet_reader *reader, struct result **result, csvjet_err
     *result = NULL;
     if (!reader->ledger.is_full) {
         int status = csvjet_pass_next(reader->pass, result, error);
+        if (!status && *result && reader->querying.merger)
+            status = csvjet_take_answer(reader, *result, error);
         if (status)
             *result = NULL;
         if (status || *result)
@@ -105,6 +112,7 @@ int csvjet_settle_types(csvjet_reader *reader, bool is_stream, csvjet_error *err
     } else if (is_inferring) {
         TRY(infer_from_starts(load, error));
     }
+    reader->has_all_evidence = csvjet_infers_everything(reader, is_stream);
     csvjet_note_types(&load->schema, NULL, &reader->report->notices);
     csvjet_schema_freeze(&load->schema);
     reader->stage = STAGE_TYPED;

@@ -138,6 +138,9 @@ int csvjet_prepare(csvjet_reader *reader, csvjet_error *error)
                      ? error->code
                      : csvjet_schema_bind(&load->schema, load->inputs, load->input_count,
                                           &load->settings, notices, error);
+    if (!status && reader->syntax.is_query)
+        status = csvjet_resolve_names(&reader->syntax, &load->schema, load->inputs,
+                                      load->input_count, error);
     bool has_sample = survey.sampled != SIZE_MAX;
     if (!status && !load->confinement.is_range)
         status = csvjet_sample_types(

@@ -20,6 +20,7 @@ static int set_up(csvjet_reader *reader, const csvjet_options *options, csvjet_e
     atomic_init(&reader->users, 1);
     reader->destination = TO_STREAM;
     TRY(csvjet_settings_parse(&load->settings, options, error));
+    TRY(csvjet_syntax_parse(&reader->syntax, &load->settings, error));
     load->stages = csvjet_stages(load->settings.isa);
     if (!load->stages)
         return fail_usage(error, "isa: this processor lacks %s", load->settings.given[KEY_ISA]);
@@ -93,11 +94,17 @@ static int begin(csvjet_reader *reader, const void *out, enum stage latest, csvj
     return reader->stage > latest ? fail_usage(error, "the reader is used up") : 0;
 }
 
+static int begin_stream(csvjet_reader *reader, csvjet_error *error)
+{
+    return reader->syntax.is_query ? csvjet_begin_query(reader, false, error)
+                                   : csvjet_settle_types(reader, true, error);
+}
+
 int csvjet_reader_schema(csvjet_reader *reader, struct ArrowSchema *schema, csvjet_error *error)
 {
     TRY(begin(reader, schema, STAGE_USED, error));
-    TRY(conclude(reader, csvjet_settle_types(reader, true, &reader->error), error));
-    return csvjet_export_schema(schema, &reader->load.schema, error);
+    TRY(conclude(reader, begin_stream(reader, &reader->error), error));
+    return csvjet_export_schema(schema, result_schema(reader), error);
 }
 
 int csvjet_reader_job(csvjet_reader *reader, const char **text, csvjet_error *error)
@@ -112,7 +119,12 @@ int csvjet_reader_job(csvjet_reader *reader, const char **text, csvjet_error *er
 
 static int next_batch(csvjet_reader *reader, struct ArrowArray *batch, csvjet_error *error)
 {
-    TRY(csvjet_settle_types(reader, true, error));
+    TRY(begin_stream(reader, error));
+    if (reader->syntax.is_query && reader->stage < STAGE_ENDED) {
+        TRY(csvjet_next_of_query(reader, batch, error));
+        reader->stage = batch->release ? STAGE_READING : STAGE_ENDED;
+        return 0;
+    }
     if (reader->stage == STAGE_TYPED) {
         TRY(csvjet_begin_reading(reader, reader->destination, true, error));
         reader->stage = STAGE_READING;
@@ -215,6 +227,8 @@ void csvjet_reader_close(csvjet_reader *reader)
     /* A stream that its consumer left early has still dropped rows. */
     if (reader->stage == STAGE_READING && !reader->error.code)
         write_files_once(reader, NULL);
+    csvjet_querying_free(&reader->querying);
+    csvjet_syntax_free(&reader->syntax);
     for (size_t i = 0; i < load->input_count; i++) {
         struct input *input = &load->inputs[i];
         csvjet_source_close(&input->source);

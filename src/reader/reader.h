@@ -2,6 +2,7 @@
 #ifndef CSVJET_READER_READER_H
 #define CSVJET_READER_READER_H
 
+#include "answer/merger.h"
 #include "reader/ledger.h"
 
 enum stage {
@@ -13,6 +14,15 @@ enum stage {
     STAGE_USED   /* by a table or a check */
 };
 
+/* Starts as {0}. */
+struct querying {
+    struct query query;
+    struct merger *merger; /* NULL until the query has begun */
+    const struct term *overflow;
+    bool has_read_all;
+    struct worker *uploader;
+};
+
 struct csvjet_reader {
     atomic_size_t users;
     struct load load;
@@ -21,12 +31,20 @@ struct csvjet_reader {
     enum stage stage;
     struct ledger ledger;
     struct pass *pass;
+    struct syntax syntax;
+    struct querying querying;
     enum destination destination; /* of a stream's batches */
     size_t holder;                /* the `device` that has the latest one */
     bool has_stream, files_written;
+    bool has_all_evidence; /* inference has seen every row */
     struct text job;
     csvjet_error error; /* once its code is set, every call repeats it */
 };
+
+static inline const struct schema *result_schema(const csvjet_reader *reader)
+{
+    return reader->syntax.is_query ? &reader->querying.query.result : &reader->load.schema;
+}
 
 /* prepare.c: detection for every input, and the first schema. */
 int csvjet_prepare(csvjet_reader *reader, csvjet_error *error);
@@ -46,6 +64,19 @@ int csvjet_begin_reading(csvjet_reader *reader, enum destination destination, bo
 /* The next result, or NULL at the end, where the pass stops. After a failure too, `*result` may
  * hold the rows before it. */
 int csvjet_read_result(csvjet_reader *reader, struct result **result, csvjet_error *error);
+
+/* querying.c */
+
+/* Makes the types final, and the query ready. Unless the caller `keeps_result`, that is streamed.
+ */
+int csvjet_begin_query(csvjet_reader *reader, bool keeps_result, csvjet_error *error);
+
+/* At the end `batch->release` is NULL. */
+int csvjet_next_of_query(csvjet_reader *reader, struct ArrowArray *batch, csvjet_error *error);
+
+/* Comes before the result enters the ledger, since it says where the load ends. */
+int csvjet_take_answer(csvjet_reader *reader, struct result *result, csvjet_error *error);
+void csvjet_querying_free(struct querying *querying);
 
 /* table.c: with no `table`, only checks. */
 int csvjet_load_table(csvjet_reader *reader, struct ArrowArrayStream *table, csvjet_error *error);

@@ -105,10 +105,26 @@ static int copy_schema(struct schema *copy, const struct schema *schema, csvjet_
     return 0;
 }
 
+static int read_query(csvjet_reader *reader, struct table *table, csvjet_error *error)
+{
+    struct result made = {0};
+    TRY(csvjet_begin_query(reader, table != NULL, error));
+    for (;;) {
+        TRY(csvjet_next_of_query(reader, &made.batch, error));
+        if (!made.batch.release)
+            return table ? copy_schema(&table->schema, result_schema(reader), error) : 0;
+        const int status = table ? keep(&table->batches, &made, error) : 0;
+        release_array(&made.batch);
+        TRY(status);
+    }
+}
+
 /* Without a table, only checks. */
 static int read_everything(csvjet_reader *reader, struct table *table, csvjet_error *error)
 {
     struct load *load = &reader->load;
+    if (reader->syntax.is_query)
+        return read_query(reader, table, error);
     TRY(csvjet_prepare(reader, error));
     if (!csvjet_infers_everything(reader, false))
         TRY(csvjet_settle_types(reader, false, error));

@@ -59,6 +59,7 @@ void csvjet_lane_finish(struct lane *lane)
     if (lane->opencl)
         lane->opencl->release(lane->opencl);
     csvjet_plan_free(&lane->plan);
+    csvjet_runner_free(lane->runner);
     csvjet_block_free(&lane->parsed.arena);
     free(lane->parsed.columns);
     free(lane->parsed.findings);

@@ -3,6 +3,7 @@
 #define CSVJET_SCHEDULER_LANES_H
 
 #include "plan/records.h"
+#include "query/runner.h"
 #include "scheduler/pass.h"
 
 /* How a pass uses the machine; see policy.c. */
@@ -68,6 +69,7 @@ struct lane {
     struct chunk chunk;
     struct plan plan;
     struct parsed parsed;
+    struct runner *runner; /* NULL until it has run a query */
     struct record record;
     struct text scratch;
     int status;         /* if it could not start: its first claim reports that */
@@ -134,6 +136,9 @@ void csvjet_lane_finish(struct lane *lane);
 /* work.c */
 int csvjet_work(struct lane *lane, const struct claim *claim, struct result *result,
                 csvjet_error *error);
+
+/* querying.c */
+int csvjet_answer_chunk(struct lane *lane, struct answer *answer, csvjet_error *error);
 
 /* explain.c: turns the positions that a device gave into lines, bad records and remarks. */
 int csvjet_explain_chunk(struct lane *lane, struct result *result, csvjet_error *error);

@@ -69,6 +69,7 @@ int csvjet_pass_start(struct pass **out, struct load *load, struct pass_goal goa
 static void clear_result(struct result *result)
 {
     release_array(&result->batch);
+    release_array(&result->answer.batch);
     csvjet_text_free(&result->bad_records);
     csvjet_text_free(&result->remarks);
     csvjet_names_free(&result->notices.lines);

@@ -3,6 +3,7 @@
 #ifndef CSVJET_SCHEDULER_PASS_H
 #define CSVJET_SCHEDULER_PASS_H
 
+#include "query/answer.h"
 #include "scheduler/context.h"
 #include "split/split.h"
 
@@ -49,7 +50,8 @@ struct pass_goal {
     const uint64_t *ends; /* by input: read the records that start before this. NULL for all */
     enum on_error on_error;
     enum destination destination;
-    bool explains; /* bad records, and lines for notices */
+    const struct query *query; /* whose first step makes answers instead of batches, or NULL */
+    bool explains;             /* bad records, and lines for notices */
 };
 
 /* Something about one column of a chunk that a notice may need. */
@@ -66,6 +68,7 @@ struct result {
     uint64_t end, size; /* in the input's text */
     uint64_t rows, line_ends, type_version;
     struct ArrowArray batch; /* released if there is none */
+    struct answer answer;
     struct text bad_records; /* each a struct bad_record, with what follows it */
     struct text remarks;
     struct notices notices;

@@ -57,15 +57,29 @@ static int run_parser(struct lane *lane, csvjet_error *error)
                             : 0;
 }
 
-static int parse(struct lane *lane, csvjet_error *error)
+static bool falls_back(struct lane *lane, int status, const csvjet_error *error)
 {
-    int status = run_parser(lane, error);
     if (status != CSVJET_ERROR_DEVICE || lane->pass->policy.needs_opencl)
-        return status;
+        return false;
     lane->error = *error;
     lane->has_news = true;
     lane->parser = lane->cpu;
-    return run_parser(lane, error);
+    return true;
+}
+
+static int parse(struct lane *lane, csvjet_error *error)
+{
+    int status = run_parser(lane, error);
+    return falls_back(lane, status, error) ? run_parser(lane, error) : status;
+}
+
+static int answer(struct lane *lane, struct result *result, csvjet_error *error)
+{
+    int status = csvjet_answer_chunk(lane, &result->answer, error);
+    if (!falls_back(lane, status, error))
+        return status;
+    TRY(run_parser(lane, error));
+    return csvjet_answer_chunk(lane, &result->answer, error);
 }
 
 /* Shares what the last parse showed, if asked, and takes the newest plan. */
@@ -207,6 +221,8 @@ int csvjet_work(struct lane *lane, const struct claim *claim, struct result *res
         TRY(fetch_text(lane, error));
     if (goal->explains)
         TRY(csvjet_explain_chunk(lane, result, error));
+    if (goal->query)
+        TRY(answer(lane, result, error));
     if (goal->destination != TO_NOWHERE && result->rows)
         TRY(export(lane, &result->batch, error));
     result->sequel = lane->chunk.sequel;

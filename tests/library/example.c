@@ -90,14 +90,16 @@ static const char *rejects_fault(const struct example *example, const struct loa
         for (size_t i = 0; i < REJECT_WIDTH; i++)
             cells[i] = spell_cell(rejects->cells[start + i], rejects->columns[i].format);
         const char *place = formatted("%s:%s", cells[REJECT_FILE], cells[REJECT_LINE]);
-        bool kept = strcmp(cells[REJECT_KEPT], "true") == 0;
-        rejected += !kept;
-        repaired += kept && strcmp(place, previous) != 0;
+        bool is_kept = strcmp(cells[REJECT_KEPT], "true") == 0;
+        rejected += !is_kept;
+        repaired += is_kept && strcmp(place, previous) != 0;
         previous = place;
         text_format(&lines, "%s%s-%s %s %s: %s", start ? "\n" : "", place, cells[REJECT_LAST_LINE],
-                    cells[REJECT_COLUMN], kept ? "kept" : "rejected", cells[REJECT_RAW]);
+                    cells[REJECT_COLUMN], is_kept ? "kept" : "rejected", cells[REJECT_RAW]);
     }
-    if (load->counts[CSVJET_ROWS_KEPT] * load->rows.column_count != load->rows.cell_count ||
+    const uint64_t kept = load->counts[CSVJET_ROWS_KEPT];
+    if ((example->kept ? kept != example->kept
+                       : kept * load->rows.column_count != load->rows.cell_count) ||
         load->counts[CSVJET_ROWS_REJECTED] != rejected ||
         load->counts[CSVJET_ROWS_REPAIRED] != repaired)
         return "the counters disagree with the rows or the rejects";
@@ -125,7 +127,8 @@ static void run_trial(const struct example *example, const struct slice inputs[M
 {
     for (size_t i = 0; i < target_count; i++) {
         bool is_opencl = strcmp(targets[i], OPENCL_TARGET) == 0;
-        if ((trial->way & ON_DEVICE) && !is_opencl && example->ways != ON_DEVICE)
+        if (is_opencl ? example->spares_opencl
+                      : (trial->way & ON_DEVICE) && example->ways != ON_DEVICE)
             continue;
         void *mark = scratch_mark();
         const char *running = formatted("%s & threads=%d", targets[i], trial->threads);

@@ -17,12 +17,15 @@ struct example {
     const char *notices[3]; /* patterns for `mentions`; there may be no other notice */
     const char *rejects;    /* lines of "FILE:LINE-LAST COLUMN kept|rejected: RAW" */
 
+    uint64_t kept; /* the rows that a query reads, if not as many as its table has */
+
     const char *error; /* a pattern for `mentions`, instead of the three above */
     int code;          /* of the error; 0 for CSVJET_ERROR_DATA */
 
     /* The ways in which all this holds; 0 for every way. Those that use a device run on the CPU's
      * targets too only if this is exactly ON_DEVICE. */
     unsigned ways;
+    bool spares_opencl; /* since every query costs it a build */
 };
 
 void check_example(const struct example *example);

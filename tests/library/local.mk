@@ -45,6 +45,7 @@ tests_library_suites_SOURCES = \
 	tests/library/numbers.c \
 	tests/library/on_device.c \
 	tests/library/options.c \
+	tests/library/queries.c \
 	tests/library/range_calls.c \
 	tests/library/ranges.c \
 	tests/library/readers.c \

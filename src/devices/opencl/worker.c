@@ -1,7 +1,7 @@
 /* The device interface for OpenCL, and the workers that a device keeps between loads. */
 #include <stdlib.h>
 
-#include "devices/opencl/gpu.h"
+#include "devices/opencl/query.h"
 
 enum {
     /* Beyond a claim's own bytes, for the end of its last record. */
@@ -29,6 +29,7 @@ static int parse(struct worker *base, const struct plan *plan, const uint8_t *te
 void csvjet_gpu_worker_free(struct gpu_worker *worker)
 {
     const struct cl_api *cl = worker->gpu->cl;
+    csvjet_gpu_query_free(worker);
     if (worker->staging)
         csvjet_gpu_free_loan(worker->staging);
     if (worker->arena)
@@ -72,6 +73,7 @@ static struct gpu_worker *new_worker(struct gpu *gpu)
         return NULL;
     *worker = (struct gpu_worker){.worker = {.parse = parse,
                                              .take_records = csvjet_gpu_take_records,
+                                             .query = csvjet_gpu_query,
                                              .release = release,
                                              .name = gpu->name,
                                              .device = gpu->number + 1},

@@ -1,0 +1,22 @@
+# What the program of every query shares; src/devices/opencl/query_source.c writes the rest.
+query_kernel_sources = \
+	src/values/portable.h \
+	src/values/grammar.h \
+	src/query/wide.h \
+	src/query/operations.h \
+	cl/layout.h \
+	cl/group.cl \
+	cl/prefix_sum.cl \
+	cl/query/layout.h \
+	cl/query/rows.cl \
+	cl/query/aggregate.cl \
+	cl/query/emit.cl
+EXTRA_DIST += $(query_kernel_sources)
+
+CLEANFILES += query_kernels.inc
+query_kernels.inc: $(query_kernel_sources)
+	$(AM_V_GEN)(cd $(srcdir) && cat $(query_kernel_sources)) | $(embed_kernels)
+
+if WITH_OPENCL
+BUILT_SOURCES += query_kernels.inc
+endif

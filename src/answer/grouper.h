@@ -1,0 +1,23 @@
+/* Merges partial groups into whole ones, in order of first appearance and within a memory limit. */
+#ifndef CSVJET_ANSWER_GROUPER_H
+#define CSVJET_ANSWER_GROUPER_H
+
+#include "query/query.h"
+#include "scheduler/pass.h"
+
+struct grouper;
+
+/* NULL if memory ran out. The layout and the load must outlive it. */
+struct grouper *csvjet_grouper_new(struct layout layout, struct load *load, uint64_t memory);
+void csvjet_grouper_free(struct grouper *grouper);
+
+/* Takes the batch, even after a failure. */
+int csvjet_grouper_add(struct grouper *grouper, struct ArrowArray *batch, csvjet_error *error);
+
+/* The last column, an integer, of one group so far; NULL if that group is not in memory. */
+const int64_t *csvjet_grouper_peek(const struct grouper *grouper, uint64_t group);
+
+/* At the end `batch->release` is NULL. Nothing may be added after the first call. */
+int csvjet_grouper_next(struct grouper *grouper, struct ArrowArray *batch, csvjet_error *error);
+
+#endif

@@ -1,0 +1,23 @@
+/* A query's first step on an OpenCL device. */
+#ifndef CSVJET_DEVICES_OPENCL_QUERY_H
+#define CSVJET_DEVICES_OPENCL_QUERY_H
+
+#include "devices/opencl/gpu.h"
+#include "query/vectors.h"
+
+/* query.c: as a worker's `query`. */
+int csvjet_gpu_query(struct worker *worker, const struct query *query, const struct plan *plan,
+                     struct parsed *parsed, const struct vectors **computed, csvjet_error *error);
+void csvjet_gpu_query_free(struct gpu_worker *worker);
+
+/* query_source.c */
+
+/* Whether the step is one that the kernels can run. */
+bool csvjet_query_suits_kernels(const struct query *query);
+
+/* The program's text holds only the shape of the step. Literals are data, so no user's text is in
+ * it, and queries that differ only in them share one build. */
+int csvjet_query_program(struct gpu *gpu, const struct query *query, cl_program *program,
+                         csvjet_error *error);
+
+#endif

@@ -1,0 +1,221 @@
+/* Between Arrow's columns and vectors. */
+#include <string.h>
+
+#include "arrow/structs.h"
+#include "arrow/views.h"
+#include "devices/device.h"
+#include "options/type_names.h"
+#include "plan/records.h"
+#include "query/vectors.h"
+
+/* The types whose values only change their size, as Arrow's C type and the vector's. */
+#define NUMBER_TYPES(X)                                                                            \
+    X(TYPE_INT8, int8_t, int64_t)                                                                  \
+    X(TYPE_INT16, int16_t, int64_t)                                                                \
+    X(TYPE_INT32, int32_t, int64_t)                                                                \
+    X(TYPE_UINT8, uint8_t, int64_t)                                                                \
+    X(TYPE_UINT16, uint16_t, int64_t)                                                              \
+    X(TYPE_UINT32, uint32_t, int64_t)                                                              \
+    X(TYPE_FLOAT32, float, double)                                                                 \
+    X(TYPE_INT64, int64_t, int64_t)
+
+/* A type that is copied in the same way. */
+static enum type_id copied_as(struct type type)
+{
+    if (type.id == TYPE_FLOAT64 || (type.id >= TYPE_TIME && type.id <= TYPE_TIMESTAMP_TZ))
+        return type.id == TYPE_DATE ? TYPE_INT32 : TYPE_INT64;
+    return type.id;
+}
+
+struct arrow_column csvjet_arrow_column(const struct ArrowArray *child)
+{
+    return (struct arrow_column){child->buffers[0], child->buffers[1],
+                                 child->n_buffers > 2 ? child->buffers[2] : NULL};
+}
+
+static uint8_t bit_of(const uint8_t *bitmap, size_t row)
+{
+    return bitmap[row / 8] >> row % 8 & 1;
+}
+
+static void load_marks(uint8_t *marks, const uint8_t *validity, const uint32_t *rows, size_t count)
+{
+    uint8_t all = UINT8_MAX;
+    for (size_t at = rows[0] / 8; validity && at <= rows[count - 1] / 8; at++)
+        all &= validity[at];
+    memset(marks, 0, count);
+    for (size_t i = 0; all != UINT8_MAX && i < count; i++)
+        marks[i] = bit_of(validity, rows[i]) ? 0 : MARK_NULL;
+}
+
+static struct cursor load_other_text(struct type type, struct arrow_column column, size_t row)
+{
+    if (type.id == TYPE_STRING_VIEW)
+        return text_of_view((const struct view *)column.values + row, column.data);
+    const size_t width = csvjet_type_width(type);
+    struct cursor text = {column.values + row * width, column.values + (row + 1) * width};
+    while (text.end > text.at && !text.end[-1])
+        text.end--;
+    return text;
+}
+
+#define EACH_ROW(form, value)                                                                      \
+    for (size_t i = 0; i < count; i++) {                                                           \
+        const size_t row = rows[i];                                                                \
+        ((form *)out.values)[i] = (value);                                                         \
+    }                                                                                              \
+    break;
+
+void csvjet_vector_load(struct vector out, struct type type, struct arrow_column column,
+                        const uint32_t *rows, size_t count)
+{
+    const int32_t *offsets = (const int32_t *)column.values;
+    load_marks(out.marks, column.validity, rows, count);
+    switch (copied_as(type)) {
+#define LOAD(id, stored, form)                                                                     \
+    case id:                                                                                       \
+        EACH_ROW(form, (form)((const stored *)column.values)[row])
+        NUMBER_TYPES(LOAD)
+    case TYPE_BOOL:
+        EACH_ROW(int64_t, bit_of(column.values, row))
+    case TYPE_UINT64:
+        EACH_ROW(struct wide, make_wide(((const uint64_t *)column.values)[row], 0))
+    case TYPE_DECIMAL:
+        EACH_ROW(struct wide, ((const struct wide *)column.values)[row])
+    case TYPE_STRING:
+    case TYPE_BINARY:
+        EACH_ROW(struct cursor,
+                 ((struct cursor){column.data + offsets[row], column.data + offsets[row + 1]}))
+    default:
+        EACH_ROW(struct cursor, load_other_text(type, column, row))
+    }
+}
+
+static size_t text_size(struct vector vector, size_t rows)
+{
+    size_t size = 0;
+    for (size_t row = 0; row < rows; row++)
+        size += vector.marks[row] ? 0 : cursor_size(((const struct cursor *)vector.values)[row]);
+    return size;
+}
+
+size_t csvjet_rows_for_batch(const struct vectors *vectors, size_t first)
+{
+    const size_t usual_bytes = 1 << 20;
+    size_t end = first;
+    for (size_t bytes = 0; end < vectors->rows && bytes < usual_bytes; end++) {
+        for (size_t i = 0; i < vectors->count; i++) {
+            const struct type type = vectors->types[i];
+            bytes += is_text_type(type.id)
+                         ? sizeof(int32_t) + text_size(vector_from(vectors, i, end), 1)
+                         : csvjet_type_width(type) + 1;
+        }
+    }
+    return end - first;
+}
+
+static void store_validity(uint8_t *bitmap, const uint8_t *marks, size_t rows)
+{
+    memset(bitmap, 0, bitmap_size(rows));
+    for (size_t row = 0; row < rows; row += 8) {
+        uint64_t eight = 0;
+        memcpy(&eight, marks + row, rows - row < 8 ? rows - row : 8);
+        /* The product gathers the lowest bit of each byte. */
+        bitmap[row / 8] = (uint8_t)((~eight & 0x0101010101010101) * 0x0102040810204080 >> 56);
+    }
+}
+
+static void store_text(struct type type, struct vector in, size_t rows, uint8_t *values,
+                       uint8_t *data)
+{
+    const size_t width = csvjet_type_width(type);
+    int32_t *offsets = (int32_t *)values, end = 0;
+    memset(values, 0, width ? rows * width : sizeof end);
+    for (size_t row = 0; row < rows; row++) {
+        const struct cursor text = ((const struct cursor *)in.values)[row];
+        const size_t size = in.marks[row] ? 0 : cursor_size(text);
+        if (size)
+            memcpy(width ? values + row * width : data + end, text.at, size);
+        if (!width)
+            offsets[row + 1] = end += (int32_t)size;
+    }
+}
+
+#define EACH_VALUE(stored, form, member)                                                           \
+    for (size_t row = 0; row < rows; row++)                                                        \
+        ((stored *)values)[row] =                                                                  \
+            in.marks[row] ? (stored){0} : (stored)((const form *)in.values)[row] member;           \
+    break;
+
+/* Nulls hold zeros, as they do in a parsed batch. */
+static void store_values(struct type type, struct vector in, size_t rows, uint8_t *values)
+{
+    switch (copied_as(type)) {
+#define STORE(id, stored, form)                                                                    \
+    case id:                                                                                       \
+        EACH_VALUE(stored, form, )
+        NUMBER_TYPES(STORE)
+    case TYPE_UINT64:
+        EACH_VALUE(uint64_t, struct wide, .low)
+    case TYPE_DECIMAL:
+        for (size_t row = 0; row < rows; row++)
+            ((struct wide *)values)[row] =
+                in.marks[row] ? wide_of(0) : ((const struct wide *)in.values)[row];
+        break;
+    default:
+        memset(values, 0, bitmap_size(rows));
+        for (size_t row = 0; row < rows; row++)
+            values[row / 8] |=
+                (uint8_t)((!in.marks[row] && ((const int64_t *)in.values)[row]) << row % 8);
+    }
+}
+
+static size_t size_without_text(struct type type, size_t rows)
+{
+    return bitmap_size(rows) +
+           values_size(&(struct column){.type = type, .width = csvjet_type_width(type)}, rows);
+}
+
+int csvjet_vectors_export(const struct vectors *vectors, size_t columns, size_t first, size_t rows,
+                          struct pool *pool, struct ArrowArray *batch, csvjet_error *error)
+{
+    size_t size = 1;
+    for (size_t i = 0; i < columns; i++) {
+        const size_t text = is_text_type(vectors->types[i].id)
+                                ? text_size(vector_from(vectors, i, first), rows)
+                                : 0;
+        if (text > INT32_MAX)
+            return fail_usage(error, "select: a literal makes a batch too large; lower chunk-size");
+        size += size_without_text(vectors->types[i], rows) + align_block(text);
+    }
+    struct block arena = csvjet_pool_take(pool, size);
+    uint8_t *validity = arena.data;
+    int status =
+        validity ? csvjet_array_new(batch, columns, rows, &arena, error) : fail_memory(error);
+    csvjet_block_free(&arena);
+    TRY(status);
+    for (size_t i = 0; !status && i < columns; i++) {
+        const struct type type = vectors->types[i];
+        const struct vector in = vector_from(vectors, i, first);
+        struct ArrowArray *child = batch->children[i];
+        uint8_t *values = validity + bitmap_size(rows),
+                *data = validity + size_without_text(type, rows);
+        store_validity(validity, in.marks, rows);
+        if (holds_text(type))
+            store_text(type, in, rows, values, data);
+        else
+            store_values(type, in, rows, values);
+        child->buffers[0] = validity;
+        child->buffers[1] = values;
+        child->buffers[2] = data;
+        child->n_buffers = is_text_type(type.id) ? 3 : 2;
+        csvjet_array_count_nulls(child);
+        validity =
+            data + (is_text_type(type.id) ? align_block((size_t)((int32_t *)values)[rows]) : 0);
+        if (type.id == TYPE_STRING_VIEW)
+            status = csvjet_make_views(child, error);
+    }
+    if (status)
+        release_array(batch);
+    return status;
+}

@@ -1,0 +1,231 @@
+#include "query/runner.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "arrow/structs.h"
+#include "base/float_mode.h"
+#include "query/groups.h"
+#include "simd/compute.h"
+
+struct runner {
+    const struct query *query;
+    const struct query_step *step;
+    compute_fn *compute;
+    struct pool *pool;
+    size_t block_rows;
+    uint8_t *memory;
+    struct vector *of_node, *outputs;
+    struct arrow_column *inputs;
+    struct groups made; /* if the step does not group, only the table is used */
+    uint32_t rows[MOST_BLOCK_ROWS];
+};
+
+static void spread_constant(const struct runner *runner, const struct node *node, struct vector out)
+{
+    const uint8_t *bytes = (const uint8_t *)runner->query->constants.data + node->a;
+    const struct cursor text = {bytes, bytes + node->b};
+    const size_t size = value_size(node->type);
+    memset(out.marks, node->is_null ? MARK_NULL : 0, runner->block_rows);
+    for (size_t row = 0; !node->is_null && row < runner->block_rows; row++)
+        memcpy((uint8_t *)out.values + row * size,
+               holds_text(node->type) ? (const void *)&text : bytes, size);
+}
+
+static bool make_vectors(struct runner *runner)
+{
+    const struct query *query = runner->query;
+    const struct query_step *step = runner->step;
+    size_t needed = 0, row_size = 1, inputs = 1;
+    for (size_t i = 0; i < query->node_count; i++) {
+        needed += step->needs[i] != 0;
+        row_size += step->needs[i] ? 1 + value_size(query->nodes[i].type) : 0;
+        inputs += step->input_of_node[i] != NO_NODE;
+    }
+    runner->block_rows = csvjet_block_rows(needed);
+    runner->of_node = calloc(query->node_count, sizeof *runner->of_node);
+    runner->outputs = calloc(step->layout.count + 1, sizeof *runner->outputs);
+    runner->inputs =
+        calloc(step == query->steps ? inputs : step[-1].layout.count + 1, sizeof *runner->inputs);
+    uint8_t *free_memory = runner->memory =
+        aligned_alloc(BLOCK_ALIGNMENT, row_size * runner->block_rows);
+    if (!runner->of_node || !runner->outputs || !runner->inputs || !runner->memory)
+        return false;
+    memset(runner->memory, 0, row_size * runner->block_rows);
+    for (size_t i = 0; i < query->node_count; i++) {
+        if (!step->needs[i])
+            continue;
+        runner->of_node[i] = (struct vector){free_memory, free_memory + runner->block_rows};
+        free_memory += (1 + value_size(query->nodes[i].type)) * runner->block_rows;
+        if (query->nodes[i].operation == OP_CONSTANT)
+            spread_constant(runner, &query->nodes[i], runner->of_node[i]);
+    }
+    for (size_t i = 0; i < step->layout.count; i++)
+        runner->outputs[i] = runner->of_node[step->outputs[i].node];
+    return true;
+}
+
+struct runner *csvjet_runner_new(const struct query *query, const struct query_step *step,
+                                 const struct stages *stages, struct pool *pool)
+{
+    struct runner *runner = malloc(sizeof *runner);
+    if (!runner)
+        return NULL;
+    *runner = (struct runner){query, step, csvjet_compute_for(stages), pool,
+                              .made = empty_groups(step->layout)};
+    if (make_vectors(runner))
+        return runner;
+    csvjet_runner_free(runner);
+    return NULL;
+}
+
+void csvjet_runner_free(struct runner *runner)
+{
+    if (!runner)
+        return;
+    csvjet_groups_free(&runner->made);
+    free(runner->memory);
+    free(runner->of_node);
+    free(runner->outputs);
+    free(runner->inputs);
+    free(runner);
+}
+
+struct arrow_column *csvjet_runner_inputs(struct runner *runner)
+{
+    return runner->inputs;
+}
+
+/* Computes what `need` needs for the listed rows, but not what `done` did. */
+static void evaluate(struct runner *runner, uint8_t need, uint8_t done, size_t count)
+{
+    const struct query_step *step = runner->step;
+    const struct vector *vectors = runner->of_node;
+    for (size_t i = 0; count && i < runner->query->node_count; i++) {
+        const struct node *node = &runner->query->nodes[i];
+        if (!(step->needs[i] & need) || (step->needs[i] & done) || node->operation == OP_CONSTANT)
+            continue;
+        if (step->input_of_node[i] != NO_NODE)
+            csvjet_vector_load(vectors[i], node->type, runner->inputs[step->input_of_node[i]],
+                               runner->rows, count);
+        else if (node->operation != OP_POSITION)
+            runner->compute(node->operation, &vectors[node->a], &vectors[node->b], &vectors[i],
+                            count);
+        else
+            for (size_t row = 0; row < count; row++)
+                ((int64_t *)vectors[i].values)[row] = runner->rows[row];
+    }
+}
+
+/* Returns the count of rows before the first overflow, which it notes. */
+static size_t stop_at_overflow(const struct runner *runner, uint32_t node, const struct term *term,
+                               size_t count, struct answer *answer)
+{
+    const uint8_t *marks = runner->of_node[node].marks;
+    uint64_t all = 0;
+    for (size_t word = 0; word * sizeof all < count; word++)
+        all |= ((const uint64_t *)marks)[word];
+    for (size_t row = 0; (all & 0x0101010101010101 * MARK_OVERFLOW) && row < count; row++) {
+        if (marks[row] & MARK_OVERFLOW) {
+            answer->overflow = term;
+            answer->overflow_row = runner->rows[row];
+            return row;
+        }
+    }
+    return count;
+}
+
+static size_t filter_rows(struct runner *runner, size_t count, struct answer *answer)
+{
+    const struct syntax *syntax = runner->query->syntax;
+    const struct vector truths = runner->of_node[runner->step->filter];
+    size_t kept = 0;
+    evaluate(runner, NEEDED_BY_FILTER, 0, count);
+    count = stop_at_overflow(runner, runner->step->filter,
+                             &syntax->terms[syntax->where.items->term], count, answer);
+    for (size_t row = 0; row < count; row++) {
+        runner->rows[kept] = runner->rows[row];
+        kept += !truths.marks[row] & (((const int64_t *)truths.values)[row] != 0);
+    }
+    return kept;
+}
+
+static bool keep_outputs(struct runner *runner, const struct vector *outputs, size_t count)
+{
+    struct vectors *table = &runner->made.table;
+    if (runner->step->groups)
+        return csvjet_groups_add(&runner->made, outputs, count);
+    if (!csvjet_vectors_reserve(table, table->rows + count))
+        return false;
+    for (size_t i = 0; i < table->count; i++) {
+        const struct vector end = vector_from(table, i, table->rows);
+        memcpy(end.marks, outputs[i].marks, count);
+        memcpy(end.values, outputs[i].values, count * value_size(table->types[i]));
+    }
+    table->rows += count;
+    return true;
+}
+
+static bool run_block(struct runner *runner, size_t first, size_t count, struct answer *answer)
+{
+    const struct query_step *step = runner->step;
+    for (size_t row = 0; row < count; row++)
+        runner->rows[row] = (uint32_t)(first + row);
+    size_t kept = step->filter == NO_NODE ? count : filter_rows(runner, count, answer);
+    evaluate(runner, NEEDED_BY_OUTPUT, kept == count ? NEEDED_BY_FILTER : 0, kept);
+    for (size_t i = 0; i < step->layout.count; i++)
+        kept = stop_at_overflow(runner, step->outputs[i].node, step->outputs[i].term, kept, answer);
+    return !kept || keep_outputs(runner, runner->outputs, kept);
+}
+
+static int export_all(const struct runner *runner, const struct vectors *made,
+                      struct answer *answer, csvjet_error *error)
+{
+    return made->rows ? csvjet_vectors_export(made, made->count, 0, made->rows, runner->pool,
+                                              &answer->batch, error)
+                      : 0;
+}
+
+int csvjet_runner_run(struct runner *runner, size_t rows, struct answer *answer,
+                      csvjet_error *error)
+{
+    const unsigned host_mode = swap_float_mode(NEAREST_WITHOUT_TRAPS);
+    bool has_memory = true;
+    *answer = (struct answer){0};
+    csvjet_groups_clear(&runner->made);
+    for (size_t first = 0; has_memory && !answer->overflow && first < rows;
+         first += runner->block_rows)
+        has_memory = run_block(runner, first, MIN(runner->block_rows, rows - first), answer);
+    const int status =
+        has_memory ? export_all(runner, &runner->made.table, answer, error) : fail_memory(error);
+    swap_float_mode(host_mode);
+    return status;
+}
+
+int csvjet_runner_run_batch(struct runner *runner, struct ArrowArray *batch, struct answer *answer,
+                            csvjet_error *error)
+{
+    for (int64_t i = 0; i < batch->n_children; i++)
+        runner->inputs[i] = csvjet_arrow_column(batch->children[i]);
+    const int status = csvjet_runner_run(runner, (size_t)batch->length, answer, error);
+    release_array(batch);
+    return status;
+}
+
+int csvjet_runner_adopt(struct runner *runner, const struct vectors *computed,
+                        struct answer *answer, csvjet_error *error)
+{
+    *answer = (struct answer){0};
+    if (!runner->step->groups)
+        return export_all(runner, computed, answer, error);
+    struct vector *block = calloc(computed->count + 1, sizeof *block);
+    bool has_memory = block;
+    csvjet_groups_clear(&runner->made);
+    for (size_t first = 0; has_memory && first < computed->rows; first += MOST_BLOCK_ROWS) {
+        for (size_t i = 0; i < computed->count; i++)
+            block[i] = vector_from(computed, i, first);
+        has_memory = keep_outputs(runner, block, MIN(MOST_BLOCK_ROWS, computed->rows - first));
+    }
+    free(block);
+    return has_memory ? export_all(runner, &runner->made.table, answer, error) : fail_memory(error);
+}

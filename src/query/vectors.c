@@ -1,0 +1,45 @@
+#include "query/vectors.h"
+
+#include <stdlib.h>
+
+static bool resize(void *pointer, size_t size)
+{
+    void **memory = pointer, *moved = realloc(*memory, size);
+    if (moved)
+        *memory = moved;
+    return moved;
+}
+
+bool csvjet_vectors_reserve(struct vectors *vectors, size_t rows)
+{
+    if (!vectors->columns &&
+        !(vectors->columns = calloc(vectors->count + 1, sizeof *vectors->columns)))
+        return false;
+    if (rows <= vectors->capacity)
+        return true;
+    const size_t capacity =
+        (MAX(rows, 2 * vectors->capacity) + ROW_STRIDE - 1) / ROW_STRIDE * ROW_STRIDE;
+    for (size_t i = 0; i < vectors->count; i++)
+        if (!resize(&vectors->columns[i].marks, capacity) ||
+            !resize(&vectors->columns[i].values, capacity * value_size(vectors->types[i])))
+            return false;
+    vectors->capacity = capacity;
+    return true;
+}
+
+void csvjet_vectors_free(struct vectors *vectors)
+{
+    for (size_t i = 0; vectors->columns && i < vectors->count; i++) {
+        free(vectors->columns[i].marks);
+        free(vectors->columns[i].values);
+    }
+    free(vectors->columns);
+    *vectors = (struct vectors){.count = vectors->count, .types = vectors->types};
+}
+
+size_t csvjet_block_rows(size_t vector_count)
+{
+    const size_t values_in_cache = 16 << 10;
+    return MIN(ROW_STRIDE * (values_in_cache / ROW_STRIDE / (vector_count + 1) + 1),
+               MOST_BLOCK_ROWS);
+}

@@ -1,0 +1,61 @@
+/* Columns in the form that operations take, and the way to and from Arrow's. */
+#ifndef CSVJET_QUERY_VECTORS_H
+#define CSVJET_QUERY_VECTORS_H
+
+#include "base/pool.h"
+#include "query/query.h"
+
+enum {
+    /* Capacities are multiples of this, so that vector loops need no remainder. */
+    ROW_STRIDE = 64,
+    MOST_BLOCK_ROWS = 512
+};
+
+struct vector {
+    uint8_t *marks;
+    void *values; /* text points into memory that is someone else's */
+};
+
+/* Starts as {count, types}. */
+struct vectors {
+    size_t count;
+    const struct type *types;
+    size_t rows, capacity;
+    struct vector *columns;
+};
+
+static inline struct vector vector_from(const struct vectors *vectors, size_t column, size_t first)
+{
+    const struct vector whole = vectors->columns[column];
+    return (struct vector){whole.marks + first,
+                           (uint8_t *)whole.values + first * value_size(vectors->types[column])};
+}
+
+/* False if memory ran out. */
+bool csvjet_vectors_reserve(struct vectors *vectors, size_t rows);
+void csvjet_vectors_free(struct vectors *vectors);
+
+/* The rows in a block: as many as keep that many vectors in a core's cache. */
+size_t csvjet_block_rows(size_t vector_count);
+
+/* arrow.c */
+
+struct arrow_column {
+    const uint8_t *validity; /* may be NULL */
+    const uint8_t *values, *data;
+};
+
+struct arrow_column csvjet_arrow_column(const struct ArrowArray *child);
+
+/* `rows` ascend, and `count` is not 0. */
+void csvjet_vector_load(struct vector out, struct type type, struct arrow_column column,
+                        const uint32_t *rows, size_t count);
+
+/* How many rows from `first` on make a batch of a usual size. */
+size_t csvjet_rows_for_batch(const struct vectors *vectors, size_t first);
+
+/* Copies some rows of the first `columns` columns. */
+int csvjet_vectors_export(const struct vectors *vectors, size_t columns, size_t first, size_t rows,
+                          struct pool *pool, struct ArrowArray *batch, csvjet_error *error);
+
+#endif
