@@ -18,6 +18,8 @@ include cl/local.mk
 include cl/query/local.mk
 include cl/sort/local.mk
 include src/cli/local.mk
+include src/fabric/local.mk
 include src/python/local.mk
 include bench/local.mk
+include bench/fabric/local.mk
 include tests/local.mk

@@ -46,6 +46,20 @@ AC_DEFUN([CSVJET_OPTIONAL], [
 CSVJET_OPTIONAL([zlib], [zlib.h], [z], [inflate], [gzip], [zlib1g-dev])
 CSVJET_OPTIONAL([zstd], [zstd.h], [zstd], [ZSTD_decompressStream], [zstd], [libzstd-dev])
 
+dnl As with OpenCL, the library itself is opened at run time.
+AC_ARG_WITH([libfabric], [AS_HELP_STRING([--without-libfabric], [neither serve nor read remote files])],
+  [], [with_libfabric=check])
+found_libfabric=no
+AS_IF([test "x$with_libfabric" != xno],
+  [AC_CHECK_DECL([FI_MR_HMEM], [found_libfabric=yes], [], [#include <rdma/fabric.h>])])
+AS_IF([test "x$found_libfabric" = xyes],
+  [AC_DEFINE([HAVE_LIBFABRIC], [1], [Define to serve and read remote files.])
+   AC_SEARCH_LIBS([dlopen], [dl], [], [AC_MSG_ERROR([libfabric support needs dlopen])])
+   AC_SEARCH_LIBS([shm_unlink], [rt])],
+  [test "x$with_libfabric" = xyes],
+  [AC_MSG_ERROR([--with-libfabric needs the headers of libfabric 1.9 or later (Debian: libfabric-dev)])])
+AM_CONDITIONAL([WITH_LIBFABRIC], [test "x$found_libfabric" = xyes])
+
 dnl Debian ships Check as a static library, which needs these beside it.
 found_check=no
 AC_CHECK_HEADER([check.h], [
@@ -64,4 +78,4 @@ AM_CONDITIONAL([WITH_CHECK], [test "x$found_check" = xyes])
 
 AC_CONFIG_FILES([Makefile csvjet.pc:src/csvjet.pc.in])
 AC_OUTPUT
-AC_MSG_NOTICE([OpenCL: $with_opencl; gzip: $found_zlib; zstd: $found_zstd; Check (for tests): $found_check])
+AC_MSG_NOTICE([OpenCL: $with_opencl; gzip: $found_zlib; zstd: $found_zstd; libfabric: $found_libfabric; Check (for tests): $found_check])

@@ -83,6 +83,23 @@ libcore_la_SOURCES = \
 	src/devices/cpu/worker.c \
 	src/devices/device.h \
 	src/devices/opencl/opencl.h \
+	src/fabric/address.c \
+	src/fabric/address.h \
+	src/fabric/channel.c \
+	src/fabric/channel.h \
+	src/fabric/connection.c \
+	src/fabric/connection.h \
+	src/fabric/endpoint.c \
+	src/fabric/endpoint.h \
+	src/fabric/links.c \
+	src/fabric/links.h \
+	src/fabric/loader.c \
+	src/fabric/loader.h \
+	src/fabric/pairing.c \
+	src/fabric/protocol.c \
+	src/fabric/protocol.h \
+	src/fabric/remote.c \
+	src/fabric/remote.h \
 	src/options/grammar_builtin.c \
 	src/options/grammar_file.c \
 	src/options/grammar_file.h \

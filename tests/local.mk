@@ -27,6 +27,7 @@ clean-local:
 include tests/cli/local.mk
 include tests/corpus/local.mk
 include tests/differential/local.mk
+include tests/fabric/local.mk
 include tests/library/local.mk
 include tests/mock/local.mk
 include tests/parquet/local.mk

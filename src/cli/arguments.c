@@ -11,6 +11,14 @@ static const struct flag flags[FLAG_COUNT] = {
     [FLAG_ROWS] = {"-n", NULL, "N", "Show N rows, not 10; the same as --limit."},
     [FLAG_OUTPUT] = {"-o", "--output", "OUT", "Write to OUT, not to standard output."},
     [FLAG_TO] = {NULL, "--to", "FORMAT", "Write FORMAT, whatever the extension of OUT."},
+    [FLAG_LISTEN] = {NULL, "--listen", "HOST:PORT",
+                     "Listen there. The default is 127.0.0.1:0, and port 0 is any free one."},
+    [FLAG_PROVIDER] = {NULL, "--provider", "NAME",
+                       "Use libfabric's verbs, tcp or shm. The default is verbs where both ends "
+                       "have it, and otherwise tcp."},
+    [FLAG_MAX_CONNECTIONS] = {NULL, "--max-connections", "N",
+                              "Serve N connections at once, not 64. A load makes up to 16, and "
+                              "each registers up to 16 MiB."},
     [FLAG_JOB] = {NULL, "--job", "FILE",
                   "Read `key = value` lines from FILE. Options on the command line override "
                   "them, wherever they stand."},
@@ -94,6 +102,7 @@ static enum status parse_flag(struct parser *parser, enum flag_id id, struct opt
     if (flags[id].value && take_value(parser, option) != STATUS_OK)
         return STATUS_USAGE;
 
+    request->flag_values[id] = option->value;
     if (id == FLAG_ROWS)
         return add_setting(parser, "limit", option->value);
     if (id == FLAG_OUTPUT)
@@ -167,6 +176,11 @@ static enum status parse_option(struct parser *parser, const char *argument)
 
 static enum status check_inputs(const struct request *request, const struct command *command)
 {
+    if (command->operand)
+        return request->input_count == 1
+                   ? STATUS_OK
+                   : usage_error("%s takes one %s; see 'csvjet help %s'", command->name,
+                                 command->operand, command->name);
     if (!command->reads_input && request->input_count)
         return usage_error("%s takes no arguments, but got '%s'", command->name,
                            request->inputs[0]);

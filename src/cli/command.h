@@ -17,6 +17,9 @@ enum flag_id {
     FLAG_ROWS,
     FLAG_OUTPUT,
     FLAG_TO,
+    FLAG_LISTEN,
+    FLAG_PROVIDER,
+    FLAG_MAX_CONNECTIONS,
     FLAG_JOB,
     FLAG_HELP,
     FLAG_COUNT
@@ -33,8 +36,9 @@ struct request {
     csvjet_options *options;
     const char **inputs;
     size_t input_count;
-    const char *output; /* from -o, or NULL */
-    const char *format; /* from --to, or NULL */
+    const char *output;                  /* from -o, or NULL */
+    const char *format;                  /* from --to, or NULL */
+    const char *flag_values[FLAG_COUNT]; /* the last given for each, or NULL */
     bool wants_help;
 };
 
@@ -45,10 +49,11 @@ struct command {
     const char *example; /* arguments */
     unsigned flags;      /* 1 << flag_id for each that it takes, apart from --job and --help */
     bool reads_input;    /* it takes files, --job and the library's keys */
+    const char *operand; /* or else a placeholder for its one argument, if it has one */
     enum status (*run)(struct request *request);
 };
 
 extern const struct command command_head, command_schema, command_check, command_convert,
-    command_devices;
+    command_devices, command_serve;
 
 #endif

@@ -105,9 +105,12 @@ void help_overview(FILE *stream, const struct command *const *commands)
 
 void help_command(FILE *stream, const struct command *command)
 {
-    fprintf(stream, "Usage: csvjet %s%s\n\n%s\n\n", command->name,
-            command->reads_input ? " [OPTION]... FILE..." : "", command->summary);
+    const char *operand = command->reads_input ? "FILE..." : command->operand;
+    fprintf(stream, "Usage: csvjet %s%s%s\n\n%s\n\n", command->name, operand ? " [OPTION]... " : "",
+            or_empty(operand), command->summary);
     wrap(stream, command->description, 0, 0);
+    if (command->operand)
+        print_flags(stream, command);
     if (!command->reads_input)
         return;
 

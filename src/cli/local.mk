@@ -24,6 +24,13 @@ csvjet_SOURCES = \
 	src/cli/progress.c \
 	src/cli/progress.h \
 	src/cli/schema.c \
+	src/cli/serve.c \
+	src/cli/server/folder.c \
+	src/cli/server/folder.h \
+	src/cli/server/listener.c \
+	src/cli/server/listener.h \
+	src/cli/server/session.c \
+	src/cli/server/session.h \
 	src/cli/table.c \
 	src/cli/table.h \
 	src/sinks/column.c \

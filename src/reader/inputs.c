@@ -3,6 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "fabric/remote.h"
 #include "reader/reader.h"
 
 static int add_source(csvjet_reader *reader, struct source source, const char *name,
@@ -23,8 +24,26 @@ static int add_source(csvjet_reader *reader, struct source source, const char *n
     return 0;
 }
 
+static int add_remote(csvjet_reader *reader, const char *url, csvjet_error *error)
+{
+    const struct load *load = &reader->load;
+    struct source source = {.origin = FROM_SERVER, .fd = -1};
+    TRY(csvjet_remote_new(&source.remote, url, &load->interrupted, error));
+    for (size_t i = load->input_count; i--;) {
+        const struct remote_file *earlier = load->inputs[i].source.remote;
+        if (earlier && csvjet_remote_share(source.remote, earlier))
+            break;
+    }
+    int status = add_source(reader, source, url, error);
+    if (status)
+        csvjet_remote_free(source.remote);
+    return status;
+}
+
 int csvjet_reader_add_path(csvjet_reader *reader, const char *path, csvjet_error *error)
 {
+    if (reader && path && csvjet_is_remote(path))
+        return add_remote(reader, path, error);
     if (path && access(path, R_OK) != 0)
         return fail_errno(error, path, "open", errno);
     return add_source(reader, (struct source){.origin = FROM_PATH, .fd = -1}, path, error);

@@ -8,12 +8,15 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "fabric/remote.h"
 #include "sources/encoding.h"
 
 int csvjet_source_open(struct source *source, bool keep_open, csvjet_error *error)
 {
     if (source->origin >= FROM_MEMORY)
         return 0;
+    if (source->origin == FROM_SERVER)
+        return csvjet_remote_open(source->remote, &source->raw_size, error);
     if (source->origin == FROM_PATH)
         source->fd = open(source->name, O_RDONLY | O_CLOEXEC);
     struct stat status;
@@ -48,6 +51,7 @@ void csvjet_source_close(struct source *source)
 {
     if (source->origin == FROM_PATH && source->fd >= 0)
         close(source->fd);
+    csvjet_remote_free(source->remote);
     csvjet_tape_free(&source->tape);
     free(source->name);
 }
@@ -61,6 +65,8 @@ int csvjet_source_read_at(const struct source *source, uint64_t offset, void *ou
         memcpy(out, source->memory + offset, size);
         return 0;
     }
+    if (source->origin == FROM_SERVER)
+        return csvjet_remote_read(source->remote, offset, out, size, error);
     if (source->origin == FROM_DEVICE)
         return source->read_buffer(source->device, source->buffer, source->raw_start + offset, out,
                                    size, error);

@@ -1,4 +1,5 @@
-/* One input, as text: a file, a pipe or memory, decompressed, in UTF-8 and without its footer. */
+/* One input, as text: a file here or on a server, a pipe or memory, decompressed, in UTF-8 and
+ * without its footer. */
 #ifndef CSVJET_SOURCES_SOURCE_H
 #define CSVJET_SOURCES_SOURCE_H
 
@@ -10,6 +11,7 @@
 enum origin {
     FROM_PATH,
     FROM_DESCRIPTOR,
+    FROM_SERVER,
     FROM_MEMORY,
     FROM_DEVICE
 };
@@ -24,6 +26,7 @@ struct source {
     void *device, *buffer; /* with raw_start and raw_size */
     int (*read_buffer)(void *device, void *buffer, uint64_t offset, void *out, size_t size,
                        csvjet_error *error);
+    struct remote_file *remote;
     uint64_t footer_lines;
     const atomic_bool *interrupted; /* ends a wait for a pipe */
 

@@ -10,7 +10,7 @@ test_version() {
 
 test_overview_lists_every_command() {
     csvjet 0 --help
-    for command in head schema check convert devices; do
+    for command in head schema check convert devices serve; do
         matches out "^  $command  "
     done
     mv out overview
@@ -20,7 +20,7 @@ test_overview_lists_every_command() {
 }
 
 test_command_help_fits_a_terminal() {
-    for command in head schema check convert devices; do
+    for command in head schema check convert devices serve; do
         csvjet 0 help $command
         has out "Usage: csvjet $command"
         [ -z "$(awk 'length > 80' out)" ] || fail "a line is too long"
@@ -31,10 +31,13 @@ test_command_help_fits_a_terminal() {
 }
 
 test_man_page_covers_every_option() {
+    csvjet 0 help serve
+    has out '--listen HOST:PORT'
+    mv out serving
     csvjet 0 help convert
     has out '--header, --no-header'
     sed 's/\\-/-/g' "$srcdir/docs/csvjet.1" >page
-    sed -n 's/^  \(--[a-z-]*\).*/\1/p' out >options
+    sed -n 's/^  \(--[a-z-]*\).*/\1/p' out serving >options
     has options --max-record-size
     while read -r option; do
         has page "\\fB$option\\fR"
@@ -68,6 +71,22 @@ test_bad_usage() {
     has err 'check does not take -o'
     csvjet 2 check - -
     csvjet 2 devices "$sample"
+}
+
+test_bad_usage_of_serve() {
+    csvjet 2 serve
+    has err 'serve takes one DIR'
+    csvjet 2 serve . .
+    for address in 127.0.0.1 127.0.0.1: :80 127.0.0.1:65536 127.0.0.1:0/ ::1:0; do
+        csvjet 2 serve absent --listen $address
+        has err HOST:PORT
+    done
+    csvjet 2 serve absent --provider udp
+    csvjet 2 serve absent --max-connections 0
+    csvjet 2 serve absent --delimiter ';'
+    csvjet 2 check --listen 127.0.0.1:0 "$sample"
+    csvjet 1 serve "$sample"
+    has err 'Not a directory'
 }
 
 test_missing_input_is_an_io_error() {
