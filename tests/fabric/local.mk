@@ -19,7 +19,7 @@ tests_fabric_messages_LDADD = libwire.la
 if WITH_LIBFABRIC
 check_DATA = tests/fabric/libfabric.la
 endif
-EXTRA_LTLIBRARIES = tests/fabric/libfabric.la
+EXTRA_LTLIBRARIES += tests/fabric/libfabric.la
 CLEANFILES += tests/fabric/libfabric.la
 tests_fabric_libfabric_la_SOURCES = tests/fabric/strict.c
 tests_fabric_libfabric_la_LDFLAGS = $(AM_LDFLAGS) -shared -version-info 1:0:0 -rpath /nowhere
