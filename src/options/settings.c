@@ -6,6 +6,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "options/grammar_file.h"
 #include "options/type_names.h"
 #include "values/powers.h"
 #include "values/strptime.h"
@@ -334,6 +335,15 @@ int csvjet_settings_check(enum key key, const char *value, csvjet_error *error)
     return status;
 }
 
+static int apply_grammar(struct settings *settings, csvjet_error *error)
+{
+    TRY(csvjet_grammar_file_read(&settings->grammar_file, settings, error));
+    for (enum key key = 0; key < KEY_COUNT; key++)
+        if (settings->grammar_file->values[key] && !settings->given[key])
+            TRY(apply(settings, key, settings->grammar_file->values[key], error));
+    return 0;
+}
+
 static int reconcile(struct settings *settings, csvjet_error *error)
 {
     struct rules *rules = &settings->rules;
@@ -366,6 +376,8 @@ int csvjet_settings_parse(struct settings *settings, const csvjet_options *optio
     for (enum key key = 0; options && key < KEY_COUNT; key++)
         if (options->values[key])
             TRY(apply(settings, key, options->values[key], error));
+    if (settings->grammar.data)
+        TRY(apply_grammar(settings, error));
     return reconcile(settings, error);
 }
 
@@ -381,6 +393,7 @@ void csvjet_settings_free(struct settings *settings)
     csvjet_text_free(&settings->output);
     csvjet_text_free(&settings->encoding);
     csvjet_text_free(&settings->grammar);
+    csvjet_grammar_file_free(settings->grammar_file);
     csvjet_text_free(&settings->filename_column);
     csvjet_text_free(&settings->rejects);
     csvjet_text_free(&settings->trace);

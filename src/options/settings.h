@@ -96,6 +96,7 @@ struct csvjet_options {
 struct settings {
     char *given[KEY_COUNT]; /* the text of each key that is set, or NULL */
     struct dialect dialect;
+    struct grammar_file *grammar_file; /* NULL without `grammar` */
     struct rules rules;
     bool header, all_text, distinct, stats;
     struct list columns, names, types, defaults;

@@ -55,11 +55,11 @@ static int fail_on_record(const struct ledger *ledger, const struct bad_record *
         csvjet_text_add(&cause, settings->names.count
                                     ? "; names must list every column"
                                     : "; if the table starts further down, set skip-rows");
-    if (settings->on_error != ON_ERROR_FAIL)
+    if (!record->is_fatal && settings->on_error != ON_ERROR_FAIL)
         csvjet_text_printf(&cause,
                            "; this bad record is one more than max-errors=%" PRIu64 " allows",
                            settings->max_errors);
-    else if (is_same_type(fault.type, fault.wider))
+    else if (!record->is_fatal && is_same_type(fault.type, fault.wider))
         csvjet_text_add(&cause, "; on-error=skip leaves such records out");
     int status = fail_at(error, CSVJET_ERROR_DATA, place, "%s", text_string(&cause));
     csvjet_text_free(&cause);
@@ -81,7 +81,8 @@ static int enter_bad_records(struct ledger *ledger, struct text *stored, uint64_
             break;
         record.line += ledger->line;
         uint64_t errors = counts[CSVJET_ROWS_REJECTED] + counts[CSVJET_ROWS_REPAIRED];
-        if (load->settings.on_error == ON_ERROR_FAIL || errors == load->settings.max_errors) {
+        if (load->settings.on_error == ON_ERROR_FAIL || record.is_fatal ||
+            errors == load->settings.max_errors) {
             status = fail_on_record(ledger, &record, stored->data + entered + sizeof record, error);
             *rows = record.rows_before;
             record.kept = false;

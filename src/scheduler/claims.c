@@ -53,7 +53,7 @@ static bool move_cursor(struct lane *lane, size_t size, struct claim *claim)
             .input = pass->input, .begin = begin, .end = begin + MIN(size, end - begin)};
         pass->position = claim->end;
         lane->splitter.input = input;
-        csvjet_grammar_build(&lane->grammar, &input->dialect);
+        csvjet_input_grammar(&lane->grammar, input);
         csvjet_spent(&lane->timeline, DOING_WAIT);
         if (input->source.is_direct && input->source.origin == FROM_DEVICE &&
             lane->parser != lane->cpu) {
