@@ -1,5 +1,6 @@
 """DuckDB as a peer."""
 
+from pathlib import Path
 from typing import Any
 
 import duckdb
@@ -48,6 +49,9 @@ class Peer:
 
     def _fetch_arrow(self, query: str) -> Any:
         return self._connection.sql(query).to_arrow_table()
+
+    def copy(self, dataset: Dataset, options: str, output: Path) -> None:
+        self._connection.execute(f"COPY ({_query(dataset)}) TO {_literal(str(output))} ({options})")
 
     def setups(self, dataset: Dataset) -> list[Setup]:
         query = _query(dataset)

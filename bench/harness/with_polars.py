@@ -33,13 +33,16 @@ class Peer:
     def setups(self, dataset: Dataset) -> list[Setup]:
         if dataset.escape:
             raise NotApplicable("it has no escape option")
-        loads = {
-            "read_csv": partial(self._read, dataset),
-            "scan_csv, streaming": partial(self._scan, dataset, {}),
-        }
-        if spellings := {n: FORMATS[kind] for n, kind in dataset.types.items() if kind in FORMATS}:
-            loads["scan_csv, streaming, then strptime"] = partial(self._scan, dataset, spellings)
+        loads = {"read_csv": partial(self._read, dataset)}
+        for name, lazy in self.lazy_frames(dataset).items():
+            loads[name] = partial(lazy.collect, engine="streaming")
         return [Setup(name, load, lambda frame: frame.to_arrow()) for name, load in loads.items()]
+
+    def lazy_frames(self, dataset: Dataset) -> dict[str, Any]:
+        frames = {"scan_csv, streaming": self._scan(dataset, {})}
+        if spellings := {n: FORMATS[kind] for n, kind in dataset.types.items() if kind in FORMATS}:
+            frames["scan_csv, streaming, then strptime"] = self._scan(dataset, spellings)
+        return frames
 
     def _options(self, dataset: Dataset, as_text: Container[str]) -> dict[str, Any]:
         schema = {
@@ -65,4 +68,4 @@ class Peer:
             for name, spelling in spellings.items()
         ]
         frame = self._polars.scan_csv(dataset.path, **self._options(dataset, as_text=spellings))
-        return frame.with_columns(parsed).collect(engine="streaming")
+        return frame.with_columns(parsed)
