@@ -21,6 +21,7 @@ struct batches {
 struct table {
     struct schema schema; /* a copy */
     struct batches redone, batches;
+    enum destination destination;
 };
 
 static int keep(struct batches *batches, struct result *result, csvjet_error *error)
@@ -87,7 +88,7 @@ static int redo_stale_batches(struct table *table, struct load *load, csvjet_err
     struct pass_goal goal = {.input_count = last->input + 1,
                              .ends = ends,
                              .on_error = load->settings.on_error,
-                             .destination = TO_TABLE};
+                             .destination = table->destination};
     int status = read_again(table, load, goal, drop_batches(batches, stale), error);
     free(ends);
     return status;
@@ -129,7 +130,7 @@ static int read_everything(csvjet_reader *reader, struct table *table, csvjet_er
     if (!csvjet_infers_everything(reader, false))
         TRY(csvjet_settle_types(reader, false, error));
     bool may_redo = table && csvjet_schema_is_inferring(&load->schema);
-    TRY(csvjet_begin_reading(reader, table ? TO_TABLE : TO_NOWHERE, !may_redo, error));
+    TRY(csvjet_begin_reading(reader, table ? table->destination : TO_NOWHERE, !may_redo, error));
     struct result *result;
     do {
         TRY(csvjet_read_result(reader, &result, error));
@@ -178,6 +179,7 @@ int csvjet_load_table(csvjet_reader *reader, struct ArrowArrayStream *stream, cs
     struct table *table = calloc(1, sizeof *table);
     if (!table)
         return fail_memory(error);
+    table->destination = reader->destination == TO_DEVICE ? TO_DEVICE : TO_TABLE;
     int status = read_everything(reader, table, error);
     if (!status)
         return csvjet_arrow_stream_new(stream, &source, table, error);
