@@ -16,6 +16,7 @@ EXTRA_DIST += \
 	bench/backends.py \
 	bench/chart.py \
 	bench/compare.py \
+	bench/dask_read.py \
 	bench/first_load.py \
 	bench/harness/__init__.py \
 	bench/harness/dataset.py \
