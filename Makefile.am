@@ -22,4 +22,5 @@ include src/fabric/local.mk
 include src/python/local.mk
 include bench/local.mk
 include bench/fabric/local.mk
+include bench/logs/local.mk
 include tests/local.mk

@@ -16,8 +16,8 @@ static const struct shape *const shapes[] = {
     &shape_giant,  &shape_bad,      &shape_escaped,
 };
 
-/* bench/compare.py takes whatever --list prints, and its peers have no equal of these. */
-static const struct shape *const unlisted_shapes[] = {&shape_fixed};
+/* bench/compare.py takes whatever --list prints, and cannot declare these to its peers. */
+static const struct shape *const unlisted_shapes[] = {&shape_fixed, &shape_log};
 
 static char block[BLOCK_SIZE + RECORD_ROOM];
 
@@ -94,6 +94,10 @@ static char *put_columns(char *out, const struct shape *shape, bool with_types)
 
 static void write_job(const struct shape *shape)
 {
+    if (shape->grammar) {
+        printf("grammar = %s\n", shape->grammar);
+        return;
+    }
     *put_columns(block, shape, true) = '\0';
     printf("delimiter = %c\nheader = true\n%stypes = %s\n", shape->delimiter,
            shape->extra_job_lines ? shape->extra_job_lines : "", block);
@@ -102,10 +106,9 @@ static void write_job(const struct shape *shape)
 static void write_records(const struct shape *shape, uint64_t size, uint64_t seed)
 {
     struct generator generator = {.rng = {seed}, .size = size};
-    char *out = put_columns(block, shape, false);
-    if (shape->crlf_header)
-        *out++ = '\r';
-    *out++ = '\n';
+    char *out = shape->grammar
+                    ? block
+                    : stpcpy(put_columns(block, shape, false), shape->crlf_header ? "\r\n" : "\n");
     generator.written = (uint64_t)(out - block);
 
     while (generator.written < size || generator.record_is_open) {

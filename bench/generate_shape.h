@@ -32,6 +32,7 @@ struct column {
 struct shape {
     const char *name;
     const char *summary;
+    const char *grammar; /* if not NULL, it stands for the columns and the dialect */
     const struct column *columns;
     unsigned numbered_columns; /* if not 0, `columns` repeat until there are this many */
     char delimiter;
@@ -43,6 +44,7 @@ struct shape {
 
 extern const struct shape shape_taxi, shape_crlf, shape_quoted, shape_nulls, shape_giant, shape_bad;
 extern const struct shape shape_lineitem, shape_fixed;
+extern const struct shape shape_log;
 extern const struct shape shape_reviews, shape_inches, shape_escaped;
 extern const struct shape shape_int444, shape_floats, shape_wide;
 

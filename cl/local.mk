@@ -19,6 +19,7 @@ kernel_sources = \
 	cl/group.cl \
 	cl/prefix_sum.cl \
 	cl/scan.cl \
+	cl/scan_custom.cl \
 	cl/compact.cl \
 	cl/rows.cl \
 	cl/shuffle_fast.cl \

@@ -9,7 +9,8 @@ INLINE uint2 previous_record(__global const uint2 *records, uint record)
 KERNEL judge_records(__global const uchar *text, __global const struct grammar *grammar,
                      __global const uint2 *records, __global const uint *field_ends,
                      uint field_count, uint has_trailing_delimiter, uint repairs,
-                     __global uchar *statuses, __global struct summary *summary)
+                     __global const ulong *invalid, __global uchar *statuses,
+                     __global struct summary *summary)
 {
     const uint record = get_global_id(0);
     if (record >= summary->counts[COUNT_RECORDS])
@@ -22,20 +23,24 @@ KERNEL judge_records(__global const uchar *text, __global const struct grammar *
         while (raw.at < raw.end && is_line_end(*raw.at))
             raw.at++;
     if (count == 1 && is_comment(&grammar->dialect, raw)) {
-        statuses[record] = 0;
+        statuses[record] = renames_columns(&grammar->custom, raw) ? IS_FLAGGED : 0;
         return;
     }
-    const uint stray = may_have_strays ? find_stray_text(grammar, raw) : NO_STRAY_TEXT;
+    uint stray = NO_STRAY_TEXT;
+    if (may_have_strays && !grammar->is_custom)
+        stray = find_stray_text(grammar, raw);
+    else if (may_have_strays && (invalid[(end.y - 1) / WORD_BYTES] >> (end.y - 1) % WORD_BYTES & 1))
+        stray = INVALID_BYTE;
     if (stray == STRAY_TEXT)
         note_first(&summary->first_stray_text, first.y);
 
     uint status = IS_FLAGGED | (repairs && count < field_count ? IS_KEPT : 0);
-    if (stray == STRAY_TEXT_AFTER_LINE_BREAK) {
+    if (stray > STRAY_TEXT) {
         status = IS_FLAGGED;
     } else if (count == field_count || (has_trailing_delimiter && count == field_count + 1 &&
                                         field_ends[end.x - 2] + 1 == field_ends[end.x - 1])) {
         status = IS_KEPT;
-    } else if (count == 1) {
+    } else if (count == 1 && !grammar->is_custom) {
         raw = without_spaces(raw);
         status = raw.at == raw.end ? 0 : status;
     }

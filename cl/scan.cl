@@ -200,6 +200,30 @@ KERNEL scan_plain(__global const uchar *text, uint text_size,
 
 /* ---- Any dialect, by running the automaton from every state ---- */
 
+/* Every work-item must call it. */
+INLINE void load_automaton(__global const struct grammar *grammar, __local ulong *next,
+                           __local ulong *actions)
+{
+    for (uint byte = get_local_id(0); byte < 256; byte += GROUP_SIZE) {
+        next[byte] = grammar->next[byte];
+        actions[byte] = grammar->actions[byte];
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+}
+
+/* `state` is that before the byte. */
+INLINE void note_step(struct word *word, ulong bit, uint action, __global const uchar *text,
+                      uint at, uint byte, uint state)
+{
+    word->field_ends |= action & ENDS_FIELD ? bit : 0;
+    word->record_ends |= action & ENDS_RECORD ? bit : 0;
+    word->dropped |= action & IS_DROPPED ? bit : 0;
+    if (is_line_end(byte) && !(byte == '\n' && at && text[at - 1] == '\r')) {
+        word->line_ends++;
+        word->has_empty_line |= state == AT_RECORD_START;
+    }
+}
+
 KERNEL scan_general(__global const uchar *text, uint text_size,
                     __global const struct grammar *grammar, __global const uchar *start_states,
                     uint is_redo, __global ulong *effects, __global ulong2 *masks,
@@ -209,11 +233,7 @@ KERNEL scan_general(__global const uchar *text, uint text_size,
     const uint tile_state = is_redo ? start_states[get_group_id(0)] : AT_RECORD_START;
     if (is_redo && tile_state == AT_RECORD_START)
         return;
-    for (uint byte = get_local_id(0); byte < 256; byte += GROUP_SIZE) {
-        next[byte] = grammar->next[byte];
-        actions[byte] = grammar->actions[byte];
-    }
-    barrier(CLK_LOCAL_MEM_FENCE);
+    load_automaton(grammar, next, actions);
     const uint start = get_global_id(0) * WORD_BYTES, size = min(sub_sat(text_size, start), 64U);
     const uint state_count = grammar->state_count;
     uint bytes[16];
@@ -244,17 +264,11 @@ KERNEL scan_general(__global const uchar *text, uint text_size,
         const ulong bit = left & (0 - left);
         const uint at = start + lowest_bit(left), byte = text[at];
         const uint action = for_state(actions[byte], state);
-        word.field_ends |= action & ENDS_FIELD ? bit : 0;
-        word.record_ends |= action & ENDS_RECORD ? bit : 0;
-        word.dropped |= action & IS_DROPPED ? bit : 0;
+        note_step(&word, bit, action, text, at, byte, state);
         if (action & IS_STRAY) {
             struct cursor rest = {text + at, text + text_size};
             word.has_stray_text |=
                 !starts_with(rest, grammar->dialect.delimiter, grammar->dialect.delimiter_size);
-        }
-        if (is_line_end(byte) && !(byte == '\n' && at && text[at - 1] == '\r')) {
-            word.line_ends++;
-            word.has_empty_line |= state == AT_RECORD_START;
         }
         state = for_state(next[byte], state);
     }

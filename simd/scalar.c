@@ -4,6 +4,8 @@
 #include "simd/stages.h"
 #include "values/cell.h"
 
+#include "simd/relocate.h"
+
 void csvjet_scan_block(const struct grammar *grammar, const uint8_t *text, size_t size,
                        struct scan *scan, uint64_t *field_ends, uint64_t *record_ends)
 {
@@ -40,6 +42,52 @@ static void scan_text(const struct grammar *grammar, const uint8_t *text, size_t
     for (size_t at = 0; at < size; at += MASK_BITS)
         csvjet_scan_block(grammar, text + at, size - at < MASK_BITS ? size - at : MASK_BITS, scan,
                           field_ends++, record_ends++);
+}
+
+static void scan_custom(const struct grammar *grammar, const uint8_t *text, size_t size,
+                        struct scan *scan, struct masks out)
+{
+    struct scan own = *scan;
+    for (size_t mask = 0; mask < mask_count(size); mask++) {
+        uint64_t fields = 0, records = 0, dropped = 0, invalid = 0;
+        for (size_t i = 0; i < MASK_BITS && mask * MASK_BITS + i < size; i++) {
+            const uint32_t byte = *text++, action = for_state(grammar->actions[byte], own.state);
+            const uint64_t bit = (uint64_t)1 << i;
+            if (action) {
+                fields |= action & ENDS_FIELD ? bit : 0;
+                records |= action & ENDS_RECORD ? bit : 0;
+                dropped |= action & IS_DROPPED ? bit : 0;
+                invalid |= action & IS_INVALID ? bit : 0;
+            }
+            if (is_line_end(byte) && !(byte == '\n' && own.after_cr)) {
+                own.line_ends++;
+                own.sightings |= (own.state == AT_RECORD_START ? SAW_EMPTY_LINE : 0) |
+                                 (byte == '\r' ? SAW_RETURN : 0);
+            }
+            own.sightings |= byte & 0x80 ? SAW_NON_ASCII : 0;
+            own.after_cr = byte == '\r';
+            own.state = for_state(grammar->next[byte], own.state);
+        }
+        own.sightings |= invalid ? SAW_STRAY_TEXT : 0;
+        out.field_ends[mask] = fields;
+        out.record_ends[mask] = records;
+        out.dropped[mask] = dropped;
+        out.invalid[mask] = invalid;
+    }
+    *scan = own;
+}
+
+static void strip(const uint8_t *text, size_t first, size_t end, const struct stripping *out)
+{
+    uint32_t kept = 0;
+    for (size_t mask = first; mask < end; mask++) {
+        const uint64_t dropped = out->dropped[mask];
+        out->kept_before[mask] = kept;
+        for (size_t i = 0; i < MASK_BITS; i++) {
+            out->text[kept] = text[mask * MASK_BITS + i];
+            kept += !(dropped >> i & 1);
+        }
+    }
 }
 
 static uint32_t *compact(const uint64_t *masks, size_t count, uint32_t base, uint32_t *out)
@@ -116,6 +164,9 @@ static size_t find_starts(const uint32_t *before, uint32_t gap, const struct spa
 const struct stages csvjet_stages_scalar = {
     .name = "scalar",
     .scan = scan_text,
+    .scan_custom = scan_custom,
+    .strip = strip,
+    .relocate = relocate,
     .compact = compact,
     .is_utf8 = is_utf8,
     .find_non_empty = find_non_empty,

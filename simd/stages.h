@@ -44,6 +44,18 @@ struct scan {
     uint32_t line_ends; /* quoted or not; CRLF counts once */
 };
 
+/* What the scan of a grammar file writes. The last marks the ends of invalid records. */
+struct masks {
+    uint64_t *field_ends, *record_ends, *dropped, *invalid;
+};
+
+/* A copy of some text without its dropped bytes. */
+struct stripping {
+    const uint64_t *dropped;
+    uint32_t *kept_before; /* an element for each mask */
+    uint8_t *text;         /* with room for all the bytes of the masks, and TEXT_PADDING */
+};
+
 /* One column's fields in a run of rows. Past `count`, the arrays hold positions within the text. */
 struct spans {
     const uint8_t *text;
@@ -84,6 +96,17 @@ struct stages {
     /* Writes a mask of each kind for every 64 bytes, rounding up. */
     void (*scan)(const struct grammar *grammar, const uint8_t *text, size_t size, struct scan *scan,
                  uint64_t *field_ends, uint64_t *record_ends);
+
+    /* The same for a grammar file. SAW_STRAY_TEXT then means an invalid record. */
+    void (*scan_custom)(const struct grammar *grammar, const uint8_t *text, size_t size,
+                        struct scan *scan, struct masks out);
+
+    /* Copies the blocks of text that masks `first` up to `end` stand for. */
+    void (*strip)(const uint8_t *text, size_t first, size_t end, const struct stripping *out);
+
+    /* Turns positions within those blocks into positions in the copy. */
+    void (*relocate)(const struct stripping *stripping, const uint32_t *from, uint32_t *to,
+                     size_t count);
 
     /* Lists `base` plus the position of every set bit, and returns the end of the list. */
     uint32_t *(*compact)(const uint64_t *masks, size_t count, uint32_t base, uint32_t *out);

@@ -1,6 +1,8 @@
 /* All the vector stages, for the instruction set whose file includes this. That file defines the
  * operations in simd/vector.h, STAGES (the table's symbol) and STAGES_NAME. */
 #include "simd/compact.h"
+#include "simd/relocate.h"
+#include "simd/scan_custom.h"
 #include "simd/scan_wide.h"
 #include "simd/shuffle_fixed.h"
 #include "simd/shuffle_numbers.h"
@@ -10,6 +12,9 @@
 const struct stages STAGES = {
     .name = STAGES_NAME,
     .scan = scan_text,
+    .scan_custom = scan_custom,
+    .strip = strip,
+    .relocate = relocate,
     .compact = compact,
     .is_utf8 = is_utf8,
     .convert = {[FAST_INTEGER] = convert_integers,

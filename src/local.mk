@@ -20,8 +20,10 @@ libcore_la_SOURCES = \
 	simd/compute.c \
 	simd/compute.h \
 	simd/dispatch.c \
+	simd/relocate.h \
 	simd/scalar.c \
 	simd/scan.h \
+	simd/scan_custom.h \
 	simd/scan_wide.h \
 	simd/shuffle.h \
 	simd/shuffle_fixed.h \
@@ -78,6 +80,7 @@ libcore_la_SOURCES = \
 	src/devices/cpu/arena.c \
 	src/devices/cpu/columns.c \
 	src/devices/cpu/cpu.h \
+	src/devices/cpu/custom.c \
 	src/devices/cpu/removal.c \
 	src/devices/cpu/rows.c \
 	src/devices/cpu/worker.c \

@@ -4,6 +4,7 @@
 
 #include "detect/dialect.h"
 #include "detect/header.h"
+#include "options/grammar_file.h"
 #include "plan/automaton.h"
 #include "plan/faults.h"
 #include "sources/encoding.h"
@@ -52,6 +53,15 @@ static void check_for_wide_text(struct input *input, struct cursor text)
                       "the text is full of NUL bytes; if it is UTF-16, set encoding=utf-16le");
 }
 
+static void take_automaton(struct input *input, const struct grammar *automaton)
+{
+    input->automaton = automaton;
+    input->dialect = automaton->dialect;
+    /* A chunk that is transcoded after it was cut has more bytes, and might end within a record. */
+    if (automaton->dialect.spans_lines && !input->source.encoding)
+        csvjet_source_set_encoding(&input->source, UTF8);
+}
+
 int csvjet_detect_input(struct input *input, struct prefix *prefix, const struct settings *settings,
                         bool keep_open, csvjet_error *error)
 {
@@ -69,7 +79,10 @@ int csvjet_detect_input(struct input *input, struct prefix *prefix, const struct
         source->encoding = UTF8;
     if (!settings->given[KEY_ENCODING])
         check_for_wide_text(input, prefix_text(prefix));
-    TRY(csvjet_detect_dialect(input, prefix, settings, error));
+    if (settings->grammar_file)
+        take_automaton(input, &settings->grammar_file->automaton);
+    else
+        TRY(csvjet_detect_dialect(input, prefix, settings, error));
     input->skipped_lines = prefix->line - 1;
     TRY(csvjet_read_header(input, prefix, settings, error));
     input->data_start = prefix->position;
@@ -86,7 +99,7 @@ int csvjet_position_after_records(struct input *input, const struct settings *se
     struct grammar grammar = {0};
     struct prefix prefix = {0};
     struct record record = {.field_count = 1};
-    csvjet_grammar_build(&grammar, &input->dialect);
+    csvjet_input_grammar(&grammar, input);
     int status = csvjet_prefix_open(&prefix, &input->source, error);
     while (!status && prefix.position < input->data_start && !prefix.ended) {
         status = csvjet_prefix_read_more(&prefix, error);

@@ -27,6 +27,30 @@ static struct place record_place(const struct header_reader *reader)
                           .line = reader->prefix->line + csvjet_count_line_ends(before)};
 }
 
+static void free_names(struct header_reader *reader)
+{
+    for (size_t i = 0; reader->written && i < reader->count; i++)
+        csvjet_text_free(&reader->written[i]);
+    free(reader->written);
+}
+
+static int start_names(struct header_reader *reader, size_t count, csvjet_error *error)
+{
+    free_names(reader);
+    reader->count = count;
+    reader->written = calloc(count + 1, sizeof *reader->written);
+    return reader->written ? 0 : fail_memory(error);
+}
+
+static int check_width(const struct header_reader *reader, csvjet_error *error)
+{
+    if (reader->record.field_count <= MOST_COLUMNS)
+        return 0;
+    return fail_at(error, CSVJET_ERROR_DATA, record_place(reader),
+                   "%zu fields are more than the %d columns that csvjet reads",
+                   reader->record.field_count, MOST_COLUMNS);
+}
+
 static int peek_record(struct header_reader *reader, bool skips_spaces, csvjet_error *error)
 {
     /* Once the names are known, a record that is still in quotes this far on is left to the load.
@@ -48,11 +72,7 @@ static int peek_first_record(struct header_reader *reader, csvjet_error *error)
     TRY(peek_record(reader, true, error));
     if (reader->record.field_count < 2 && !reader->settings->header)
         TRY(peek_record(reader, false, error));
-    if (reader->record.field_count > MOST_COLUMNS)
-        return fail_at(error, CSVJET_ERROR_DATA, record_place(reader),
-                       "%zu fields are more than the %d columns that csvjet reads",
-                       reader->record.field_count, MOST_COLUMNS);
-    return 0;
+    return check_width(reader, error);
 }
 
 static int check_header_record(struct header_reader *reader, csvjet_error *error)
@@ -64,7 +84,7 @@ static int check_header_record(struct header_reader *reader, csvjet_error *error
         return csvjet_fail_oversize(error, place, record->ending == ENDS_IN_QUOTES,
                                     reader->settings->max_record_size);
     if (csvjet_quoting_fault(&reader->grammar, record, &fault)) {
-        csvjet_describe_fault(&reader->scratch, &fault, NULL, NULL);
+        csvjet_describe_fault(&reader->scratch, &fault, (const char *)record->text.at, NULL);
         return fail_at(error, CSVJET_ERROR_DATA, place, "%s", text_string(&reader->scratch));
     }
     if (record->stray_text)
@@ -141,14 +161,50 @@ static int make_names_distinct(struct header_reader *reader, csvjet_error *error
     return failed ? fail_memory(error) : 0;
 }
 
-static int read_header(struct header_reader *reader, csvjet_error *error)
+/* What follows the prefix of a comment that names the columns is read as a record. */
+static int take_names_line(struct header_reader *reader, csvjet_error *error)
+{
+    struct custom *custom = &reader->grammar.custom;
+    struct cursor line = reader->record.text;
+    custom->names_hash = reader->input->names_hash = hash_of_names(line);
+    line.at += custom->names_line_size;
+    while (take(&line, ' ') || take(&line, '\t'))
+        continue;
+    line = without_spaces(line);
+    if (!csvjet_next_record(&reader->grammar, &line, MOST_FIELDS_KEPT, &reader->record))
+        return fail_at(error, CSVJET_ERROR_DATA, record_place(reader),
+                       "this line names no columns");
+    if (reader->record.out_of_memory)
+        return fail_memory(error);
+    TRY(check_width(reader, error));
+    TRY(start_names(reader, reader->record.field_count, error));
+    TRY(check_header_record(reader, error));
+    TRY(add_name_parts(reader, error));
+    csvjet_prefix_consume(reader->prefix, reader->after);
+    return 0;
+}
+
+/* The last such line above the first record counts. */
+static int read_names_lines(struct header_reader *reader, csvjet_error *error)
+{
+    const struct custom *custom = &reader->grammar.custom;
+    TRY(peek_record(reader, false, error));
+    while (reader->record.field_count && reader->record.stray_text == OTHER_NAMES) {
+        TRY(take_names_line(reader, error));
+        TRY(peek_record(reader, false, error));
+    }
+    if (reader->record.field_count && !reader->count)
+        return fail_at(error, CSVJET_ERROR_DATA, record_place(reader),
+                       "no \"%.*s\" line above this record names the columns; set names",
+                       (int)custom->names_line_size, custom->names_line);
+    return 0;
+}
+
+static int read_names(struct header_reader *reader, csvjet_error *error)
 {
     const struct list *names = &reader->settings->names;
     TRY(peek_first_record(reader, error));
-    reader->count = names->count ? names->count : reader->record.field_count;
-    reader->written = calloc(reader->count + 1, sizeof *reader->written);
-    if (!reader->written)
-        return fail_memory(error);
+    TRY(start_names(reader, names->count ? names->count : reader->record.field_count, error));
     for (size_t i = 0; i < names->count; i++) {
         const uint8_t *name = (const uint8_t *)names->items[i].name;
         if (!is_valid_utf8((struct cursor){name, name + strlen(names->items[i].name)}))
@@ -159,6 +215,13 @@ static int read_header(struct header_reader *reader, csvjet_error *error)
         TRY(read_header_rows(reader, error));
     else if (reader->count > 1)
         TRY(peek_record(reader, true, error));
+    return 0;
+}
+
+static int read_header(struct header_reader *reader, csvjet_error *error)
+{
+    TRY(reader->grammar.custom.names_line_size ? read_names_lines(reader, error)
+                                               : read_names(reader, error));
     reader->input->trailing_delimiter = has_trailing_delimiter(&reader->record, reader->count);
     return make_names_distinct(reader, error);
 }
@@ -167,11 +230,9 @@ int csvjet_read_header(struct input *input, struct prefix *prefix, const struct 
                        csvjet_error *error)
 {
     struct header_reader reader = {.input = input, .prefix = prefix, .settings = settings};
-    csvjet_grammar_build(&reader.grammar, &input->dialect);
+    csvjet_input_grammar(&reader.grammar, input);
     int status = read_header(&reader, error);
-    for (size_t i = 0; reader.written && i < reader.count; i++)
-        csvjet_text_free(&reader.written[i]);
-    free(reader.written);
+    free_names(&reader);
     csvjet_text_free(&reader.scratch);
     csvjet_record_free(&reader.record);
     return status;

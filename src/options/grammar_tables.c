@@ -86,6 +86,6 @@ void csvjet_rules_compile(const struct rule_book *book, struct grammar *grammar)
             custom->cuts_characters |= byte >= 0x80 && next.action;
         }
     }
-    custom->is_line_based = !grammar->next['\n'] && !grammar->next['\r'];
+    grammar->dialect.spans_lines = grammar->next['\n'] || grammar->next['\r'];
     list_specials(grammar);
 }

@@ -51,9 +51,28 @@ static uint8_t choose_hint(const struct dialect *dialect, const struct record *r
     return NO_HINT;
 }
 
+static bool grammar_fault(const struct record *record, struct fault *fault)
+{
+    if (record->stray_text == INVALID_BYTE) {
+        const struct cursor rest = {record->text.at + record->invalid_at, record->text.end};
+        *fault =
+            (struct fault){.cause = CAUSE_INVALID_BYTE,
+                           .value_start = (uint32_t)record->invalid_at,
+                           .value_size = rest.at < rest.end ? MAX(character_size(rest), 1) : 0};
+    } else if (record->stray_text || record->ending == ENDS_IN_QUOTES) {
+        *fault =
+            (struct fault){.cause = record->stray_text ? CAUSE_OTHER_NAMES : CAUSE_OPEN_RECORD};
+    } else {
+        return false;
+    }
+    return true;
+}
+
 bool csvjet_quoting_fault(const struct grammar *grammar, const struct record *record,
                           struct fault *fault)
 {
+    if (grammar->is_custom)
+        return grammar_fault(record, fault);
     if (record->ending < ENDS_IN_QUOTES && record->stray_text != STRAY_TEXT_AFTER_LINE_BREAK)
         return false;
     *fault = (struct fault){.hint = choose_hint(&grammar->dialect, record)};
@@ -72,9 +91,11 @@ static bool structure_fault(const struct plan *plan, const struct record *record
         (plan->trailing_delimiter && has_trailing_delimiter(record, plan->field_count)))
         return false;
     *fault = (struct fault){.cause = CAUSE_FIELD_COUNT,
-                            .hint = choose_hint(&plan->grammar.dialect, record),
                             .found = (uint32_t)record->field_count,
                             .expected = plan->field_count};
+    if (plan->grammar.is_custom)
+        return true;
+    fault->hint = choose_hint(&plan->grammar.dialect, record);
     if (!fault->hint && (plan->field_count == 1 || record->field_count == 1))
         fault->hint = plan->field_count == 1 ? HINT_DELIMITER : HINT_FOOTER;
     return true;
@@ -90,6 +111,8 @@ static bool value_fault(const struct plan *plan, size_t index, const struct reco
     if (read_cell(&plan->rules, column, value, is_quoted(&plan->grammar, field), true, &cell) !=
         CELL_BAD)
         return false;
+    if (plan->grammar.is_custom)
+        field = record->written[column->field];
     *fault = (struct fault){.cause = CAUSE_VALUE,
                             .column = table_position(plan, index),
                             .value_start = (uint32_t)(field.at - record->text.at),
@@ -126,6 +149,7 @@ bool csvjet_explain_record(const struct plan *plan, const struct record *record,
         csvjet_text_append(stored, &fault, sizeof fault);
         where.fault_count++;
         where.kept = repairs && fault.found < fault.expected;
+        where.is_fatal = fault.cause == CAUSE_OTHER_NAMES;
     }
     /* A record that is rejected anyway gave inference no evidence, so its other values may well
      * miss their inferred types. Such a miss is the reason only if there is no other. */
@@ -212,6 +236,19 @@ static void describe_value(struct text *out, const struct fault *fault, const ch
     }
 }
 
+static void describe_invalid_byte(struct text *out, const struct fault *fault, const char *raw)
+{
+    char character[32];
+    if (fault->value_size)
+        csvjet_text_printf(out,
+                           "the grammar does not allow \"%s\" at byte %" PRIu32 " of the record",
+                           csvjet_printable(character, sizeof character, raw + fault->value_start,
+                                            fault->value_size),
+                           fault->value_start + 1);
+    else
+        csvjet_text_add(out, "the line ends where the grammar expects more");
+}
+
 void csvjet_describe_fault(struct text *out, const struct fault *fault, const char *raw,
                            const char *column_name)
 {
@@ -230,6 +267,16 @@ void csvjet_describe_fault(struct text *out, const struct fault *fault, const ch
         break;
     case CAUSE_OPEN_ESCAPE:
         csvjet_text_add(out, "the input ends in an escape character; escape=none reads it as text");
+        break;
+    case CAUSE_INVALID_BYTE:
+        describe_invalid_byte(out, fault, raw);
+        break;
+    case CAUSE_OPEN_RECORD:
+        csvjet_text_add(out, "the input ends where the grammar expects more of this record");
+        break;
+    case CAUSE_OTHER_NAMES:
+        csvjet_text_add(out, "this line changes the columns; split the input here, and give the "
+                             "parts as several inputs, whose columns are matched by name");
         break;
     default:
         describe_value(out, fault, raw, column_name);

@@ -11,6 +11,9 @@ enum cause {
     CAUSE_OPEN_QUOTE,
     CAUSE_LOST_QUOTE,
     CAUSE_OPEN_ESCAPE,
+    CAUSE_INVALID_BYTE,
+    CAUSE_OPEN_RECORD,
+    CAUSE_OTHER_NAMES,
     CAUSE_VALUE /* the only one that has a column */
 };
 
@@ -49,7 +52,7 @@ bool csvjet_explain_record(const struct plan *plan, const struct record *record,
 void csvjet_describe_fault(struct text *out, const struct fault *fault, const char *raw,
                            const char *column_name);
 
-/* The fault of a record's quoting, if it has one. */
+/* The fault of a record's quoting, or of what a grammar file has in its place, if it has one. */
 bool csvjet_quoting_fault(const struct grammar *grammar, const struct record *record,
                           struct fault *fault);
 

@@ -9,7 +9,7 @@
 enum record_ending {
     ENDS_WITH_LINE,
     ENDS_WITH_TEXT, /* the text ran out */
-    ENDS_IN_QUOTES,
+    ENDS_IN_QUOTES, /* or wherever a grammar file lets a record go on past a line end */
     ENDS_IN_ESCAPE
 };
 
@@ -21,10 +21,18 @@ struct record {
     enum record_ending ending;
     uint32_t stray_text; /* an enum stray_text */
     bool out_of_memory;
+
+    /* Under a grammar file, a field's raw text says too little without the state before it. So
+     * `fields` point into `values`, which lacks the dropped bytes, and `written` into the text. */
+    struct text values;
+    struct cursor *written;
+    size_t written_capacity;
+    size_t invalid_at; /* in the text, for INVALID_BYTE; its size for the line end */
+    bool is_custom;
 };
 
-/* Takes the next record off `rest`, passing over empty lines and comments, and storing at most
- * `most_fields` fields. False if there is none. */
+/* Takes the next record off `rest`, passing over empty lines and comments (but for one with
+ * OTHER_NAMES), and storing at most `most_fields` fields. False if there is none. */
 bool csvjet_next_record(const struct grammar *grammar, struct cursor *rest, size_t most_fields,
                         struct record *record);
 void csvjet_record_free(struct record *record);
@@ -39,10 +47,11 @@ static inline bool is_quoted(const struct grammar *grammar, struct cursor field)
     return field.at < field.end && *field.at == grammar->dialect.quote;
 }
 
-/* Whether the record is a line of only spaces. */
+/* Whether the record is a line of only spaces. A grammar file has its own rules for those. */
 static inline bool is_spaces(const struct record *record)
 {
-    return record->field_count == 1 && !cursor_size(without_spaces(record->text));
+    return record->field_count == 1 && !record->is_custom &&
+           !cursor_size(without_spaces(record->text));
 }
 
 /* Whether the record is `field_count` fields and then a delimiter. */

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "options/grammar_file.h"
 #include "options/type_names.h"
 #include "plan/evidence.h"
 
@@ -72,6 +73,29 @@ static int pick_columns(struct schema *schema, const struct names *all,
     return 0;
 }
 
+static int declare(struct schema_column *column, const char *type, const struct settings *settings,
+                   csvjet_error *error)
+{
+    column->typing = DECLARED;
+    TRY(csvjet_type_parse(&column->type, type, error));
+    if (settings->rules.point == ',')
+        column->type.modifiers &= ~DECIMAL_COMMA; /* the comma is the usual mark already */
+    column->declares_comma = column->type.modifiers & DECIMAL_COMMA;
+    return 0;
+}
+
+static int apply_grammar_types(struct schema *schema, const struct settings *settings,
+                               csvjet_error *error)
+{
+    const struct list *types = &settings->grammar_file->types;
+    for (size_t i = 0; i < types->count; i++) {
+        size_t position = csvjet_names_find(&schema->names, types->items[i].name);
+        if (position != NOT_FOUND && !schema->columns[position].is_filename)
+            TRY(declare(&schema->columns[position], types->items[i].value, settings, error));
+    }
+    return 0;
+}
+
 static int apply_by_column(struct schema *schema, const struct names *all,
                            const struct settings *settings, enum key key, csvjet_error *error)
 {
@@ -83,15 +107,10 @@ static int apply_by_column(struct schema *schema, const struct names *all,
         if (position == NOT_FOUND || schema->columns[position].is_filename)
             continue;
         struct schema_column *column = &schema->columns[position];
-        if (key == KEY_DEFAULTS) {
+        if (key == KEY_DEFAULTS)
             column->default_value = list->items[i].value;
-            continue;
-        }
-        column->typing = DECLARED;
-        TRY(csvjet_type_parse(&column->type, list->items[i].value, error));
-        if (settings->rules.point == ',')
-            column->type.modifiers &= ~DECIMAL_COMMA; /* the comma is the usual mark already */
-        column->declares_comma = column->type.modifiers & DECIMAL_COMMA;
+        else
+            TRY(declare(column, list->items[i].value, settings, error));
     }
     return 0;
 }
@@ -144,6 +163,8 @@ int csvjet_schema_bind(struct schema *schema, struct input *inputs, size_t input
     }
     if (!status)
         status = pick_columns(schema, all, settings, error);
+    if (!status && settings->grammar_file && !settings->all_text)
+        status = apply_grammar_types(schema, settings, error);
     if (!status)
         status = apply_by_column(schema, all, settings, KEY_TYPES, error);
     if (!status)

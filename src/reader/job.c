@@ -71,6 +71,8 @@ static void add_given(struct text *out, enum key key, const char *given)
                               given, NULL) != 0;
         add_list(out, &list);
         csvjet_list_free(&list);
+    } else if (key == KEY_GRAMMAR && !strpbrk(given, "\r\n")) {
+        csvjet_text_add(out, given); /* a path has no escapes */
     } else {
         struct text value = {0};
         csvjet_decode_value(&value, given, true);
@@ -86,6 +88,8 @@ static bool add_value(struct text *out, enum key key, const csvjet_reader *reade
     const struct load *load = &reader->load;
     const bool has_read_all = reader->ledger.report && !reader->pass && !reader->ledger.is_full;
     const struct settings *settings = &load->settings;
+    if (load->inputs->automaton && key >= KEY_DELIMITER && key <= KEY_COMMENT)
+        return false;
     if (add_detected(out, key, load->inputs)) {
         struct text other = {0};
         bool agree = true;

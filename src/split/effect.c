@@ -9,14 +9,25 @@ enum {
     TAIL_BYTES = 2 << 10
 };
 
+static void find_records(struct scanner scanner, const uint8_t *text, size_t size,
+                         struct scan *scan, uint64_t *records)
+{
+    uint64_t unused[3][SCAN_BYTES / MASK_BITS];
+    if (scanner.grammar->is_custom)
+        scanner.stages->scan_custom(scanner.grammar, text, size, scan,
+                                    (struct masks){unused[0], records, unused[1], unused[2]});
+    else
+        scanner.stages->scan(scanner.grammar, text, size, scan, unused[0], records);
+}
+
 size_t csvjet_find_record_end(struct scanner scanner, const uint8_t *text, size_t size,
                               uint32_t *state)
 {
-    uint64_t fields[SCAN_BYTES / MASK_BITS], records[SCAN_BYTES / MASK_BITS];
+    uint64_t records[SCAN_BYTES / MASK_BITS];
     struct scan scan = {.state = *state};
     for (size_t at = 0, slice = 256; at < size; at += slice, slice *= 2) {
         slice = MIN(MIN(slice, SCAN_BYTES), size - at);
-        scanner.stages->scan(scanner.grammar, text + at, slice, &scan, fields, records);
+        find_records(scanner, text + at, slice, &scan, records);
         for (size_t i = 0; i < mask_count(slice); i++)
             if (records[i])
                 return at + i * MASK_BITS + (size_t)__builtin_ctzll(records[i]);
@@ -27,7 +38,8 @@ size_t csvjet_find_record_end(struct scanner scanner, const uint8_t *text, size_
 
 bool csvjet_has_markers(const struct dialect *dialect, const uint8_t *text, size_t size)
 {
-    return holds(text, size, dialect->quote) || holds(text, size, dialect->escape);
+    return dialect->spans_lines || holds(text, size, dialect->quote) ||
+           holds(text, size, dialect->escape);
 }
 
 /* Without quotes or escapes, a line end is quoted or not as the text's start is, and the state
@@ -42,15 +54,15 @@ static size_t shortcut(const uint8_t *text, size_t size)
 static uint32_t advance(struct scanner scanner, uint32_t state, const uint8_t *text, size_t size,
                         size_t skipped)
 {
-    uint64_t fields[SCAN_BYTES / MASK_BITS], records[SCAN_BYTES / MASK_BITS];
+    uint64_t records[SCAN_BYTES / MASK_BITS];
     struct scan scan = {.state = state};
     if (skipped) {
-        bool quoted = for_state(scanner.grammar->next[*text], state) == IN_QUOTES;
+        bool quoted = !scanner.grammar->is_custom &&
+                      for_state(scanner.grammar->next[*text], state) == IN_QUOTES;
         scan.state = quoted ? IN_QUOTES : AT_RECORD_START;
     }
     for (size_t at = skipped; at < size; at += SCAN_BYTES)
-        scanner.stages->scan(scanner.grammar, text + at, MIN(size - at, SCAN_BYTES), &scan, fields,
-                             records);
+        find_records(scanner, text + at, MIN(size - at, SCAN_BYTES), &scan, records);
     return scan.state;
 }
 

@@ -23,7 +23,8 @@ static inline uint64_t effect_ending_in(uint32_t state)
     return 0x1111111111111111ULL * state;
 }
 
-/* Whether the text has a quote or an escape. */
+/* Whether the text has a quote, an escape, or anything else that may carry a record past a line
+ * end. */
 bool csvjet_has_markers(const struct dialect *dialect, const uint8_t *text, size_t size);
 
 /* The text that these take has TEXT_PADDING after it. Its first `unmarked` bytes are known to have

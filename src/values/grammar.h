@@ -43,6 +43,7 @@ struct dialect {
     uint32_t comment_size;
     uint32_t quote; /* or NO_BYTE */
     uint32_t escape;
+    uint32_t spans_lines; /* under a grammar file: some line ends do not end a record */
 };
 
 /* What an automaton from a grammar file has besides. Of enum state it shares only AT_RECORD_START,
@@ -53,7 +54,6 @@ struct custom {
      * invalid record's end has all three. A byte shuffle by one of these finds the next. */
     uint8_t steps[256][STATE_LIMIT] __attribute__((aligned(16)));
     uint32_t invalid_state;
-    uint32_t is_line_based;   /* every line end ends a record, whatever the state */
     uint32_t cuts_characters; /* so valid text may give invalid values */
     /* Two other bytes in succession do what the first does. With no such list, the count is 0. */
     uint32_t special_count;

@@ -267,6 +267,18 @@ static void write_soup(struct writer *writer)
     add_soup(&writer->out, &scenario->dialect, random_size(one_in(10) ? 30000 : 200) - 1);
 }
 
+static void write_walk(struct writer *writer)
+{
+    struct scenario *scenario = writer->scenario;
+    scenario->grammar = generate_grammar();
+    scenario->dialect.comment = one_in(3) ? "#" : "";
+    scenario->header = false;
+    scenario->name_count = random_size(6);
+    scenario->all_text = one_in(2);
+    scenario->on_error = one_in(8) ? scenario->on_error : ON_ERROR_NULL;
+    add_walk(&writer->out, &scenario->grammar, random_size(one_in(5) ? 100000 : 2000));
+}
+
 struct scenario generate_scenario(void)
 {
     static const char *const line_ends[] = {"\n", "\n", "\n", "\n", "\r\n", "\r\n", "\r", NULL};
@@ -281,10 +293,14 @@ struct scenario generate_scenario(void)
         add(&writer, "\xef\xbb\xbf");
     for (size_t i = 0; i < scenario.skip_rows; i++)
         add_ignored_line(&writer);
-    if (one_in(4))
+    if (one_in(10))
+        write_walk(&writer);
+    else if (one_in(4))
         write_soup(&writer);
     else
         write_table(&writer);
+    if (!scenario.grammar.count && one_in(5))
+        scenario.grammar = grammar_like(&scenario.dialect);
     scenario.input = text_slice(&writer.out);
     return scenario;
 }

@@ -15,6 +15,15 @@ void add_special(struct text *out, const struct dialect *dialect);
 /* Writes `value` so that it reads back, as far as the dialect allows. */
 void write_field(struct text *out, struct slice value, const struct dialect *dialect, bool quoted);
 
+/* generate_grammar.c: grammar files. */
+
+/* One that reads much what the dialect does; none if its delimiter or comment is too long. */
+struct grammar grammar_like(const struct dialect *dialect);
+/* Any automaton, and text that mostly follows it. */
+struct grammar generate_grammar(void);
+void add_walk(struct text *out, const struct grammar *grammar, size_t steps);
+struct slice spell_grammar(const struct grammar *grammar, const char *comment);
+
 /* generate_values.c: what one column holds. */
 
 /* Odds are those of one_in. */

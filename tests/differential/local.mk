@@ -17,6 +17,7 @@ tests_differential_differential_SOURCES = \
 	tests/differential/generate.c \
 	tests/differential/generate.h \
 	tests/differential/generate_dialect.c \
+	tests/differential/generate_grammar.c \
 	tests/differential/generate_values.c \
 	tests/differential/main.c \
 	tests/differential/product.c \

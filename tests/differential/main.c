@@ -12,6 +12,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum {
     DEFAULT_CASES = 1200,
@@ -146,6 +147,16 @@ static const char *save_input(const struct campaign *campaign, uint64_t number, 
     return fclose(file) == 0 && written ? path : "nowhere: it could not be written";
 }
 
+static const char *save_grammar(const struct scenario *scenario)
+{
+    char *path = (char *)formatted("%s/differential-grammar-XXXXXX", temporary_folder());
+    struct slice text = spell_grammar(&scenario->grammar, scenario->dialect.comment);
+    int file = mkstemp(path);
+    if (file < 0 || write(file, text.data, text.size) != (ssize_t)text.size || close(file) != 0)
+        give_up("cannot write a grammar file");
+    return path;
+}
+
 static struct route choose_route(size_t input_size, bool has_device)
 {
     struct route route = {.delivery = one_in(2) ? AS_TABLE : AS_BATCHES};
@@ -223,6 +234,9 @@ static void run_case(struct campaign *campaign, uint64_t number, const struct ta
         scenario = generate_scenario();
         expected = reference_load(&scenario);
     } while (expected.unclear);
+    const uint64_t failed_before = campaign->failed;
+    if (scenario.grammar.count)
+        scenario.grammar.path = save_grammar(&scenario);
 
     bool opencl_turn =
         campaign->backend || campaign->has_only || number % CASES_PER_OPENCL_CASE == 0;
@@ -235,6 +249,8 @@ static void run_case(struct campaign *campaign, uint64_t number, const struct ta
         run_load(campaign, number, &scenario, &expected, &targets[i]);
         scratch_release(load_mark);
     }
+    if (scenario.grammar.count && campaign->failed == failed_before)
+        unlink(scenario.grammar.path);
     scratch_release(case_mark);
 }
 

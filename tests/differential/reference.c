@@ -277,7 +277,8 @@ static bool names_missing_column(const struct scenario *scenario, size_t width)
 struct outcome reference_load(const struct scenario *scenario)
 {
     struct load load = {.scenario = scenario};
-    load.allow_comma = !slice_equal(slice_of(scenario->dialect.delimiter), slice_of(","));
+    load.allow_comma = scenario->grammar.count ||
+                       !slice_equal(slice_of(scenario->dialect.delimiter), slice_of(","));
     load.layout = find_layout(scenario, &load.outcome);
     if (names_missing_column(scenario, load.layout.width))
         load.outcome.unclear = "options for a column that the input lacks";

@@ -1,4 +1,4 @@
-/* A sequential reader written from docs/formats.md and docs/types.md. It shares no code with
+/* A sequential reader written from docs/formats.md, types.md and logs.md. It shares no code with
  * the library, and prefers the obvious way to the fast one throughout. */
 #ifndef DIFFERENTIAL_REFERENCE_H
 #define DIFFERENTIAL_REFERENCE_H

@@ -116,7 +116,7 @@ struct layout find_layout(const struct scenario *scenario, struct outcome *outco
         layout.data.items++;
         layout.data.count--;
     }
-    if (layout.width > 1)
+    if (layout.width > 1 && !scenario->grammar.count)
         drop_lines_of_spaces(&layout.data);
     if (scenario->header || scenario->name_count)
         drop_trailing_delimiters(&layout, scenario->trim, outcome);

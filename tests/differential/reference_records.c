@@ -99,6 +99,44 @@ static struct record read_record(struct cursor *cursor, const struct dialect *di
     return record;
 }
 
+static struct rule find_rule(const struct grammar *grammar, int state, unsigned char byte)
+{
+    for (const struct rule *rule = grammar->rules; rule < grammar->rules + grammar->count; rule++)
+        if (rule->state == state && (rule->first < 0 ? byte != '\n' && byte != '\r'
+                                                     : byte >= rule->first && byte <= rule->last))
+            return *rule;
+    return (struct rule){.verb = INVALID};
+}
+
+/* As docs/logs.md has it: the end of the input is an LF, and an invalid record ends with its line.
+ */
+static struct record read_by_grammar(struct cursor *cursor, const struct grammar *grammar)
+{
+    size_t start = cursor->at;
+    struct record record = {.line = cursor->line};
+    struct text text = {0};
+    for (struct rule rule = {0};; take(cursor)) {
+        char byte = (char)(at_end(cursor) ? '\n' : cursor->input.data[cursor->at]);
+        rule = find_rule(grammar, rule.next, (unsigned char)byte);
+        if (rule.verb == KEEP)
+            text_byte(&text, byte);
+        if (rule.verb >= END_FIELD || at_end(cursor)) {
+            PUSH(record.fields, record.field_count,
+                 ((struct field){text_slice(&text), text_slice(&text), false}));
+            text = (struct text){0};
+        }
+        if (rule.verb >= END_RECORD || at_end(cursor)) {
+            record.quoting_fault = rule.verb != END_RECORD;
+            break;
+        }
+    }
+    while (!at_end(cursor) && !sees_line_break(cursor))
+        take(cursor);
+    record.raw = since(cursor, start);
+    record.last_line = cursor->line;
+    return record;
+}
+
 struct records split_records(const struct scenario *scenario)
 {
     struct records records = {0};
@@ -108,7 +146,9 @@ struct records split_records(const struct scenario *scenario)
         finish_line(&cursor);
     while (!at_end(&cursor)) {
         if (!sees_line_break(&cursor) && !sees(&cursor, scenario->dialect.comment)) {
-            struct record record = read_record(&cursor, &scenario->dialect);
+            struct record record = scenario->grammar.count
+                                       ? read_by_grammar(&cursor, &scenario->grammar)
+                                       : read_record(&cursor, &scenario->dialect);
             PUSH(records.items, records.count, record);
         }
         finish_line(&cursor);

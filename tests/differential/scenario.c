@@ -119,10 +119,14 @@ struct settings scenario_settings(const struct scenario *scenario)
 {
     static const char *const policies[] = {"fail", "skip", "null"};
     struct settings settings = {0};
-    settings_add(&settings, "delimiter", option_bytes(scenario->dialect.delimiter));
-    settings_add(&settings, "quote", option_bytes(scenario->dialect.quote));
-    settings_add(&settings, "escape", option_bytes(scenario->dialect.escape));
-    settings_add(&settings, "comment", option_bytes(scenario->dialect.comment));
+    if (scenario->grammar.count) {
+        settings_add(&settings, "grammar", scenario->grammar.path);
+    } else {
+        settings_add(&settings, "delimiter", option_bytes(scenario->dialect.delimiter));
+        settings_add(&settings, "quote", option_bytes(scenario->dialect.quote));
+        settings_add(&settings, "escape", option_bytes(scenario->dialect.escape));
+        settings_add(&settings, "comment", option_bytes(scenario->dialect.comment));
+    }
     settings_add(&settings, "header", scenario->header ? "true" : "false");
     settings_add(&settings, "skip-rows", formatted("%zu", scenario->skip_rows));
     settings_add(&settings, "encoding", "utf-8");

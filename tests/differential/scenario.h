@@ -50,6 +50,28 @@ struct dialect {
     const char *delimiter, *quote, *escape, *comment;
 };
 
+enum verb {
+    KEEP,
+    DROP,
+    END_FIELD,
+    END_RECORD,
+    INVALID
+};
+
+/* Of a grammar file, for the bytes from `first` to `last`; or for `other`, if the first is -1. */
+struct rule {
+    int state, first, last;
+    enum verb verb;
+    int next;
+};
+
+/* With any rules, it takes the place of the dialect, of which only the comment then counts. */
+struct grammar {
+    struct rule *rules;
+    size_t count;
+    const char *path; /* of its file, once that is written */
+};
+
 enum on_error {
     ON_ERROR_FAIL,
     ON_ERROR_SKIP,
@@ -63,6 +85,7 @@ enum on_error {
 struct scenario {
     struct slice input;
     struct dialect dialect;
+    struct grammar grammar;
     bool header, trim, all_text;
     bool by_name; /* options give columns by PLAIN_NAME, not as #N */
     enum on_error on_error;

@@ -29,9 +29,9 @@ static uint32_t *ends_of(struct cpu_worker *cpu, uint32_t field, struct selectio
 static void select_column(struct cpu_worker *cpu, uint32_t field, struct selection *selection)
 {
     const struct run *run = &cpu->run;
-    const uint32_t *before = field ? ends_of(cpu, field - 1, selection) : run->starts;
+    const uint32_t *before = field ? ends_of(cpu, field - 1, selection) : run->value_starts;
     struct spans *spans = &selection->spans;
-    *spans = (struct spans){cpu->text.at, run->arrays[SPAN_STARTS], ends_of(cpu, field, selection),
+    *spans = (struct spans){run->values, run->arrays[SPAN_STARTS], ends_of(cpu, field, selection),
                             run->count};
 
     /* The index has the last byte of each delimiter. */
@@ -235,6 +235,7 @@ static bool settle_bad_rows(struct cpu_worker *cpu)
             flag_record(cpu, run->starts[row]);
         run->first_fields[kept] = run->first_fields[row];
         run->starts[kept] = run->starts[row];
+        run->value_starts[kept] = run->value_starts[row];
         kept += !(is_bad && drops);
     }
     run->count = kept;

@@ -15,6 +15,7 @@ struct cpu_column {
 };
 
 enum span_array {
+    STRIPPED_STARTS,
     SPAN_STARTS,
     SPAN_ENDS,
     INNER_STARTS, /* within quotes */
@@ -28,11 +29,24 @@ struct run {
     size_t count, capacity;
     uint32_t *first_fields; /* each row's position in the index of field ends */
     uint32_t *starts;       /* each row's position in the text */
+    /* The text that the index points into, and each row's position there. Under a grammar file this
+     * is a copy without the dropped bytes. */
+    const uint8_t *values;
+    uint32_t *value_starts;
     uint32_t *arrays[SPAN_ARRAYS];
     uint64_t *valid, *deferred, *truths, *bad; /* a bit for each row */
     uint32_t sightings;
     bool check_utf8;
     bool has_bad_rows;
+};
+
+/* For a grammar file: two masks for the whole chunk, and a run's text without its dropped bytes. */
+struct custom_memory {
+    uint64_t *dropped, *invalid;
+    uint32_t *kept_before;
+    size_t mask_capacity;
+    uint8_t *stripped;
+    size_t stripped_capacity;
 };
 
 struct cpu_worker {
@@ -51,6 +65,7 @@ struct cpu_worker {
     size_t field_count, field_capacity, record_count, record_capacity;
     struct run run;
     struct text scratch;
+    struct custom_memory custom;
 
     struct cpu_column *columns;
     size_t column_capacity, row_capacity;
@@ -77,6 +92,13 @@ static inline void flag_record(struct cpu_worker *cpu, uint32_t start)
 
 /* rows.c: makes a run of the indexed records, which start at `start`, and flags the malformed. */
 void csvjet_cpu_find_rows(struct cpu_worker *cpu, uint32_t start);
+
+/* custom.c: these take a grammar file's records to where columns.c needs to know nothing of it. */
+bool csvjet_cpu_reserve_masks(struct cpu_worker *cpu);
+
+/* Makes the run's values from the text at `start`. The index from `finished` up to `indexed`
+ * belongs to a later run, and stays as it is. */
+void csvjet_cpu_strip_run(struct cpu_worker *cpu, size_t start, size_t finished, size_t indexed);
 
 /* columns.c: appends the run to the batch, less any rows that it finds bad and flags. */
 void csvjet_cpu_convert_run(struct cpu_worker *cpu);

@@ -5,8 +5,11 @@
 static bool check_quotes(struct cpu_worker *cpu, struct cursor record)
 {
     uint32_t start = (uint32_t)(record.at - cpu->text.at);
-    uint32_t stray = find_stray_text(&cpu->plan->grammar, record);
-    if (stray == STRAY_TEXT_AFTER_LINE_BREAK) {
+    uint32_t stray = !cpu->plan->grammar.is_custom ? find_stray_text(&cpu->plan->grammar, record)
+                     : bit_at(cpu->custom.invalid, (size_t)(record.end - cpu->text.at))
+                         ? INVALID_BYTE
+                         : NO_STRAY_TEXT;
+    if (stray > STRAY_TEXT) {
         flag_record(cpu, start);
         return false;
     }
@@ -37,6 +40,13 @@ static bool pad_record(struct cpu_worker *cpu, uint32_t *first, size_t count)
     return true;
 }
 
+static bool is_empty_between(const struct cpu_worker *cpu, uint32_t end, uint32_t next_end)
+{
+    while (++end < next_end && cpu->plan->grammar.is_custom && bit_at(cpu->custom.dropped, end))
+        continue;
+    return end == next_end;
+}
+
 /* Whether a record with `count` fields, not the usual number, still becomes a row. */
 static bool admit_irregular(struct cpu_worker *cpu, struct cursor record, uint32_t *first,
                             size_t count)
@@ -44,12 +54,12 @@ static bool admit_irregular(struct cpu_worker *cpu, struct cursor record, uint32
     const struct plan *plan = cpu->plan;
     uint32_t *ends = cpu->field_ends + *first;
     if (plan->trailing_delimiter && count == plan->field_count + 1 &&
-        ends[count - 2] + 1 == ends[count - 1]) {
+        is_empty_between(cpu, ends[count - 2], ends[count - 1])) {
         /* Its last field now ends as others do, at the byte after it. */
         ends[count - 2] -= plan->grammar.dialect.delimiter_size - 1;
         return true;
     }
-    if (count == 1 && !cursor_size(without_spaces(record)))
+    if (count == 1 && !plan->grammar.is_custom && !cursor_size(without_spaces(record)))
         return false;
     flag_record(cpu, (uint32_t)(record.at - cpu->text.at));
     return plan->on_error == ON_ERROR_NULL && count < plan->field_count &&
@@ -121,6 +131,8 @@ void csvjet_cpu_find_rows(struct cpu_worker *cpu, uint32_t start)
             continue;
         start = end + 1;
 
+        if (renames_columns(&plan->grammar.custom, record))
+            flag_record(cpu, record_start);
         if (is_comment(dialect, record) || (may_have_strays && !check_quotes(cpu, record)) ||
             (field - first != plan->field_count &&
              !admit_irregular(cpu, record, &first, field - first)))

@@ -23,7 +23,14 @@ static bool index_slice(struct cpu_worker *cpu, size_t start, size_t size, struc
         !csvjet_grow(&cpu->record_ends, &cpu->record_capacity, cpu->record_count + room, 4))
         return false;
     const struct stages *stages = cpu->stages;
-    stages->scan(&cpu->plan->grammar, cpu->text.at + start, size, scan, field_masks, record_masks);
+    const struct grammar *grammar = &cpu->plan->grammar;
+    if (grammar->is_custom)
+        stages->scan_custom(grammar, cpu->text.at + start, size, scan,
+                            (struct masks){field_masks, record_masks,
+                                           cpu->custom.dropped + start / MASK_BITS,
+                                           cpu->custom.invalid + start / MASK_BITS});
+    else
+        stages->scan(grammar, cpu->text.at + start, size, scan, field_masks, record_masks);
     cpu->field_count =
         (size_t)(stages->compact(field_masks, masks, start, cpu->field_ends + cpu->field_count) -
                  cpu->field_ends);
@@ -95,8 +102,13 @@ static void process_run(struct cpu_worker *cpu, uint32_t sightings)
     }
     run->sightings = sightings;
     run->check_utf8 = (sightings & SAW_NON_ASCII) &&
-                      !cpu->stages->is_utf8(cpu->text.at + start, cpu->indexed - start);
+                      (cpu->plan->grammar.custom.cuts_characters ||
+                       !cpu->stages->is_utf8(cpu->text.at + start, cpu->indexed - start));
+    run->values = cpu->text.at;
+    run->value_starts = run->starts;
     csvjet_cpu_find_rows(cpu, (uint32_t)start);
+    if (cpu->plan->grammar.is_custom && run->count)
+        csvjet_cpu_strip_run(cpu, start, finished, field_count);
     if (run->count && !cpu->out_of_memory)
         csvjet_cpu_convert_run(cpu);
     order_flagged(cpu, first_flagged);
@@ -163,7 +175,7 @@ static int parse(struct worker *worker, const struct plan *plan, const uint8_t *
     cpu->text = (struct cursor){text, text + size};
     cpu->parsed = parsed;
     cpu->indexed = cpu->field_count = cpu->record_count = cpu->row_capacity = 0;
-    cpu->out_of_memory = false;
+    cpu->out_of_memory = plan->grammar.is_custom && !csvjet_cpu_reserve_masks(cpu);
 
     unsigned host_mode = swap_float_mode(nearest_without_traps);
     parse_text(cpu);
@@ -181,6 +193,8 @@ static void release(struct worker *worker)
     free(cpu->record_ends);
     free(cpu->run.valid);
     free(cpu->columns);
+    free(cpu->custom.dropped);
+    free(cpu->custom.stripped);
     csvjet_text_free(&cpu->scratch);
     free(cpu);
 }

@@ -75,6 +75,8 @@ int csvjet_gpu_program(struct gpu *gpu, const char *const *lines, size_t count, 
 #define GPU_KERNELS(X)                                                                             \
     X(scan_plain)                                                                                  \
     X(scan_general)                                                                                \
+    X(follow_custom)                                                                               \
+    X(scan_custom)                                                                                 \
     X(fold_effects)                                                                                \
     X(find_last_cut)                                                                               \
     X(prefix_sum)                                                                                  \
@@ -114,6 +116,7 @@ enum buffer {
     BUFFER_EFFECTS,
     BUFFER_START_STATES,
     BUFFER_MASKS,
+    BUFFER_INVALID,
     BUFFER_TILE_COUNTS,
     BUFFER_FIELD_ENDS,
     BUFFER_RECORDS,

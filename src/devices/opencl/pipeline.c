@@ -34,7 +34,7 @@ static void judge_records(struct gpu_worker *worker, const struct job *job)
     LAUNCH(KERNEL_judge_records, divide_up(records, worker->gpu->group_size), 1, BUFFER(TEXT),
            BUFFER(GRAMMAR), BUFFER(RECORDS), BUFFER(FIELD_ENDS), NUMBER(plan->field_count),
            NUMBER(plan->trailing_delimiter), NUMBER(plan->on_error == ON_ERROR_NULL),
-           BUFFER(STATUSES), BUFFER(SUMMARY));
+           BUFFER(INVALID), BUFFER(STATUSES), BUFFER(SUMMARY));
 }
 
 static void list_rows(struct gpu_worker *worker, struct job *job)
@@ -106,16 +106,17 @@ static void run_kernels(struct gpu_worker *worker, struct job *job)
     csvjet_gpu_read(worker, BUFFER_SUMMARY, 0, worker->summary, sizeof *summary);
     if (worker->status)
         return;
-    job->shape = (struct table_shape){.rows = summary->counts[COUNT_RECORDS],
-                                      .columns = plan->column_count,
-                                      .stride = usual_stride(worker, plan),
-                                      .delimiter_size = dialect->delimiter_size,
-                                      .quote = dialect->quote,
-                                      .escape = dialect->escape,
-                                      .has_markers = summary->counts[COUNT_DROPPED] ||
-                                                     dialect->escape != NO_BYTE,
-                                      .check_utf8 = summary->has_invalid_utf8,
-                                      .drops_bad_rows = plan->on_error != ON_ERROR_NULL};
+    job->shape = (struct table_shape){
+        .rows = summary->counts[COUNT_RECORDS],
+        .columns = plan->column_count,
+        .stride = usual_stride(worker, plan),
+        .delimiter_size = dialect->delimiter_size,
+        .quote = dialect->quote,
+        .escape = dialect->escape,
+        .has_markers = summary->counts[COUNT_DROPPED] || dialect->escape != NO_BYTE,
+        .check_utf8 = summary->has_invalid_utf8 ||
+                      (summary->has_non_ascii && plan->grammar.custom.cuts_characters),
+        .drops_bad_rows = plan->on_error != ON_ERROR_NULL};
     if (!job->shape.rows)
         return;
     compact(worker, job, job->shape.stride);

@@ -1,0 +1,1 @@
+bench_generate_SOURCES += bench/generate_log.c
