@@ -23,4 +23,5 @@ include src/python/local.mk
 include bench/local.mk
 include bench/fabric/local.mk
 include bench/logs/local.mk
+include bench/sort/local.mk
 include tests/local.mk

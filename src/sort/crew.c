@@ -92,7 +92,7 @@ int csvjet_crew_poll(struct crew *crew, csvjet_error *error)
     struct load *load = crew->load;
     if (load && load->progress && csvjet_now() - crew->last_poll >= POLL_INTERVAL_NS) {
         crew->last_poll = csvjet_now();
-        if (load->progress(load->progress_user, 0, 0))
+        if (load->progress(load->progress_user, load->progress_done, load->progress_total))
             atomic_store(&crew->is_cancelled, true);
     }
     if (load && atomic_load(&load->cancelled))

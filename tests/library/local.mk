@@ -50,6 +50,7 @@ tests_library_suites_SOURCES = \
 	tests/library/ranges.c \
 	tests/library/readers.c \
 	tests/library/records.c \
+	tests/library/sort_pairs.c \
 	tests/library/spell.c \
 	tests/library/spell.h \
 	tests/library/suites.h \

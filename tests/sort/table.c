@@ -71,10 +71,11 @@ static size_t make_value(uint8_t *value, struct type type, const uint8_t *previo
 
 static void make_column(struct test_table *table, size_t column)
 {
-    static const char *const names[] = {"bool",    "int8",          "int16",  "int32",  "int64",
-                                        "uint8",   "uint16",        "uint32", "uint64", "float32",
-                                        "float64", "decimal(38,2)", "time",   "date",   "timestamp",
-                                        "string",  "string_view",   "binary", "string", "binary"};
+    static const char *const names[] = {
+        "bool",     "int8",      "int16",     "int32",   "int64",       "uint8",
+        "uint16",   "uint32",    "uint64",    "float32", "float64",     "decimal(38,2)",
+        "time",     "date",      "timestamp", "string",  "string_view", "binary",
+        "fixed(3)", "fixed(21)", "string",    "binary"};
     struct type *type = &table->types[column];
     require(!csvjet_type_parse(type, names[number_below(COUNT_OF(names))], NULL), "a type");
     const size_t longest = table->rows < 300 && !number_below(4) ? 40000 : number_below(2) ? 9 : 70;

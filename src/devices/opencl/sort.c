@@ -223,7 +223,8 @@ static int sort_on(struct worker *base, const struct pairs *pairs, bool is_on_ho
 
     for (size_t i = 0; i < STEPS && sort.kernels[i]; i++)
         sort.cl->ReleaseKernel(sort.kernels[i]);
-    for (size_t i = 0; i < TABLES; i++)
+    /* Last first, so that the next sort finds each loan in the same role. */
+    for (size_t i = TABLES; i--;)
         csvjet_gpu_return(sort.loans[i]);
     return csvjet_gpu_check(worker, error);
 }
