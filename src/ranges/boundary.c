@@ -5,8 +5,7 @@ enum {
     /* Text is read in pieces that start small, since the first one usually settles the matter. */
     FIRST_PIECE = 4 << 10,
     LARGEST_PIECE = 512 << 10,
-    /* A guess looks back over this share of the range's size. Only a quoted field that is longer
-     * can mislead it. */
+    /* A guess looks back over this share of the range's size, for a closing quote. */
     LOOKBACK_SHARE = 64
 };
 
@@ -91,7 +90,7 @@ int csvjet_find_boundary(const struct load *load, struct summary_head *head, csv
 {
     struct grammar grammar = {0};
     struct walker walker = {load, {load->stages, &grammar}, {0}};
-    csvjet_grammar_build(&grammar, &load->inputs->dialect);
+    csvjet_input_grammar(&grammar, load->inputs);
     int status = find_boundary(&walker, head, error);
     csvjet_buffer_free(&walker.buffer);
     return status;

@@ -28,19 +28,11 @@ int csvjet_end_range_call(csvjet_reader *reader, int status, csvjet_error *error
     return status;
 }
 
-/* Where the load would end depends on the query's results, which summaries do not count. */
-static int check_limit(const struct settings *settings, csvjet_error *error)
-{
-    for (enum key key = KEY_SELECT; settings->limit != UNLIMITED && key <= KEY_DISTINCT; key++)
-        if (key == KEY_DISTINCT ? settings->distinct : settings->given[key] != NULL)
-            return fail_usage(error, "limit cannot be combined with %s in a load by ranges",
-                              csvjet_key_info(key)->key);
-    return 0;
-}
-
 int csvjet_prepare_to_share(csvjet_reader *reader, csvjet_error *error)
 {
-    TRY(check_limit(&reader->load.settings, error));
+    /* Where the load would end depends on the query's results, which summaries do not count. */
+    if (reader->syntax.is_query && reader->load.settings.limit != UNLIMITED)
+        return fail_usage(error, "limit cannot be combined with a query in a load by ranges");
     TRY(csvjet_prepare(reader, error));
     return csvjet_infers_everything(reader, false) ? 0 : csvjet_settle_types(reader, false, error);
 }
@@ -91,6 +83,7 @@ static int cut(csvjet_reader *reader, csvjet_range *range, csvjet_error *error)
                  .end = range->end,
                  .field_count = schema->fields.count,
                  .types_are_fixed = reader->stage == STAGE_TYPED,
+                 .has_all_evidence = csvjet_infers_everything(reader, false),
                  .has_decimal_commas = schema->has_decimal_commas,
                  .effect = NO_EFFECT},
         .fields = calloc(schema->fields.count + 1, sizeof *summary.fields)};

@@ -236,6 +236,7 @@ static int complete(csvjet_reader *reader, csvjet_range *ranges, size_t count, c
         csvjet_schema_retype(&load->schema);
     TRY(csvjet_ledger_close(&reader->ledger, error));
     csvjet_schema_freeze(&load->schema);
+    reader->has_all_evidence = csvjet_infers_everything(reader, false);
     reader->stage = STAGE_USED;
     return visit_ranges(reader, NULL, MAKE_READY, ranges, count, error);
 }

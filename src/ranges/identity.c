@@ -1,6 +1,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "options/grammar_file.h"
 #include "ranges/ranges.h"
 
 enum {
@@ -23,7 +24,8 @@ uint64_t csvjet_options_fingerprint(const struct settings *settings)
         if (value && changes_answer(key))
             hash = csvjet_hash(csvjet_hash(hash, name, strlen(name) + 1), value, strlen(value) + 1);
     }
-    return hash;
+    const struct grammar_file *grammar = settings->grammar_file;
+    return grammar ? csvjet_hash(hash, text_string(&grammar->text), grammar->text.size) : hash;
 }
 
 int csvjet_check_options(const struct settings *settings, const struct summary *summary,

@@ -42,7 +42,7 @@ struct summary_head {
     uint64_t magic, release;
     uint64_t options, table, content; /* fingerprints */
     uint64_t input, begin, end, field_count;
-    uint64_t types_are_fixed, has_decimal_commas;
+    uint64_t types_are_fixed, has_all_evidence, has_decimal_commas;
 
     uint64_t stage;
     uint64_t effect;

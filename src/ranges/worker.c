@@ -217,6 +217,7 @@ static int set_range(csvjet_reader *reader, const struct summary *summary, csvje
                                              .size = head->sighted.size,
                                              .line_ends = head->sighted.line_ends,
                                              .rejected = head->sighted.rejected};
+    reader->has_all_evidence = head->has_all_evidence;
     reader->stage = STAGE_TYPED;
     return 0;
 }

@@ -198,12 +198,21 @@ START_TEST(files_are_cut_but_not_pipes)
 }
 END_TEST
 
+START_TEST(a_query_applies_to_each_range)
+{
+#define TOTALS "select=count(*) as records, sum(n) as total"
+    settle(rows, TOTALS);
+    assert_reads(rows, TOTALS, engine.ranges[2], "\n1|3");
+    finish();
+}
+END_TEST
+
 START_TEST(limit_with_a_query_is_refused)
 {
     csvjet_reader *reader = reader_of(rows, "limit=1 & where=n > 1");
     csvjet_range range;
     assert_fails(csvjet_reader_cut(reader, 0, 0, 9, &range, &error), CSVJET_ERROR_USAGE,
-                 "limit cannot be combined with where");
+                 "limit cannot be combined with a query");
     csvjet_reader_close(reader);
 }
 END_TEST
@@ -220,6 +229,7 @@ SUITE(range_calls, CK_NOFORK)
     tcase_add_test(test_case, fewer_columns_never_change_the_rows);
     tcase_add_test(test_case, only_a_reader_of_rows_writes_rejects);
     tcase_add_test(test_case, files_are_cut_but_not_pipes);
+    tcase_add_test(test_case, a_query_applies_to_each_range);
     tcase_add_test(test_case, limit_with_a_query_is_refused);
     return suite;
 }

@@ -154,7 +154,18 @@ def test_limit_and_max_errors_hold_for_the_whole_load(write):
         csvjet.dask.read_csv(path, blocksize=4, on_error="skip", max_errors=1)
 
 
-@pytest.mark.parametrize("options", [{"group_by": "s"}, {"sort_by": "n"}, {"distinct": True}])
+def test_where_and_select_apply_to_every_partition(write, picks):
+    path = write("a.csv", "n,text,z\n1,a,0\n2,b,0\n3,c,0\n4.5,d,0\n")
+    frame = csvjet.dask.read_csv(path, blocksize=21, where="n <> 2")
+    assert frame["text"].compute().to_dict() == {0: "a", 2: "c", 3: "d"}
+    assert picks == [["text", "n"]] * 2
+    assert len(frame) == 3
+    assert_same(csvjet.dask.read_csv(path, blocksize=9, select="n * 2"), path, select="n * 2")
+
+
+@pytest.mark.parametrize(
+    "options", [{"group_by": "s"}, {"sort_by": "n"}, {"distinct": True}, {"select": "sum(n) + 1"}]
+)
 def test_keys_that_need_the_whole_table_are_refused(write, options):
     with pytest.raises(csvjet.UsageError, match="each partition alone"):
         csvjet.dask.read_csv(write("a.csv", "n,s\n1,a\n"), **options)

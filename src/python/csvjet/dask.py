@@ -38,23 +38,29 @@ def _on_workers(work: Callable[[Range], Any], ranges: Sequence[Range]) -> list[A
     return list(dask.compute(*(task(dask.delayed(one, traverse=False)) for one in ranges)))
 
 
-def _has_query(part: Range) -> bool:
-    return "select" in part.options or "where" in part.options
-
-
 def _to_pandas(table: Table, start: int) -> Any:
     frame = table.to_pandas(use_threads=False)
     frame.index = pandas.RangeIndex(start, start + table.num_rows)
     return frame
 
 
-def _read_partition(part: Range, start: int, modified: int, columns: list[str]) -> Any:
+def _read_partition(
+    part: Range, start: int, modified: int, columns: list[str], filtered: list[str]
+) -> Any:
     """`modified` is here so that Dask does not take a rewritten file for one that it has read."""
-    if _has_query(part) or part.needs_all_columns:
+    picks = list(dict.fromkeys([*columns, *filtered]))
+    if "select" in part.options or part.needs_all_columns or not picks:
         return _to_pandas(part.read(), start)[columns]
-    if not columns:
-        return pandas.DataFrame(index=pandas.RangeIndex(start, start + part.rows))
-    return _to_pandas(part.read(columns=columns), start)[columns]
+    return _to_pandas(part.read(columns=picks), start)[columns]
+
+
+def _mentioned(names: list[str], sql: str) -> list[str]:
+    """All the columns that the text may refer to, and perhaps more."""
+    return [name for name in names if name.replace('"', '""').lower() in sql.lower()]
+
+
+def _modified(part: Range) -> int:
+    return os.stat(part.absolute_path).st_mtime_ns if os.path.exists(part.absolute_path) else 0
 
 
 def _read_rejects(part: Range) -> Any:
@@ -114,7 +120,8 @@ class Scan:
             _read_partition,
             parts,
             starts,
-            [os.stat(one.absolute_path).st_mtime_ns for one in parts],
+            [_modified(one) for one in parts],
+            filtered=_mentioned(heading.column_names, load.options.get("where", "")),
             meta=_to_pandas(heading, 0),
             divisions=(*starts, total - 1) if total else None,
             label="csvjet-read",

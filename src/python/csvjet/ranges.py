@@ -158,7 +158,7 @@ class Coordinator:
         _cut(self._reader.handle, file, begin, end, made)
         try:
             path = self.paths[file]
-            absolute = os.path.join(os.getcwd(), path)
+            absolute = os.path.join(os.getcwd(), path) if os.path.exists(path) else path  # a URL
             return Range(path, options=self._shared, absolute_path=absolute, **made.facts())
         finally:
             _free(made)
