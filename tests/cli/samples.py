@@ -1,5 +1,7 @@
 """Seeded CSV text for every type, and the values that Python reads from such text."""
 
+from __future__ import annotations
+
 import csv
 import functools
 import math

@@ -8,11 +8,19 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from interop import csvjet
-from readers import assert_all_read, assert_same_as_arrow, chunks_of, convert, convert_column
+from readers import (
+    assert_all_read,
+    assert_same_as_arrow,
+    chunks_of,
+    convert,
+    convert_column,
+    encoding_of,
+    write_columns,
+)
 from support import COMMAND
 
 GROUP_ROWS = 1 << 20
-GROUP_BYTES = 32 << 20
+GROUP_BYTES = 16 << 20
 
 
 def test_groups_end_at_the_row_limit(folder):
@@ -28,7 +36,7 @@ def test_groups_end_at_the_row_limit(folder):
     )
     source = folder / "rows.csv"
     source.write_text("flag,number,text\n" + period * 11)
-    groups = chunks_of(assert_same_as_arrow(source))
+    groups = chunks_of(assert_same_as_arrow(source, "--types", "number=int32"))
     assert [chunks[0].num_values for chunks in groups] == [GROUP_ROWS, 11 * 99_991 - GROUP_ROWS]
 
 
@@ -38,7 +46,7 @@ def write_long_rows(folder):
     source = folder / "long.csv"
     with source.open("w") as file:
         file.write("id,text\n")
-        for row in range(35_000):
+        for row in range(17_500):
             file.write(f"{row},{'' if row % 7 == 3 else f'{row:8}' * rng.randrange(560)}\n")
     return source
 
@@ -77,20 +85,37 @@ def test_a_value_larger_than_a_page(folder):
         assert_all_read(convert_column(folder, type_name, texts), pa.table({"x": texts}))
 
 
-def test_a_dictionary_is_used_only_where_it_pays(folder):
+def test_each_encoding_is_used_where_it_pays(folder):
     rng = random.Random(4)
     rows = range(20_000)
+    hashes = [rng.getrandbits(61) for _ in rows]
     columns = {
         "few": [rng.randrange(500) for _ in rows],
         "long_runs": [row // 1000 for row in rows],
         "unique": [rng.randrange(10**9) for _ in rows],
         "sorted_key": [row // 4 for row in rows],
+        "repeated_hash": [hashes[row // 4] for row in rows],
         "unique_later": [rng.randrange(5 if row < 5000 else 10**9) for row in rows],
     }
-    source = folder / "choice.csv"
-    lines = [columns, *zip(*columns.values(), strict=True)]
-    source.write_text("".join(",".join(map(str, line)) + "\n" for line in lines))
-    output = convert(source)
+    output = convert(write_columns(folder, columns))
     assert_all_read(output, pa.table(columns))
-    chosen = [chunk.path_in_schema for chunk in chunks_of(output)[0] if chunk.has_dictionary_page]
-    assert chosen == ["few", "long_runs"]
+    (chunks,) = chunks_of(output)
+    # Without a codec to find its repeats, a PLAIN column is never the smaller.
+    is_compressed = chunks[0].compression == "ZSTD"
+    assert {chunk.path_in_schema: encoding_of(chunk) for chunk in chunks} == {
+        "few": "RLE_DICTIONARY",
+        "long_runs": "RLE_DICTIONARY",
+        "unique": "DELTA_BINARY_PACKED",
+        "sorted_key": "DELTA_BINARY_PACKED",
+        "repeated_hash": "PLAIN" if is_compressed else "DELTA_BINARY_PACKED",
+        "unique_later": "DELTA_BINARY_PACKED",
+    }
+
+
+def test_a_page_of_only_nulls_among_others(folder):
+    # Two pages of values, and so many nulls before them that they fill one.
+    values = {"RLE_DICTIONARY": [5, 6] * 70_000, "DELTA_BINARY_PACKED": range(140_000)}
+    for encoding, numbers in values.items():
+        output = convert_column(folder, "int64", [""] * 150_000 + [*numbers])
+        assert encoding_of(chunks_of(output)[0][0]) == encoding
+        assert_all_read(output, pa.table({"x": [None] * 150_000 + [*numbers]}))

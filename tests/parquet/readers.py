@@ -27,6 +27,13 @@ def convert_column(folder, type_name, fields):
     return convert(source, *dialect, "--columns", "x", "--types", f"x={type_name}")
 
 
+def write_columns(folder, columns):
+    source = folder / "columns.csv"
+    lines = [columns, *zip(*columns.values(), strict=True)]
+    source.write_text("".join(",".join(map(str, line)) + "\n" for line in lines))
+    return source
+
+
 def as_bytes(field):
     return field if isinstance(field, bytes) else str(field).encode()
 
@@ -36,6 +43,12 @@ def chunks_of(path):
     metadata = pq.read_metadata(path)
     groups = map(metadata.row_group, range(metadata.num_row_groups))
     return [list(map(group.column, range(group.num_columns))) for group in groups]
+
+
+def encoding_of(chunk):
+    """Of its data pages. Levels are RLE, and a dictionary itself is PLAIN."""
+    (encoding,) = set(chunk.encodings) - {"RLE", "PLAIN" if chunk.has_dictionary_page else ""}
+    return encoding
 
 
 def assert_all_read(path, expected):

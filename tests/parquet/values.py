@@ -1,11 +1,20 @@
 """Every reader gets the values that Python reads from the CSV text."""
 
+import itertools
 import random
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 from interop import arrow_type, assert_same, columns_of
-from readers import READERS, assert_all_read, chunks_of, convert, convert_column
+from readers import (
+    READERS,
+    assert_all_read,
+    chunks_of,
+    convert,
+    convert_column,
+    encoding_of,
+    write_columns,
+)
 from samples import declare, read_columns, write_every_type
 
 
@@ -25,7 +34,7 @@ def test_every_type_without_rows(folder):
     assert check_every_type(folder, 0) == []
 
 
-def test_every_type_plain(folder):
+def test_every_type_without_a_dictionary(folder):
     (chunks,) = check_every_type(folder, 1)
     assert not any(chunk.has_dictionary_page for chunk in chunks.values())
     (chunks,) = check_every_type(folder, 1001)
@@ -56,6 +65,39 @@ def test_each_width_of_index(folder):
         output = convert_column(folder, "int64", numbers)
         assert chunks_of(output)[0][0].has_dictionary_page, distinct
         assert_all_read(output, pa.table({"x": numbers}))
+
+
+def test_each_width_of_delta(folder):
+    rng = random.Random(5)
+
+    def walk(size, bits, rows):
+        """Steps of up to `bits` bits, which wrap round in integers of `size` bits."""
+        totals = itertools.accumulate(1 + rng.getrandbits(bits) for _ in range(rows))
+        return [total % 2**size - 2 ** (size - 1) for total in totals]
+
+    # The first value stands alone, and the rest fill blocks of 256 in parts of 64.
+    for rows in (256, 257, 258, 321, 600):
+        widths = [(size, bits) for size in (32, 64) for bits in range(size + 1)]
+        columns = {f"int{size}_{bits}": walk(size, bits, rows) for size, bits in widths}
+        types = {name: name.partition("_")[0] for name in columns}
+        declared = ",".join(map("=".join, types.items()))
+        output = convert(write_columns(folder, columns), "--types", declared)
+        assert set(map(encoding_of, chunks_of(output)[0])) == {"DELTA_BINARY_PACKED"}
+        assert_all_read(output, pa.table(columns, pa.schema(types.items())))
+
+
+def test_close_integers_with_outliers(folder):
+    rng = random.Random(6)
+    for size in (32, 64):
+        low, high = -(2 ** (size - 1)), 2 ** (size - 1) - 1
+        for usual in (low, 0, high):
+            # Rare enough that a sample misses them, and around both ends of the window.
+            steps = [sign * 2**15 + step for sign in (-1, 1) for step in (-1, 0, 1)]
+            outliers = [low, high, *((usual + step - low) % 2**size + low for step in steps)]
+            numbers = [usual] * 6400
+            numbers[1:17] = rng.sample(outliers * 2, 16)
+            expected = pa.table({"x": pa.array(numbers, f"int{size}")})
+            assert_all_read(convert_column(folder, f"int{size}", numbers), expected)
 
 
 def test_similar_text_stays_apart_in_a_dictionary(folder):

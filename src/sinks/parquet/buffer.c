@@ -41,6 +41,11 @@ void buffer_put_varint(struct buffer *buffer, uint64_t value)
     buffer_advance(buffer, out);
 }
 
+void buffer_put_zigzag(struct buffer *buffer, int64_t value)
+{
+    buffer_put_varint(buffer, (uint64_t)value << 1 ^ (uint64_t)(value >> 63));
+}
+
 void buffer_recycle(struct buffer *buffer)
 {
     /* Or a table whose bulk moves from column to column would keep the peak of each. */

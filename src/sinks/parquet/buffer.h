@@ -30,6 +30,7 @@ static inline void buffer_advance(struct buffer *buffer, const uint8_t *end)
 void buffer_put(struct buffer *buffer, const void *data, size_t size);
 void buffer_put_byte(struct buffer *buffer, uint8_t byte);
 void buffer_put_varint(struct buffer *buffer, uint64_t value);
+void buffer_put_zigzag(struct buffer *buffer, int64_t value);
 
 /* Empties it for reuse, and keeps the memory only if that was put to good use. */
 void buffer_recycle(struct buffer *buffer);

@@ -6,14 +6,16 @@
 #include "sinks/parquet/packing.h"
 
 enum {
-    PAGE_BYTES = 1 << 20 /* of PLAIN values, on average */
+    PAGE_BYTES = 1 << 20,  /* of PLAIN values, on average */
+    DELTA_TRIAL_MIN = 256, /* values */
+    DELTA_TRIAL_MAX = 2048
 };
 
 /* The data pages of a chunk do not depend on each other, so any thread may take one. */
 struct paging {
     struct chunk *chunk;
     struct storage storage;
-    const struct dictionary *dictionary; /* or NULL */
+    const struct dictionary *dictionary;
     struct workspace *workspaces;
 };
 
@@ -28,21 +30,21 @@ static bool plan_pages(struct chunk *chunk, unsigned width)
 {
     const struct plain *plain = &chunk->plain;
     size_t rows = rows_per_page(plain);
-    size_t count = chunk->has_dictionary + (plain->rows + rows - 1) / rows;
+    size_t count = chunk_has_dictionary(chunk) + (plain->rows + rows - 1) / rows;
     chunk->pages = calloc(count, sizeof *chunk->pages);
     if (!chunk->pages)
         return false;
     chunk->page_count = count;
 
     struct page last = {0};
-    for (size_t i = chunk->has_dictionary; i < count; i++) {
+    for (size_t i = chunk_has_dictionary(chunk); i < count; i++) {
         struct page page = {.first_row = last.first_row + last.rows,
                             .first_value = last.first_value + last.count,
                             .start = last.end};
         page.rows = smaller(rows, plain->rows - page.first_row);
         page.count = plain_count(plain, page.first_row, page.rows);
         const uint8_t *end = plain->values.data + page.start + page.count * width;
-        for (size_t left = width || chunk->has_dictionary ? 0 : page.count; left; left--)
+        for (size_t left = width || chunk_has_dictionary(chunk) ? 0 : page.count; left; left--)
             plain_next(&end, 0);
         page.end = end - plain->values.data;
         chunk->pages[i] = last = page;
@@ -69,22 +71,52 @@ static void encode_page(void *context, size_t item, size_t member)
     struct page *page = &paging->chunk->pages[item];
     struct workspace *workspace = &paging->workspaces[member];
     struct buffer *body = &workspace->body;
+    enum page_kind kind = paging->chunk->data_kind;
 
-    if (dictionary && item == 0) {
+    if (kind == PAGE_INDICES && item == 0) {
         seal(page, PAGE_DICTIONARY, dictionary->entry_count, &dictionary->entries,
              &workspace->codec);
         return;
     }
     body->size = 0;
     pack_levels(body, plain->validity.data + page->first_row / 8, page->rows, page->count);
-    if (dictionary)
+    if (kind == PAGE_INDICES)
         pack_indices(body, (const uint32_t *)dictionary->indices.data + page->first_value,
                      page->count, dictionary->entry_count);
+    else if (kind == PAGE_DELTAS)
+        pack_deltas(body, plain->values.data + page->start, page->count, paging->storage.width);
     else if (paging->storage.type == PHYSICAL_BOOLEAN)
         pack_booleans(body, plain->values.data + page->start, page->count);
     else
         buffer_put(body, plain->values.data + page->start, page->end - page->start);
-    seal(page, dictionary ? PAGE_INDICES : PAGE_PLAIN, page->rows, body, &workspace->codec);
+    seal(page, kind, page->rows, body, &workspace->codec);
+}
+
+/* zstd is several times faster on packed deltas than on whole integers, so they win a near tie. */
+static bool deltas_pay(const struct plain *plain, unsigned width, struct workspace *workspace)
+{
+    size_t count = smaller(plain->count, DELTA_TRIAL_MAX);
+    const struct buffer sample = {.data = plain->values.data, .size = count * width};
+    size_t plain_size = codec_compress(&workspace->codec, &sample)->size;
+
+    workspace->body.size = 0;
+    pack_deltas(&workspace->body, sample.data, count, width);
+    return codec_compress(&workspace->codec, &workspace->body)->size <=
+           plain_size + plain_size / 16;
+}
+
+static enum page_kind choose_encoding(const struct plain *plain, struct storage storage,
+                                      struct workspace *workspace)
+{
+    if (storage.type == PHYSICAL_BOOLEAN)
+        return PAGE_PLAIN;
+    if (dictionary_build(&workspace->dictionary, plain, storage.width))
+        return PAGE_INDICES;
+    bool is_integer = storage.type == PHYSICAL_INT32 || storage.type == PHYSICAL_INT64;
+    return is_integer && plain->count >= DELTA_TRIAL_MIN &&
+                   deltas_pay(plain, storage.width, workspace)
+               ? PAGE_DELTAS
+               : PAGE_PLAIN;
 }
 
 void chunk_encode(struct chunk *chunk, const struct column *column, const struct encoders *encoders,
@@ -97,17 +129,15 @@ void chunk_encode(struct chunk *chunk, const struct column *column, const struct
     chunk->failed = plain->values.failed || plain->validity.failed;
     if (chunk->failed)
         return;
-    chunk->has_dictionary =
-        storage.type != PHYSICAL_BOOLEAN && dictionary_build(dictionary, plain, storage.width);
+    chunk->data_kind = choose_encoding(plain, storage, &encoders->workspaces[member]);
     chunk->failed = dictionary_failed(dictionary) || !plan_pages(chunk, storage.width);
     if (chunk->failed)
         return;
-    chunk->bounds = chunk->has_dictionary
+    chunk->bounds = chunk_has_dictionary(chunk)
                         ? bounds_of(column, dictionary->entries.data, dictionary->entry_count)
                         : bounds_of(column, plain->values.data, plain->count);
 
-    struct paging paging = {chunk, storage, chunk->has_dictionary ? dictionary : NULL,
-                            encoders->workspaces};
+    struct paging paging = {chunk, storage, dictionary, encoders->workspaces};
     struct job job = {.run = encode_page, .context = &paging, .count = chunk->page_count};
     crew_run(encoders->crew, &job, member);
     for (size_t i = 0; i < chunk->page_count; i++)

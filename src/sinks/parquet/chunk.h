@@ -7,6 +7,13 @@
 #include "sinks/parquet/crew.h"
 #include "sinks/parquet/dictionary.h"
 
+enum page_kind {
+    PAGE_PLAIN,
+    PAGE_DELTAS,
+    PAGE_DICTIONARY,
+    PAGE_INDICES
+};
+
 struct page {
     size_t first_row, rows;
     size_t first_value, count;
@@ -20,9 +27,15 @@ struct chunk {
     /* The rest is set by chunk_encode. */
     struct page *pages; /* the dictionary, if there is one, comes first */
     size_t page_count;
-    bool has_dictionary, failed;
+    enum page_kind data_kind;
+    bool failed;
     struct bounds bounds;
 };
+
+static inline bool chunk_has_dictionary(const struct chunk *chunk)
+{
+    return chunk->data_kind == PAGE_INDICES;
+}
 
 /* What one member of the crew works with. All zeros is ready for use. */
 struct workspace {

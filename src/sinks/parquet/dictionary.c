@@ -1,5 +1,7 @@
 /* An open-addressed hash table. A value of up to seven bytes, or of exactly eight in a column of
- * that width, is its own key, so that finding it takes one comparison. */
+ * that width, is its own key, so that finding it takes one comparison. Integers that lie close
+ * together skip even that: they index a window, whose used part is dense enough to stay in cache.
+ */
 #include "sinks/parquet/dictionary.h"
 
 enum {
@@ -11,7 +13,10 @@ enum {
     TRIAL_SHARE = 16,
     TRIAL_MIN = 256,
     /* Values that were made to collide must not take quadratic time. */
-    PROBES_PER_VALUE_MAX = 8
+    PROBES_PER_VALUE_MAX = 8,
+    WINDOW_SIZE = 1 << 16,
+    WINDOW_SAMPLE = 64,
+    WINDOW_VALUES_MIN = 1 << 12 /* fewer do not repay clearing it */
 };
 
 #define GOLDEN_RATIO UINT64_C(0x9E3779B97F4A7C15)
@@ -29,6 +34,8 @@ struct table {
     unsigned bits, width;
     size_t entries_max, probes_left;
     const uint8_t *next_value;
+    uint32_t *window; /* or NULL. The number of each integer from `window_start`, or 0. */
+    uint64_t window_start;
 };
 
 static inline uint64_t mix(uint64_t hash, uint64_t word)
@@ -158,8 +165,57 @@ static inline __attribute__((always_inline)) bool index_as(struct table *table, 
     return true;
 }
 
+static inline __attribute__((always_inline)) bool
+index_by_window(struct table *table, uint32_t *indices, size_t count, unsigned width)
+{
+    const uint8_t *values = table->next_value;
+    uint32_t *window = table->window;
+    uint64_t start = table->window_start;
+
+    for (size_t i = 0; i < count; i++) {
+        plain_read_ahead(values + i * width);
+        uint64_t place = load_signed(values, width, i) - start;
+        uint32_t number = place < WINDOW_SIZE ? window[place] : 0;
+        if (__builtin_expect(!number, 0)) {
+            struct bytes value = {(const char *)values + i * width, width};
+            number = find_or_add(table, key_of(value, width), value);
+            if (!number)
+                return false;
+            if (place < WINDOW_SIZE)
+                window[place] = number;
+        }
+        indices[i] = number - 1;
+    }
+    table->next_value += count * width;
+    return true;
+}
+
+/* Centres a window on a sample of the values, if that fits with room to spare. */
+static void open_window(struct table *table, const struct plain *plain)
+{
+    if ((table->width != 4 && table->width != 8) || plain->count < WINDOW_VALUES_MIN)
+        return;
+    int64_t least = INT64_MAX, most = INT64_MIN;
+    for (size_t i = 0; i < plain->count; i += plain->count / WINDOW_SAMPLE) {
+        int64_t value = load_signed(plain->values.data, table->width, i);
+        least = value < least ? value : least;
+        most = value > most ? value : most;
+    }
+    uint64_t span = (uint64_t)most - least;
+    if (span > WINDOW_SIZE / 2)
+        return;
+    table->window_start = least - (WINDOW_SIZE - span) / 2;
+    size_t size = WINDOW_SIZE * sizeof *table->window;
+    table->window = (uint32_t *)buffer_reserve(&table->dictionary->window, size);
+    if (table->window)
+        memset(table->window, 0, size);
+}
+
 static bool index_values(struct table *table, uint32_t *indices, size_t count)
 {
+    if (table->window)
+        return table->width == 4 ? index_by_window(table, indices, count, 4)
+                                 : index_by_window(table, indices, count, 8);
     switch (table->width) {
     case 0:
         return index_as(table, indices, count, 0);
@@ -194,6 +250,7 @@ bool dictionary_build(struct dictionary *dictionary, const struct plain *plain, 
     uint32_t *indices = (uint32_t *)buffer_reserve(&dictionary->indices, count * sizeof *indices);
     if (!table.entries_max || !indices || !resize(&table, FIRST_SLOT_BITS))
         return false;
+    open_window(&table, plain);
 
     size_t trial = count / TRIAL_SHARE;
     return index_values(&table, indices, trial) &&
@@ -210,6 +267,7 @@ void dictionary_free(struct dictionary *dictionary)
 {
     buffer_free(&dictionary->entries);
     buffer_free(&dictionary->indices);
+    buffer_free(&dictionary->window);
     buffer_free(&dictionary->slots);
     buffer_free(&dictionary->spare_slots);
 }

@@ -9,7 +9,7 @@ struct dictionary {
     struct buffer entries; /* PLAIN, in order of first appearance */
     size_t entry_count;
     struct buffer indices; /* a uint32_t for each value */
-    struct buffer slots, spare_slots;
+    struct buffer slots, spare_slots, window;
 };
 
 /* Returns false, as early as it can, where the values are better left PLAIN. If that is for lack

@@ -68,6 +68,7 @@ enum {
 enum {
     ENCODING_PLAIN = 0,
     ENCODING_RLE = 3,
+    ENCODING_DELTA_BINARY_PACKED = 5,
     ENCODING_RLE_DICTIONARY = 8
 };
 enum {
@@ -86,7 +87,9 @@ static int type_of(enum page_kind kind)
 
 static int encoding_of(enum page_kind kind)
 {
-    return kind == PAGE_INDICES ? ENCODING_RLE_DICTIONARY : ENCODING_PLAIN;
+    return kind == PAGE_INDICES  ? ENCODING_RLE_DICTIONARY
+           : kind == PAGE_DELTAS ? ENCODING_DELTA_BINARY_PACKED
+                                 : ENCODING_PLAIN;
 }
 
 void metadata_put_page_header(struct buffer *out, enum page_kind kind, size_t count,
@@ -135,7 +138,7 @@ static void put_tally(struct thrift *thrift, enum page_kind kind, size_t pages)
 static struct sizes put_chunk(struct thrift *thrift, const struct column *column,
                               const struct chunk *chunk, uint64_t offset)
 {
-    bool has_dictionary = chunk->has_dictionary;
+    bool has_dictionary = chunk_has_dictionary(chunk);
     struct sizes sizes = {0};
     for (size_t i = 0; i < chunk->page_count; i++) {
         sizes.uncompressed += chunk->pages[i].uncompressed_size;
@@ -147,10 +150,10 @@ static struct sizes put_chunk(struct thrift *thrift, const struct column *column
     thrift_begin(thrift, CHUNK_METADATA);
     thrift_i32(thrift, META_TYPE, storage_of(column).type);
     thrift_list(thrift, META_ENCODINGS, THRIFT_I32, 2 + has_dictionary);
-    thrift_i32(thrift, THRIFT_ELEMENT, ENCODING_PLAIN);
+    thrift_i32(thrift, THRIFT_ELEMENT, encoding_of(chunk->data_kind));
     thrift_i32(thrift, THRIFT_ELEMENT, ENCODING_RLE);
     if (has_dictionary)
-        thrift_i32(thrift, THRIFT_ELEMENT, ENCODING_RLE_DICTIONARY);
+        thrift_i32(thrift, THRIFT_ELEMENT, encoding_of(PAGE_DICTIONARY));
     thrift_list(thrift, META_PATH, THRIFT_BINARY, 1);
     thrift_text(thrift, THRIFT_ELEMENT, column->name);
     thrift_i32(thrift, META_CODEC, codec_number);
@@ -164,8 +167,7 @@ static struct sizes put_chunk(struct thrift *thrift, const struct column *column
     thrift_list(thrift, META_TALLIES, THRIFT_STRUCT, 1 + has_dictionary);
     if (has_dictionary)
         put_tally(thrift, PAGE_DICTIONARY, 1);
-    put_tally(thrift, has_dictionary ? PAGE_INDICES : PAGE_PLAIN,
-              chunk->page_count - has_dictionary);
+    put_tally(thrift, chunk->data_kind, chunk->page_count - has_dictionary);
     thrift_end(thrift);
     thrift_end(thrift);
     return sizes;

@@ -4,12 +4,6 @@
 
 #include "sinks/parquet/chunk.h"
 
-enum page_kind {
-    PAGE_PLAIN,
-    PAGE_DICTIONARY,
-    PAGE_INDICES
-};
-
 enum {
     PAGE_HEADER_MAX = 48
 };

@@ -1,4 +1,4 @@
-/* Parquet's encodings of small integers. Levels and indices use its hybrid of bit-packed and
+/* Parquet's encodings of integers. Levels and indices use its hybrid of bit-packed and
  * repeated runs. Each function appends to `out`. */
 #ifndef CSVJET_SINKS_PARQUET_PACKING_H
 #define CSVJET_SINKS_PARQUET_PACKING_H
@@ -10,6 +10,9 @@ void pack_levels(struct buffer *out, const uint8_t *validity, size_t rows, size_
 
 /* Indices into a dictionary of `entry_count` entries, after their width in bits. */
 void pack_indices(struct buffer *out, const uint32_t *indices, size_t count, size_t entry_count);
+
+/* Integers of `width` bytes, 4 or 8, as DELTA_BINARY_PACKED. */
+void pack_deltas(struct buffer *out, const uint8_t *values, size_t count, unsigned width);
 
 /* From a byte each to a bit each. */
 void pack_booleans(struct buffer *out, const uint8_t *values, size_t count);

@@ -11,12 +11,12 @@
 enum {
     GROUP_ROWS_MAX = 1 << 20,
     /* Of PLAIN values. A wide table gets more, or its footer would rival its data. */
-    GROUP_BYTES_LEAST = 32 << 20,
+    GROUP_BYTES_LEAST = 16 << 20,
     GROUP_BYTES_PER_COLUMN = 32 << 10,
     GROUP_BYTES_MOST = 128 << 20,
     /* Two groups keep a few threads busy. More threads than columns need more. */
     RING_LEAST = 2,
-    THREADS_PER_GROUP = 4,
+    THREADS_PER_GROUP = 3,
     RING_MOST = 16,
     /* Copying less than this takes less time than waking threads to help. */
     SHARED_GATHER_MIN = 256 << 10

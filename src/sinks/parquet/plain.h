@@ -7,7 +7,8 @@
 #include "sinks/parquet/schema.h"
 
 enum {
-    PLAIN_LENGTH_SIZE = 4 /* before each value of a byte array */
+    PLAIN_LENGTH_SIZE = 4, /* before each value of a byte array */
+    PLAIN_READ_AHEAD = 2048
 };
 
 struct plain {
@@ -27,10 +28,17 @@ void plain_append(struct plain *plain, const struct column *column, const struct
 /* How many of those rows are not null. `first` is a multiple of 8. */
 size_t plain_count(const struct plain *plain, size_t first, size_t rows);
 
+/* A row group outgrows the cache, and the processor's own prefetching stops at every page. */
+static inline void plain_read_ahead(const uint8_t *at)
+{
+    __builtin_prefetch(at + PLAIN_READ_AHEAD);
+}
+
 /* The value at `*at`, which moves on to the next. `width` is that of the column's storage. */
 static inline struct bytes plain_next(const uint8_t **at, unsigned width)
 {
     struct bytes value = {(const char *)*at, width};
+    plain_read_ahead(*at);
     if (!width)
         value = (struct bytes){value.data + PLAIN_LENGTH_SIZE, load32(*at)};
     *at = (const uint8_t *)value.data + value.size;

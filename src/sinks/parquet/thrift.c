@@ -13,11 +13,6 @@ static void put_field(struct thrift *thrift, unsigned field, enum thrift_type ty
     *last = field;
 }
 
-static void put_zigzag(struct thrift *thrift, int64_t value)
-{
-    buffer_put_varint(thrift->out, (uint64_t)value << 1 ^ (uint64_t)(value >> 63));
-}
-
 void thrift_bool(struct thrift *thrift, unsigned field, bool value)
 {
     put_field(thrift, field, value ? THRIFT_TRUE : THRIFT_FALSE);
@@ -32,13 +27,13 @@ void thrift_i8(struct thrift *thrift, unsigned field, int8_t value)
 void thrift_i32(struct thrift *thrift, unsigned field, int32_t value)
 {
     put_field(thrift, field, THRIFT_I32);
-    put_zigzag(thrift, value);
+    buffer_put_zigzag(thrift->out, value);
 }
 
 void thrift_i64(struct thrift *thrift, unsigned field, int64_t value)
 {
     put_field(thrift, field, THRIFT_I64);
-    put_zigzag(thrift, value);
+    buffer_put_zigzag(thrift->out, value);
 }
 
 void thrift_binary(struct thrift *thrift, unsigned field, const void *data, size_t size)
