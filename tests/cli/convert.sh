@@ -41,6 +41,11 @@ test_jsonl_values() {
         '{"f":2.0,"d":null,"z":null,"s\"":""}'
 }
 
+test_head_shows_fixed_text_without_padding() {
+    printf 'a,b\nab,x\n' | csvjet 0 head --types 'a=fixed(6)' -
+    holds out 'a         b' 'fixed(6)  string' '--------  ------' 'ab        x'
+}
+
 test_inputs_form_one_table() {
     printf 'a,b\n1,x\n' >first.csv
     printf 'b,a\ny,2.5\n' | csvjet 0 convert first.csv -
@@ -148,7 +153,7 @@ test_unwritable_output() {
 }
 
 test_running_out_of_space_leaves_nothing() {
-    rows 5000 >in.csv
+    awk 'BEGIN { print "x"; for (i = 0; i < 20000; i++) print rand() }' >in.csv
     mkdir to
     ulimit -f 8
     for name in table.arrow table.parquet table.csv; do

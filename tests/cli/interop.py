@@ -39,6 +39,8 @@ def arrow_type(name: str) -> Any:
     unit = parameters or "us"
     if base == "decimal":
         return pa.decimal128(*map(int, parameters.split(",")))
+    if base == "fixed":
+        return pa.binary(int(parameters))
     if base.startswith("timestamp"):
         return pa.timestamp(unit, "UTC" if base.endswith("_tz") else None)
     return pa.type_for_alias({"date": "date32", "time": f"time64[{unit}]"}.get(base, base))

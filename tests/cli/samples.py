@@ -36,6 +36,9 @@ def value_of(type_name: str, text: str) -> object:
         return text.encode() if type_name == "binary" else text
     if not text:
         return None
+    if type_name.startswith("fixed"):
+        assert "\0" not in text
+        return text.encode().ljust(int(type_name[6:-1]), b"\0")
     if type_name.startswith("time"):
         ticks = nanoseconds(text if "stamp" in type_name else f"1970-01-01T{text}")
         return ticks if type_name.endswith("(ns)") else ticks // 1000
@@ -80,6 +83,9 @@ def spellers(rng: random.Random) -> dict[str, Callable[[], str]]:
         length = 20_000 if rng.random() < 0.001 else rng.choice([1, 3, 12, 13, 40])
         return "".join(rng.choices("abc ,\"'\\\n\r\t\x01é語😀", k=length))
 
+    def fixed(size: int) -> Callable[[], str]:
+        return lambda: ("x" + text()).encode()[:size].decode(errors="ignore")
+
     return {
         "bool": lambda: rng.choice(["true", "false"]),
         **{f"int{n}": integer(-(2 ** (n - 1)), 2 ** (n - 1) - 1) for n in (8, 16, 32, 64)},
@@ -100,6 +106,7 @@ def spellers(rng: random.Random) -> dict[str, Callable[[], str]]:
         "timestamp_tz": lambda: f"{day(2, 9998)}T{clock(6)}{zone()}",
         "timestamp_tz(ns)": lambda: f"{day(1678, 2261)} {clock(9)}{zone()}",
         **dict.fromkeys(TEXT_TYPES, text),
+        **{f"fixed({size})": fixed(size) for size in (4, 7, 8, 20, 70)},
     }
 
 

@@ -31,6 +31,9 @@ def test_bounds_of_every_type(folder):
             assert statistics.null_count == column.null_count, type_name
             if type_name.startswith("float"):
                 continue
+            if type_name == "fixed(70)":
+                assert not statistics.has_min_max
+                continue
             actual = statistics.min, statistics.max
             if pa.types.is_temporal(column.type):
                 actual = statistics.min_raw, statistics.max_raw
