@@ -14,6 +14,7 @@ CLEANFILES =
 EXTRA_DIST = LICENSE README.md docs
 
 include src/local.mk
+include cl/join/local.mk
 include cl/local.mk
 include cl/query/local.mk
 include cl/sort/local.mk

@@ -161,6 +161,8 @@ libcore_la_SOURCES = \
 	src/ranges/summary.c \
 	src/ranges/summary.h \
 	src/ranges/worker.c \
+	src/reader/csvjet_cuda.h \
+	src/reader/cuda_table.c \
 	src/reader/inputs.c \
 	src/reader/job.c \
 	src/reader/ledger.c \
@@ -245,6 +247,18 @@ libcore_la_SOURCES = \
 
 if WITH_OPENCL
 libcore_la_SOURCES += \
+	src/devices/cuda/column.c \
+	src/devices/cuda/column.h \
+	src/devices/cuda/cuda.h \
+	src/devices/cuda/driver.c \
+	src/devices/cuda/driver.h \
+	src/devices/cuda/join.c \
+	src/devices/cuda/memory.c \
+	src/devices/cuda/memory.h \
+	src/devices/cuda/parts.c \
+	src/devices/cuda/parts.h \
+	src/devices/cuda/pieces.c \
+	src/devices/cuda/pieces.h \
 	src/devices/opencl/cache.c \
 	src/devices/opencl/device_array.c \
 	src/devices/opencl/gpu.h \
@@ -268,6 +282,7 @@ libcore_la_SOURCES += \
 	src/devices/opencl/worker.c
 else
 libcore_la_SOURCES += \
+	src/devices/cuda/absent.c \
 	src/devices/opencl/absent.c \
 	src/devices/opencl/sort_absent.c
 endif

@@ -69,8 +69,9 @@ def _configure(folder: Path, settings: Settings) -> Path:
     source = _link_sources(folder)
     build = folder / "build"
     build.mkdir()
-    command = ["sh", f"../{source.name}/configure", "--disable-static", *arguments]
-    command.append("--disable-dependency-tracking")
+    command = ["sh", f"../{source.name}/configure", "--disable-static"]
+    command += ["--disable-dependency-tracking", f"CFLAGS={os.environ.get('CFLAGS', '-O2')}"]
+    command += arguments
     first = subprocess.run(command, cwd=build, stderr=subprocess.PIPE, text=True, check=False)
     sys.stderr.write(first.stderr)
     if "no OpenCL headers" in first.stderr and "--with-opencl" not in arguments:
@@ -119,8 +120,9 @@ def build_wheel(
 ) -> str:
     with tempfile.TemporaryDirectory() as folder:
         build = _configure(Path(folder).resolve(), config_settings)
+        _make(build, "python")
         # pip cannot say where it will put the command, so that holds the library too.
-        _make(build, "all", "python", "csvjet_LDADD=libcore.la", "PROGRAMS=csvjet", "LDFLAGS+=-s")
+        _make(build, "csvjet", "libcsvjet_la_LDFLAGS=-static")
         return pack_wheel(build / "src/python/site/csvjet", build / "csvjet", wheel_directory)
 
 

@@ -3,6 +3,7 @@
 EXTRA_LTLIBRARIES = src/python/libcsvjet-python.la
 src_python_libcsvjet_python_la_SOURCES = \
 	src/python/native/capsules.c \
+	src/python/native/dlpack.c \
 	src/python/native/interpreter.h \
 	src/python/native/native.h \
 	src/python/native/pulled_stream.c \
@@ -12,8 +13,11 @@ src_python_libcsvjet_python_la_LDFLAGS = $(AM_LDFLAGS) -module -shared -avoid-ve
 
 python_site = src/python/site
 
-.PHONY: python clean-python
-python: src/python/libcsvjet-python.la
+.PHONY: python python-site clean-python
+python: $(BUILT_SOURCES)
+	@$(MAKE) $(AM_MAKEFLAGS) python-site
+
+python-site: src/python/libcsvjet-python.la
 	$(AM_V_GEN)rm -rf $(python_site) && $(MKDIR_P) $(python_site)/csvjet && \
 	cp $(srcdir)/src/python/csvjet/*.py $(srcdir)/src/python/csvjet/py.typed \
 		src/python/.libs/libcsvjet-python.so $(python_site)/csvjet

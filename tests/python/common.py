@@ -41,7 +41,7 @@ def typed_sample(without=()):
     """Text with a column of each type, the `types` for it, and the values that it holds."""
     kept = {name: column for name, column in EVERY_TYPE.items() if name not in without}
     rows = [[f'"{name}"' for name in kept], *zip(*(text for text, _ in kept.values()))]
-    text = "".join(",".join(row) + "\n" for row in [*rows, [""] * len(kept)])
+    text = "".join(",".join(row) + "\n" for row in [*rows, ['""'] + [""] * (len(kept) - 1)])
     values = {name: [*values, None] for name, (_, values) in kept.items()}
     return text.encode(), {name: name for name in kept}, values
 

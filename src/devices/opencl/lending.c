@@ -25,6 +25,26 @@ void csvjet_gpu_free_loan(struct loan *loan)
     free(loan);
 }
 
+void csvjet_gpu_free_loans(struct loan *list)
+{
+    for (struct loan *next; list; list = next) {
+        next = list->next;
+        csvjet_gpu_free_loan(list);
+    }
+}
+
+void csvjet_gpu_trim_spares(struct gpu *gpu, size_t kept)
+{
+    pthread_mutex_lock(&gpu->lock);
+    struct loan **link = &gpu->spares[false];
+    for (; *link && (*link)->size <= kept; link = &(*link)->next)
+        kept -= (*link)->size;
+    struct loan *surplus = *link;
+    *link = NULL;
+    pthread_mutex_unlock(&gpu->lock);
+    csvjet_gpu_free_loans(surplus);
+}
+
 static struct loan *take_spare(struct gpu *gpu, size_t size, bool is_pinned)
 {
     struct loan **link = &gpu->spares[is_pinned];

@@ -8,9 +8,17 @@
 
 static struct cl_api api;
 static const char *failure;
-static atomic_long user; /* the process that opened the loader */
+static atomic_long user; /* the process that opened a library */
 
-static bool find_function(void *library, const char *name, void *function)
+void *csvjet_open_library(const char *name)
+{
+    void *library = dlopen(name, RTLD_NOW | RTLD_LOCAL);
+    if (library)
+        atomic_compare_exchange_strong(&user, &(long){0}, getpid());
+    return library;
+}
+
+bool csvjet_find_function(void *library, const char *name, void *function)
 {
     void *symbol = dlsym(library, name);
     memcpy(function, &symbol, sizeof symbol);
@@ -24,16 +32,16 @@ static void open_loader(void)
                                         "/System/Library/Frameworks/OpenCL.framework/OpenCL"};
     void *library = NULL;
     for (size_t i = 0; !library && i < COUNT_OF(names); i++)
-        library = dlopen(names[i], RTLD_NOW | RTLD_LOCAL);
+        library = csvjet_open_library(names[i]);
     if (!library) {
         failure = "the OpenCL loader, libOpenCL.so.1, is not installed";
         return;
     }
-    atomic_store(&user, getpid());
 #define FIND_FUNCTION(name)                                                                        \
-    if (!find_function(library, "cl" #name, &api.name))                                            \
+    if (!csvjet_find_function(library, "cl" #name, &api.name))                                     \
         failure = "the OpenCL loader is older than version 1.2";
     OPENCL_FUNCTIONS(FIND_FUNCTION)
+    csvjet_find_function(library, "clCreateBufferWithProperties", &api.CreateBufferWithProperties);
 }
 
 bool csvjet_cl_is_forked(void)

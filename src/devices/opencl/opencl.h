@@ -42,6 +42,18 @@ bool csvjet_opencl_is_open(struct opencl *opencl, struct device_choice choice);
 int csvjet_opencl_worker(struct opencl *opencl, struct device_choice choice, size_t lane,
                          size_t chunk_size, struct worker **worker, csvjet_error *error);
 
+/* The next three are not in a build without OpenCL. */
+struct gpu;
+struct loan;
+
+/* The usable device with these 16 bytes for its UUID, or NULL. Fails if there are no devices. */
+int csvjet_opencl_find(struct opencl *opencl, const void *uuid, struct gpu **gpu,
+                       csvjet_error *error);
+
+/* Frees the device memory that is kept for later batches, beyond `kept` bytes. */
+void csvjet_gpu_trim_spares(struct gpu *gpu, size_t kept);
+void csvjet_gpu_free_loans(struct loan *list);
+
 /* The batch that the worker has just parsed TO_DEVICE, which is final, as an array of cl_mem. */
 int csvjet_opencl_export(struct worker *worker, const struct plan *plan, struct parsed *parsed,
                          struct ArrowArray *array, csvjet_error *error);

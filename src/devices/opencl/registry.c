@@ -51,12 +51,8 @@ void csvjet_opencl_free(struct opencl *opencl)
             gpu->idle = worker->next_idle;
             csvjet_gpu_worker_free(worker);
         }
-        for (size_t kind = 0; kind < COUNT_OF(gpu->spares); kind++) {
-            for (struct loan *next; gpu->spares[kind]; gpu->spares[kind] = next) {
-                next = gpu->spares[kind]->next;
-                csvjet_gpu_free_loan(gpu->spares[kind]);
-            }
-        }
+        for (size_t kind = 0; kind < COUNT_OF(gpu->spares); kind++)
+            csvjet_gpu_free_loans(gpu->spares[kind]);
         cl_command_queue queues[] = {gpu->queue, gpu->uploads, gpu->downloads};
         for (size_t j = 0; j < COUNT_OF(queues) && queues[j]; j++)
             gpu->cl->ReleaseCommandQueue(queues[j]);
@@ -266,17 +262,38 @@ bool csvjet_opencl_is_open(struct opencl *opencl, struct device_choice choice)
     return false;
 }
 
-int csvjet_opencl_worker(struct opencl *opencl, struct device_choice choice, size_t lane,
-                         size_t chunk_size, struct worker **worker, csvjet_error *error)
+static int require_devices(struct opencl *opencl, csvjet_error *error)
 {
     const char *why;
-    *worker = NULL;
     if (!csvjet_cl_load(&why))
         return fail(error, CSVJET_ERROR_DEVICE, "no OpenCL device: %s", why);
     list_devices(opencl);
     if (!opencl->count)
         return fail(error, CSVJET_ERROR_DEVICE, "no OpenCL device: %s",
                     opencl->why_none + strlen("opencl: none: "));
+    return 0;
+}
+
+int csvjet_opencl_find(struct opencl *opencl, const void *uuid, struct gpu **found,
+                       csvjet_error *error)
+{
+    *found = NULL;
+    TRY(require_devices(opencl, error));
+    for (struct gpu *gpu = opencl->gpus; !*found && gpu < opencl->gpus + opencl->count; gpu++) {
+        uint8_t own[UUID_BYTES];
+        if (gpu->group_size &&
+            !gpu->cl->GetDeviceInfo(gpu->id, DEVICE_UUID_KHR, sizeof own, own, NULL) &&
+            memcmp(own, uuid, sizeof own) == 0)
+            *found = gpu;
+    }
+    return 0;
+}
+
+int csvjet_opencl_worker(struct opencl *opencl, struct device_choice choice, size_t lane,
+                         size_t chunk_size, struct worker **worker, csvjet_error *error)
+{
+    *worker = NULL;
+    TRY(require_devices(opencl, error));
     uint64_t chosen = choose(opencl, choice);
     if (!chosen || (!choice.gpus_only && (choice.allowed & ~chosen)))
         return fail(error, CSVJET_ERROR_DEVICE, "%s; `csvjet devices` lists them",

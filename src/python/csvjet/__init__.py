@@ -6,7 +6,10 @@
 
 from __future__ import annotations
 
-from . import _native
+from typing import Literal, overload
+
+from . import _cuda, _native
+from ._cuda import CudaColumn, CudaTable
 from ._errors import (
     DataError,
     DeviceError,
@@ -22,10 +25,14 @@ from ._reader import Reader as _Reader
 from ._sources import Source
 from ._stream import Stream
 from ._table import Batch, Report, Table
+from ._tensor import CudaTensor
 
 __version__ = _native.version
 __all__ = [
     "Batch",
+    "CudaColumn",
+    "CudaTable",
+    "CudaTensor",
     "DataError",
     "DeviceError",
     "Error",
@@ -45,14 +52,28 @@ __all__ = [
 ]
 
 
-def read_csv(source: Source | None = None, **options: object) -> Table:
+@overload
+def read_csv(  # type: ignore[overload-overlap]
+    source: Source | None = None, *, device: Literal["cpu"] | None = None, **options: object
+) -> Table: ...
+
+
+@overload
+def read_csv(source: Source | None = None, *, device: object, **options: object) -> CudaTable: ...
+
+
+def read_csv(
+    source: Source | None = None, *, device: object = None, **options: object
+) -> Table | CudaTable:
     """Loads everything into memory, inferring types from the whole input.
 
     `source` is a path, a glob pattern, bytes, a file object, or a list of these, whose columns are
     matched by name. The options are the command's, with _ for -, and `job` names a job file.
+    With `device` as "cuda" or "cuda:N", the columns stay on that GPU.
     """
+    number = _cuda.cuda_number(device)
     with _Reader(source, options) as reader:
-        return reader.table()
+        return reader.table() if number is None else _cuda.load(reader, number)
 
 
 def open_csv(source: Source | None = None, **options: object) -> Stream:

@@ -152,6 +152,7 @@ _CAPSULES = {
         (b"arrow_schema", "schema"),
         (b"arrow_array", "array"),
         (b"arrow_array_stream", "stream"),
+        (b"arrow_device_array", "device_array"),
     )
 }
 

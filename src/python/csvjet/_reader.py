@@ -126,6 +126,7 @@ class Reader:
             try:
                 return work()
             finally:
+                self._inputs.mark_files_read()
                 start = len(self._notices)
                 notices = _native.listed(_notice, _report(self.handle), start=start)
                 self._notices += (notice.decode() for notice in notices)

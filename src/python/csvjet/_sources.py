@@ -126,6 +126,7 @@ class Inputs:
         self._reader = reader
         self._encoding = encoding
         self._held = ExitStack()
+        self._unmoved: list[int] = []
 
     def add(self, source: object) -> None:
         count = 0
@@ -168,6 +169,7 @@ class Inputs:
             file.seek(position)
             descriptor = os.dup(file.fileno())
             self._held.callback(os.close, descriptor)
+            self._unmoved.append(descriptor)
         else:
             from ._feeds import Feeds  # importing sockets takes longer than a small load
 
@@ -176,6 +178,11 @@ class Inputs:
                 self._held.callback(self.feeds.close)
             descriptor = self.feeds.add(file, name, self._encoding)
         _add_fd(self._reader, descriptor, os.fsencode(name))
+
+    def mark_files_read(self) -> None:
+        """The library notes a file's position in its first call, and never moves it."""
+        while self._unmoved:
+            os.lseek(self._unmoved.pop(), 0, os.SEEK_END)
 
     def close(self) -> None:
         self._held.close()

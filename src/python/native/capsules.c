@@ -13,24 +13,21 @@ static PyObject *new_capsule(size_t size, const char *name, void (*destroy)(PyOb
     return capsule;
 }
 
-/* A consumer that took the content has cleared its `release`. */
-#define ARROW_CAPSULE(kind, type)                                                                  \
+/* The content starts with a struct of `type`. A consumer that took it has cleared its `release`. */
+#define ARROW_CAPSULE(kind, name, type, size)                                                      \
     static void destroy_##kind(PyObject *capsule)                                                  \
     {                                                                                              \
-        struct type *content = PyCapsule_GetPointer(capsule, name_of_##kind);                      \
+        struct type *content = PyCapsule_GetPointer(capsule, name);                                \
         if (content->release)                                                                      \
             content->release(content);                                                             \
         free(content);                                                                             \
     }                                                                                              \
     PyObject *csvjet_python_##kind##_capsule(void)                                                 \
     {                                                                                              \
-        return new_capsule(sizeof(struct type), name_of_##kind, destroy_##kind);                   \
+        return new_capsule(size, name, destroy_##kind);                                            \
     }
 
-static const char name_of_schema[] = "arrow_schema";
-static const char name_of_array[] = "arrow_array";
-static const char name_of_stream[] = "arrow_array_stream";
-
-ARROW_CAPSULE(schema, ArrowSchema)
-ARROW_CAPSULE(array, ArrowArray)
-ARROW_CAPSULE(stream, ArrowArrayStream)
+ARROW_CAPSULE(schema, "arrow_schema", ArrowSchema, sizeof(struct ArrowSchema))
+ARROW_CAPSULE(array, "arrow_array", ArrowArray, sizeof(struct ArrowArray))
+ARROW_CAPSULE(stream, "arrow_array_stream", ArrowArrayStream, sizeof(struct ArrowArrayStream))
+ARROW_CAPSULE(device_array, "arrow_device_array", ArrowArray, sizeof(struct ArrowDeviceArray))

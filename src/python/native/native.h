@@ -17,6 +17,7 @@ CSVJET_API struct table *csvjet_python_table_new(struct ArrowSchema *schema);
 CSVJET_API int csvjet_python_table_append(struct table *table, struct ArrowArray *batch);
 /* Appends what is left of `stream`. */
 CSVJET_API int csvjet_python_table_drain(struct table *table, struct ArrowArrayStream *stream);
+struct table *csvjet_python_table_share(struct table *table);
 CSVJET_API void csvjet_python_table_release(struct table *table);
 
 /* Borrowed from the table. The batch is NULL past the last. */
@@ -39,5 +40,17 @@ CSVJET_API int csvjet_python_export_pulled(struct table *table, PyObject *pull,
 CSVJET_API PyObject *csvjet_python_schema_capsule(void);
 CSVJET_API PyObject *csvjet_python_array_capsule(void);
 CSVJET_API PyObject *csvjet_python_stream_capsule(void);
+CSVJET_API PyObject *csvjet_python_device_array_capsule(void);
+
+/* A contiguous array in CUDA's memory. */
+struct tensor {
+    void *data;
+    int64_t rows, columns;      /* no columns for one dimension */
+    int32_t device, code, bits; /* the last two are DLPack's type */
+};
+
+/* A capsule for __dlpack__. The tensor keeps `owner` until its consumer is done. */
+CSVJET_API PyObject *csvjet_python_dlpack_capsule(struct table *owner, const struct tensor *tensor,
+                                                  int is_versioned);
 
 #endif

@@ -90,6 +90,12 @@ int csvjet_python_table_drain(struct table *table, struct ArrowArrayStream *stre
     return status;
 }
 
+struct table *csvjet_python_table_share(struct table *table)
+{
+    atomic_fetch_add(&table->users, 1);
+    return table;
+}
+
 void csvjet_python_table_release(struct table *table)
 {
     if (atomic_fetch_sub(&table->users, 1) > 1)
@@ -214,8 +220,7 @@ int csvjet_python_export_stream(struct table *table, struct ArrowArrayStream *ou
     struct cursor *cursor = malloc(sizeof *cursor);
     if (!cursor)
         return ENOMEM;
-    atomic_fetch_add(&table->users, 1);
-    *cursor = (struct cursor){.table = table};
+    *cursor = (struct cursor){.table = csvjet_python_table_share(table)};
     *out = (struct ArrowArrayStream){get_schema, get_next, get_last_error, release_stream, cursor};
     return 0;
 }

@@ -1,0 +1,24 @@
+/* The hand-over to CUDA, as the reader sees it. */
+#ifndef CSVJET_DEVICES_CUDA_H
+#define CSVJET_DEVICES_CUDA_H
+
+#include "devices/opencl/opencl.h"
+#include "reader/csvjet_cuda.h"
+
+/* One GPU, under both its names. */
+struct bridge {
+    const struct cuda_device *cuda;
+    struct gpu *gpu;
+    size_t opencl_number;
+};
+
+/* Finds and opens the OpenCL device that is CUDA's device `ordinal`. */
+int csvjet_cuda_bridge(struct opencl *opencl, int ordinal, struct bridge *bridge,
+                       csvjet_error *error);
+
+/* Joins all of `batches`, which are on that device, into whole columns. */
+int csvjet_cuda_join(struct bridge bridge, struct ArrowArrayStream *batches,
+                     struct ArrowSchema *schema, struct ArrowDeviceArray *table,
+                     csvjet_error *error);
+
+#endif

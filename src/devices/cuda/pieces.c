@@ -1,0 +1,114 @@
+#include "devices/cuda/pieces.h"
+
+static const char *const source_lines[] = {
+#include "join_kernels.inc"
+};
+
+enum {
+    /* A work-item does about this many elements of a launch's largest piece. The groups of smaller
+     * pieces have less to do, which costs little. */
+    ELEMENTS_PER_ITEM = 32,
+    MOST_GROUPS_PER_PIECE = 1024
+};
+
+struct launch {
+    cl_mem from, to;
+    cl_ulong first, count, largest;
+};
+
+static uint64_t elements_of(struct piece piece)
+{
+    switch (piece.kind) {
+    case PIECE_TEXT_SIZE:
+        return 1;
+    case PIECE_COUNT_NULLS:
+    case PIECE_BITS:
+        return piece.count / 32;
+    case PIECE_BYTES:
+        return piece.count / 8;
+    default:
+        return piece.count;
+    }
+}
+
+static struct launch *last_launch(const struct pieces *pieces)
+{
+    const struct text *launches = &pieces->launches;
+    return launches->size ? (struct launch *)(launches->data + launches->size) - 1 : NULL;
+}
+
+void csvjet_pieces_add(struct pieces *pieces, cl_mem from, cl_mem to, struct piece piece)
+{
+    struct launch *launch = last_launch(pieces);
+    if (!launch || pieces->starts_launch || launch->from != from || launch->to != to) {
+        const struct launch next = {from, to, .first = pieces->table.size / sizeof piece};
+        csvjet_text_append(&pieces->launches, &next, sizeof next);
+        pieces->starts_launch = false;
+        launch = last_launch(pieces);
+    }
+    csvjet_text_append(&pieces->table, &piece, sizeof piece);
+    if (launch) {
+        launch->count++;
+        launch->largest = MAX(launch->largest, elements_of(piece));
+    }
+}
+
+static cl_int queue_launch(const struct gpu *gpu, cl_kernel kernel, cl_mem table, cl_ulong total,
+                           const struct launch *launch)
+{
+    const cl_uint groups = (cl_uint)MIN(launch->largest / (gpu->group_size * ELEMENTS_PER_ITEM) + 1,
+                                        MOST_GROUPS_PER_PIECE);
+    const struct argument arguments[] = {
+        {sizeof(cl_mem), &launch->from}, {sizeof(cl_mem), &launch->to},  {sizeof(cl_mem), &table},
+        {sizeof total, &total},          {sizeof total, &launch->first}, {sizeof groups, &groups}};
+    cl_int status = CL_SUCCESS;
+    for (cl_uint i = 0; !status && i < COUNT_OF(arguments); i++)
+        status = gpu->cl->SetKernelArg(kernel, i, arguments[i].size, arguments[i].value);
+    const size_t items = (size_t)launch->count * groups * gpu->group_size;
+    return status ? status
+                  : gpu->cl->EnqueueNDRangeKernel(gpu->queue, kernel, 1, NULL, &items,
+                                                  &gpu->group_size, 0, NULL, NULL);
+}
+
+static int queue_launches(const struct pieces *pieces, cl_ulong total, struct gpu *gpu,
+                          csvjet_error *error)
+{
+    const struct cl_api *cl = gpu->cl;
+    cl_program program;
+    cl_int status;
+    TRY(csvjet_gpu_program(gpu, source_lines, COUNT_OF(source_lines), &program, error));
+    cl_kernel kernel = cl->CreateKernel(program, "run_pieces", &status);
+    cl_mem table = status ? NULL
+                          : cl->CreateBuffer(gpu->context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
+                                             pieces->table.size, pieces->table.data, &status);
+    const struct launch *launches = (const struct launch *)pieces->launches.data;
+    for (size_t i = 0; !status && i < pieces->launches.size / sizeof *launches; i++)
+        status = queue_launch(gpu, kernel, table, total, &launches[i]);
+    /* OpenCL keeps these for the launches that are queued. */
+    if (table)
+        cl->ReleaseMemObject(table);
+    if (kernel)
+        cl->ReleaseKernel(kernel);
+    cl->ReleaseProgram(program);
+    return status ? csvjet_cl_fail(error, gpu->name, "joining columns", status) : 0;
+}
+
+int csvjet_pieces_queue(struct pieces *pieces, struct gpu *gpu, const void *fill, size_t fill_size,
+                        csvjet_error *error)
+{
+    const cl_ulong total = pieces->table.size / sizeof(struct piece);
+    if (fill)
+        csvjet_text_append(&pieces->table, fill, fill_size);
+    int status = pieces->table.failed || pieces->launches.failed ? fail_memory(error)
+                 : total ? queue_launches(pieces, total, gpu, error)
+                         : 0;
+    csvjet_text_free(&pieces->table);
+    csvjet_text_free(&pieces->launches);
+    return status;
+}
+
+int csvjet_pieces_wait(const struct gpu *gpu, int status, csvjet_error *error)
+{
+    cl_int waited = gpu->cl->Finish(gpu->queue);
+    return status || !waited ? status : csvjet_cl_fail(error, gpu->name, "joining columns", waited);
+}

@@ -1,0 +1,23 @@
+/* A list of jobs for the join kernel, which go to the device together. */
+#ifndef CSVJET_DEVICES_CUDA_PIECES_H
+#define CSVJET_DEVICES_CUDA_PIECES_H
+
+#include "cl/join/piece.h"
+#include "devices/opencl/gpu.h"
+
+/* Starts as {0}. Running out of memory is reported when they are run. */
+struct pieces {
+    struct text table, launches;
+    bool starts_launch; /* set this where later pieces depend on earlier ones */
+};
+
+void csvjet_pieces_add(struct pieces *pieces, cl_mem from, cl_mem to, struct piece piece);
+
+/* Queues them on the device's own queue, and frees the list. `fill` may be NULL. */
+int csvjet_pieces_queue(struct pieces *pieces, struct gpu *gpu, const void *fill, size_t fill_size,
+                        csvjet_error *error);
+
+/* Waits for that queue, even after an earlier failure, whose `status` and error it keeps. */
+int csvjet_pieces_wait(const struct gpu *gpu, int status, csvjet_error *error);
+
+#endif

@@ -1,0 +1,201 @@
+"""Tables whose columns stay on a GPU."""
+
+from __future__ import annotations
+
+import ctypes
+import re
+from collections.abc import Callable, Iterator
+from ctypes import POINTER, c_char_p, c_int, c_int32, c_int64, c_void_p
+from functools import cached_property
+from typing import Any
+
+from . import _native
+from ._errors import DataError, UsageError
+from ._native import ArrayPointer, ArrowArray, ArrowSchema, declare_checked
+from ._reader import Reader
+from ._table import Batches, Columns, Report, Reported, summary
+from ._tensor import ON_CUDA, CudaTensor
+
+
+class _DeviceArray(ctypes.Structure):
+    _fields_ = (
+        ("array", ArrowArray),
+        ("device_id", c_int64),
+        ("device_type", c_int32),
+        ("sync_event", c_void_p),
+        ("reserved", c_int64 * 3),
+    )
+
+
+_load = declare_checked(
+    "reader_cuda_table", c_void_p, c_int, _native.SchemaPointer, POINTER(_DeviceArray)
+)
+_values = declare_checked("cuda_values", ArrayPointer, c_char_p, POINTER(_DeviceArray))
+_validity = declare_checked("cuda_validity", ArrayPointer, POINTER(_DeviceArray))
+
+
+def cuda_number(device: object) -> int | None:
+    """Of "cuda", "cuda:N" or a torch.device. None for the host."""
+    if device is None or str(device) == "cpu":
+        return None
+    found = re.fullmatch(r"cuda(?::([0-9]{1,4}))?", str(device))
+    if not found:
+        raise UsageError(f'device: expected "cpu", "cuda" or "cuda:N", not {device!r}')
+    return int(found[1] or 0)
+
+
+class CudaColumn:
+    """One contiguous column. With one width and no nulls, it is a tensor itself."""
+
+    def __init__(self, batches: Batches, index: int, device: int) -> None:
+        self._batches = batches
+        self._device = device
+        self._field = batches.fields[index]
+        self._array: ArrowArray = batches.arrays()[0].children[index].contents
+        self._is_text = self._field.kind in ("string", "binary")
+        self.name = self._field.name
+        self.type = self._field.type_name
+        self.null_count: int = self._array.null_count
+
+    def __len__(self) -> int:
+        return int(self._array.length)
+
+    def _derived(self, make: Callable[[_DeviceArray], None], code: str, *width: int) -> CudaTensor:
+        made = _DeviceArray()
+        make(made)
+        address, length = made.array.buffers[1], made.array.length
+        owner = self._batches.with_only(made.array)
+        return CudaTensor(owner, self._device, address, code, (length, *width))
+
+    def _check_width(self) -> None:
+        if self._is_text:
+            raise UsageError(
+                f"column {self.name!r}: text is no tensor; declare it as fixed(bytes), "
+                "or take its .offsets and .text"
+            )
+
+    def _filled(self, fill: bytes | None) -> CudaTensor:
+        field = self._field
+        forms = {"bool": ("?",), "fixed": ("B", field.width), "decimal": ("q", 2)}
+        form: tuple[Any, ...] = forms.get(field.kind, (field.code,))
+        return self._derived(lambda made: _values(self._array, fill, made), *form)
+
+    def fill_null(self, value: object) -> CudaTensor:
+        """The values, with this one for each null. If there are none, nothing is copied."""
+        from ._fill import fill_bytes
+
+        self._check_width()
+        return self._filled(fill_bytes(self._field, value))
+
+    @cached_property
+    def validity(self) -> CudaTensor:
+        """A bool for each row: False for a null."""
+        return self._derived(lambda made: _validity(self._array, made), "?")
+
+    def _check_text(self) -> None:
+        if not self._is_text:
+            raise UsageError(f"column {self.name!r} is {self.type}, which has no offsets or text")
+
+    @property
+    def offsets(self) -> CudaTensor:
+        """Of text: where each row starts in `text`, then the end. int32, or int64 past 2 GiB."""
+        self._check_text()
+        address = self._array.buffers[1]
+        return CudaTensor(self._batches, self._device, address, self._field.code, (len(self) + 1,))
+
+    @property
+    def text(self) -> CudaTensor:
+        """Of text: the bytes of every row, end to end. Only `validity` tells a null from empty."""
+        self._check_text()
+        return self._derived(lambda made: _values(self._array, None, made), "B")
+
+    @cached_property
+    def _tensor(self) -> CudaTensor:
+        self._check_width()
+        if self.null_count:
+            error = DataError(
+                f"column {self.name!r} has nulls ({self.null_count:,}), which a tensor cannot hold; "
+                "use .fill_null(value), and .validity for a mask"
+            )
+            error.column = self.name
+            raise error
+        return self._filled(None)
+
+    def __dlpack_device__(self) -> tuple[int, int]:
+        return ON_CUDA, self._device
+
+    def __dlpack__(self, **options: Any) -> object:
+        return self._tensor.__dlpack__(**options)
+
+    @property
+    def __cuda_array_interface__(self) -> dict[str, Any]:
+        return self._tensor.__cuda_array_interface__
+
+    def __repr__(self) -> str:
+        return (
+            f"csvjet.CudaColumn {self.name!r}: {self.type}, {len(self):,} rows, "
+            f"{self.null_count:,} null, on cuda:{self._device}"
+        )
+
+
+class CudaTable(Columns, Reported):
+    """The result of read_csv with device="cuda". Indexing it by name gives a column."""
+
+    def __init__(self, batches: Batches, device: int, report: Report) -> None:
+        super().__init__(batches)
+        self.device = f"cuda:{device}"
+        self._number = device
+        self._report = report
+
+    @property
+    def report(self) -> Report:
+        return self._report
+
+    @property
+    def num_rows(self) -> int:
+        return self._batches.rows
+
+    @cached_property
+    def columns(self) -> dict[str, CudaColumn]:
+        return {
+            name: CudaColumn(self._batches, index, self._number)
+            for index, name in enumerate(self.column_names)
+        }
+
+    def __getitem__(self, name: str) -> CudaColumn:
+        return self.columns[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.columns)
+
+    def _export(self, address: int) -> int:
+        exported = _DeviceArray.from_address(address)
+        exported.device_type, exported.device_id = ON_CUDA, self._number
+        return self._batches.export_first(address)
+
+    def __arrow_c_device_array__(
+        self, requested_schema: object = None, **options: object
+    ) -> tuple[object, object]:
+        unknown = [name for name, value in options.items() if value is not None]
+        if unknown:
+            raise NotImplementedError(f"unsupported options: {unknown}")
+        return self.__arrow_c_schema__(), _native.capsule(b"arrow_device_array", self._export)
+
+    def __repr__(self) -> str:
+        from ._preview import preview
+
+        title = summary(self, self.num_rows, len(self._batches.fields), self._report)
+        return preview(f"{title}, on {self.device}", self._batches.fields, [])
+
+
+def load(reader: Reader, device: int) -> CudaTable:
+    """Loads everything, and closes the reader."""
+
+    def work() -> Batches:
+        schema, table = ArrowSchema(), _DeviceArray()
+        _load(reader.handle, device, schema, table)
+        return Batches(schema).with_only(table.array)
+
+    batches = reader.run(work)
+    reader.close()
+    return CudaTable(batches, device, reader.report())

@@ -1,0 +1,92 @@
+"""Contiguous arrays in CUDA's memory, as PyTorch, CuPy and their like take them."""
+
+from __future__ import annotations
+
+import ctypes
+import struct
+from ctypes import c_int, c_int32, c_int64, c_void_p
+from typing import Any
+
+from . import _native
+from ._table import Batches
+
+ON_CUDA = 2  # in Arrow and in DLPack
+_DLPACK_CODES = {"int": 0, "uint": 1, "float": 2, "bool": 6}
+
+
+class _Description(ctypes.Structure):
+    _fields_ = (
+        ("data", c_void_p),
+        ("rows", c_int64),
+        ("columns", c_int64),
+        ("device", c_int32),
+        ("code", c_int32),
+        ("bits", c_int32),
+    )
+
+
+_dlpack_capsule = _native.declare_with_gil(
+    "python_dlpack_capsule", ctypes.py_object, c_void_p, ctypes.POINTER(_Description), c_int
+)
+
+
+class CudaTensor:
+    """It is complete when it is made, so a consumer's stream has nothing to wait for."""
+
+    def __init__(
+        self, owner: Batches, device: int, address: int, code: str, shape: tuple[int, ...]
+    ) -> None:
+        """`code` is the struct module's for an element."""
+        self.shape = shape
+        self._owner = owner
+        self._device = device
+        self._address = address
+        self._bytes = struct.calcsize(code)
+        self._kind = (
+            "bool"
+            if code == "?"
+            else "float"
+            if code in "fd"
+            else "uint"
+            if code.isupper()
+            else "int"
+        )
+
+    @property
+    def dtype(self) -> str:
+        """As NumPy names it."""
+        return self._kind if self._kind == "bool" else f"{self._kind}{8 * self._bytes}"
+
+    def __dlpack_device__(self) -> tuple[int, int]:
+        return ON_CUDA, self._device
+
+    def __dlpack__(
+        self,
+        *,
+        stream: object = None,
+        max_version: tuple[int, int] | None = None,
+        dl_device: tuple[int, int] | None = None,
+        copy: bool | None = None,
+    ) -> object:
+        if copy or (dl_device and tuple(dl_device) != self.__dlpack_device__()):
+            raise BufferError(f"csvjet only shares this, on cuda:{self._device}; copy the result")
+        rows, columns = (*self.shape, 0)[:2]
+        description = _Description(
+            self._address, rows, columns, self._device, _DLPACK_CODES[self._kind], 8 * self._bytes
+        )
+        is_versioned = max_version is not None and max_version[0] >= 1
+        return _dlpack_capsule(self._owner.handle, description, is_versioned)
+
+    @property
+    def __cuda_array_interface__(self) -> dict[str, Any]:
+        return {
+            "version": 3,
+            "shape": self.shape,
+            "typestr": f"{'<' if self._bytes > 1 else '|'}{self._kind[0]}{self._bytes}",
+            "data": (self._address if self.shape[0] else 0, False),
+            "strides": None,
+            "stream": None,
+        }
+
+    def __repr__(self) -> str:
+        return f"csvjet.CudaTensor: {self.dtype}{list(self.shape)} on cuda:{self._device}"

@@ -1,0 +1,33 @@
+/* A whole table in CUDA's memory: a load whose batches stay on the GPU, and then their join. */
+#include "devices/cuda/cuda.h"
+#include "reader/reader.h"
+
+/* Makes the reader's batches go to that device alone. */
+static int aim_at(csvjet_reader *reader, int device, struct bridge *bridge, csvjet_error *error)
+{
+    struct settings *settings = &reader->load.settings;
+    TRY(csvjet_cuda_bridge(reader->load.context->opencl, device, bridge, error));
+    const uint64_t chosen = (uint64_t)1 << bridge->opencl_number;
+    if (settings->devices && !(settings->devices & chosen))
+        return fail_usage(error, "devices: cuda:%d is OpenCL device %zu, which is left out", device,
+                          bridge->opencl_number);
+    settings->devices = chosen;
+    reader->destination = TO_DEVICE;
+    return 0;
+}
+
+int csvjet_reader_cuda_table(csvjet_reader *reader, int device, struct ArrowSchema *schema,
+                             struct ArrowDeviceArray *table, csvjet_error *error)
+{
+    if (!reader || !schema || !table)
+        return fail_usage(error, "a reader or a place for the result is missing");
+    struct bridge bridge = {0};
+    /* Otherwise the next call fails, and says why. */
+    if (reader->stage <= STAGE_TYPED && !reader->has_stream && !reader->error.code)
+        TRY(aim_at(reader, device, &bridge, error));
+    struct ArrowArrayStream batches;
+    TRY(csvjet_reader_table(reader, &batches, error));
+    int status = csvjet_cuda_join(bridge, &batches, schema, table, error);
+    batches.release(&batches);
+    return status;
+}
