@@ -85,6 +85,12 @@ int csvjet_detect_input(struct input *input, struct prefix *prefix, const struct
         TRY(csvjet_detect_dialect(input, prefix, settings, error));
     input->skipped_lines = prefix->line - 1;
     TRY(csvjet_read_header(input, prefix, settings, error));
+    if (!input->names.count && !prefix->ended)
+        return fail_in(error, CSVJET_ERROR_DATA, source->name,
+                       "it starts with more than max-record-size of blank lines and comments");
+    /* A table with no columns has only those left, and no device can parse for it. */
+    if (!input->names.count)
+        csvjet_prefix_consume(prefix, prefix_text(prefix).end);
     input->data_start = prefix->position;
     input->data_line = prefix->line;
     input->text_size = source->is_direct ? source->size

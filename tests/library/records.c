@@ -61,6 +61,7 @@ static const struct example long_runs[] = {
 
 static const struct example edges[] = {
     {"an empty file", "", .table = ""},
+    {"only blank lines and comments", "\n  \n#x", .options = "comment=#", .table = ""},
     {"only line ends", "\n\r\n", .table = ""},
     {"a header alone", "a,b", .table = "a:string|b:string"},
     {"a byte-order mark", "\xef\xbb\xbf\"n\",s\n1,a\n", .table = NUMBERED "1|a"},
