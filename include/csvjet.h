@@ -8,6 +8,8 @@
  *   4. csvjet_reader        batches in bounded memory, from files, pipes or memory
  *   5. csvjet_context       memory and GPU state, kept between loads
  *   6. On the GPU           columns that stay there, and text that is there already
+ *   7. csvjet_range         one load, shared among processes or machines
+ *   8. csvjet_sort_pairs    the radix sort on its own, for building indexes
  *
  * A call that can fail returns 0 or an enum csvjet_code, and fills in its
  * csvjet_error unless that is NULL. The library never prints or exits.
@@ -344,6 +346,117 @@ CSVJET_API int csvjet_reader_add_opencl_buffer(csvjet_reader *reader, void *buff
  * CL_MEM_ALLOC_HOST_PTR buffer. It is uploaded with no copy; other memory works too, but slowly. */
 CSVJET_API int csvjet_reader_add_pinned_memory(csvjet_reader *reader, const void *data, size_t size,
                                                const char *name, csvjet_error *error);
+
+/* As csvjet_reader_table, but each column becomes one contiguous array in the memory of CUDA's
+ * device number `device`, with no trip through the host. This needs NVIDIA's driver and its OpenCL,
+ * but no CUDA toolkit, and GPU memory for twice the table.
+ *
+ * `table` is a struct array, complete when it is returned, so there is no `sync_event`. Null counts
+ * are known, and a column with no nulls has no validity. Text over 2 GiB is LargeUtf8 or
+ * LargeBinary, so use this `schema`, not the reader's; string_view is refused. A column may be
+ * moved out and outlive the rest. Freeing the memory waits for the kernels of the primary context.
+ */
+CSVJET_API int csvjet_reader_cuda_table(csvjet_reader *reader, int device,
+                                        struct ArrowSchema *schema, struct ArrowDeviceArray *table,
+                                        csvjet_error *error);
+
+/* A column of that table in the form of a tensor: in `buffers[1]`, values of one width with no
+ * nulls, and a byte for each bool. `fill` points at one such value on the host, which replaces the
+ * nulls; if it is NULL, a null is an error. Text of varying length gives its bytes, end to end,
+ * and `fill` is ignored. The result shares the column's memory if nothing had to change, and is
+ * released on its own. */
+CSVJET_API int csvjet_cuda_values(const struct ArrowArray *column, const void *fill,
+                                  struct ArrowDeviceArray *values, csvjet_error *error);
+
+/* The same for any column's validity: a byte for each row, 0 for a null and otherwise 1. */
+CSVJET_API int csvjet_cuda_validity(const struct ArrowArray *column, struct ArrowDeviceArray *mask,
+                                    csvjet_error *error);
+
+/* ---- 7. Byte ranges, for engines that run on many machines ----------------------------------- */
+
+/* A load can be shared among processes, and still give exactly the table of a single reader:
+ *
+ *   1. A coordinator, with a reader of all the inputs, cuts them anywhere   csvjet_reader_cut
+ *   2. Workers summarise the ranges, independently                          csvjet_reader_summarise
+ *   3. The coordinator folds the summaries, and may send some back to 2     csvjet_reader_fold
+ *   4. Workers read the records that start in each range                    csvjet_reader_set_range
+ *
+ * A worker makes a new reader for each step, with the range's input alone, under the same name. All
+ * readers take the same options, apart from rejects, threads and the others that only affect speed.
+ * limit and max-errors hold for the whole load. A query applies to each range on its own, and
+ * cannot be combined with limit. Inputs must be files or memory, not pipes. */
+typedef struct csvjet_range {
+    /* All that must travel between processes. Its size never changes, and it is refused if it is
+     * damaged, or was made by another release, or for other inputs or options. */
+    void *data;
+    size_t size;
+
+    /* What the coordinator may want to know of it. Both csvjet_reader_cut and _fold set these. */
+    size_t input;
+    uint64_t begin, end;
+    uint64_t rows, bad_records; /* once the fold is complete, and before any query */
+    int needs_summary;
+    int needs_all_columns; /* bad values reject some of its rows, so `columns` cannot be narrowed */
+} csvjet_range;
+
+/* The bytes from `begin` up to `end` of an input, which are counted from 0 in the order of their
+ * adding. Reads only the start and the last few bytes of each input. A position beyond the input's
+ * end stands for that end; so does any but 0 in a compressed or transcoded input, which is thus one
+ * range. After a success, free the range with csvjet_range_free. */
+CSVJET_API int csvjet_reader_cut(csvjet_reader *reader, size_t input, uint64_t begin, uint64_t end,
+                                 csvjet_range *range, csvjet_error *error);
+CSVJET_API void csvjet_range_free(csvjet_range *range);
+
+/* Parses a range, and writes into its `data` the effect on quoting, the lines and rows, and what
+ * they show of the types and the encoding. This uses up the reader. Bad input is only noted at
+ * first: the fold sends back the range with the load's first error, and then this fails with it. */
+CSVJET_API int csvjet_reader_summarise(csvjet_reader *reader, void *data, size_t size,
+                                       csvjet_error *error);
+
+/* Takes ranges that cover every input exactly, in order, and updates them. It needs only their
+ * `data` and `size`. `*unsettled` is the number that have `needs_summary` set, because they have no
+ * summary or one whose assumptions were wrong; summarise those, and call again.
+ *
+ * At 0 the fold is complete, and uses up the reader. Its schema, job, notices and counts are then
+ * those of the whole load. The bad records themselves come from reading the ranges. */
+CSVJET_API int csvjet_reader_fold(csvjet_reader *reader, csvjet_range *ranges, size_t count,
+                                  size_t *unsettled, csvjet_error *error);
+
+/* Confines a reader to a range from a complete fold; then read it in any of the usual ways. Its
+ * report, and its rejects file, have the range's own counts and bad records, with true lines, and
+ * repeat none of the fold's notices. `columns` may pick fewer than the coordinator did. */
+CSVJET_API int csvjet_reader_set_range(csvjet_reader *reader, const void *data, size_t size,
+                                       csvjet_error *error);
+
+/* ---- 8. Sorting pairs ------------------------------------------------------------------------ */
+
+/* Floats sort as -0 before 0, and NaNs last. */
+enum csvjet_key_type {
+    CSVJET_KEY_UINT32 = 0,
+    CSVJET_KEY_INT32 = 1,
+    CSVJET_KEY_FLOAT32 = 2,
+    CSVJET_KEY_UINT64 = 3,
+    CSVJET_KEY_INT64 = 4,
+    CSVJET_KEY_FLOAT64 = 5
+};
+
+/* Sorts `count` keys in place, ascending, and moves their values with them, as in building an
+ * index. A value has 4 or 8 bytes; with a `value_size` of 0 there are none. Equal keys end in any
+ * order. After a failure other than CSVJET_ERROR_USAGE, both arrays hold unspecified contents.
+ *
+ * `options` may be NULL; `threads`, `backend`, `devices`, the context and the progress function
+ * apply. Only backend=opencl uses a device. Pairs that pass its memory, or `chunk-size` bytes, are
+ * sorted there in runs and merged on the CPU. */
+CSVJET_API int csvjet_sort_pairs(void *keys, enum csvjet_key_type key_type, void *values,
+                                 size_t value_size, size_t count, const csvjet_options *options,
+                                 csvjet_error *error);
+
+/* The same for up to 2^31 pairs at the start of two cl_mem, of the context that was given to
+ * csvjet_context_use_opencl. Work that uses them must have finished, and the sort has when this
+ * returns. It needs as much device memory again, which `context` keeps for the next call. */
+CSVJET_API int csvjet_sort_opencl_pairs(void *keys, enum csvjet_key_type key_type, void *values,
+                                        size_t value_size, size_t count, csvjet_context *context,
+                                        csvjet_error *error);
 
 #ifdef __cplusplus
 }

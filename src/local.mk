@@ -152,7 +152,6 @@ libcore_la_SOURCES = \
 	src/query/vectors.c \
 	src/query/vectors.h \
 	src/query/wide.h \
-	src/ranges/api.h \
 	src/ranges/boundary.c \
 	src/ranges/coordinator.c \
 	src/ranges/fold.c \
@@ -205,7 +204,6 @@ libcore_la_SOURCES = \
 	src/sort/pairs.c \
 	src/sort/pairs.h \
 	src/sort/parallel.c \
-	src/sort/public.h \
 	src/sort/radix.c \
 	src/sort/radix.h \
 	src/sort/rows.h \

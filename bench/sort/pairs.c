@@ -9,7 +9,6 @@
 #include "devices/opencl/opencl.h"
 #include "devices/opencl/sort.h"
 #include "scheduler/context.h"
-#include "sort/public.h"
 
 struct trial {
     struct gpu_worker *worker; /* NULL for the CPU */

@@ -82,11 +82,6 @@ void csvjet_array_hold_handles(struct ArrowArray *array, void (*release_handle)(
     ((struct owner *)array->private_data)->release_handle = release_handle;
 }
 
-bool csvjet_array_holds_handles(const struct ArrowArray *array)
-{
-    return array->release == release && ((struct owner *)array->private_data)->release_handle;
-}
-
 void csvjet_array_count_nulls(struct ArrowArray *child)
 {
     const uint64_t *words = child->buffers[0];

@@ -20,7 +20,6 @@ void *csvjet_array_allocate(struct ArrowArray *array, size_t size);
 
 /* Makes the children's buffers handles to device memory, to be let go through `release_handle`. */
 void csvjet_array_hold_handles(struct ArrowArray *array, void (*release_handle)(const void *));
-bool csvjet_array_holds_handles(const struct ArrowArray *array);
 
 /* Sets a child's null count from its validity buffer, which it drops if there are no nulls. */
 void csvjet_array_count_nulls(struct ArrowArray *child);

@@ -2,7 +2,6 @@
 #ifndef CSVJET_RANGES_RANGES_H
 #define CSVJET_RANGES_RANGES_H
 
-#include "ranges/api.h"
 #include "ranges/summary.h"
 #include "reader/reader.h"
 

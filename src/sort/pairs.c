@@ -3,7 +3,6 @@
 
 #include <stdlib.h>
 
-#include "sort/public.h"
 #include "sort/radix.h"
 
 static int describe(struct pairs *pairs, enum csvjet_key_type type, csvjet_error *error)

@@ -3,7 +3,6 @@
 #define LIBRARY_BY_RANGES_H
 
 #include "load.h"
-#include "ranges/api.h"
 
 struct engine {
     struct slice inputs[MOST_INPUTS]; /* named as for load_inputs, and in memory */

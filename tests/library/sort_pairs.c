@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "fresh_process.h"
-#include "sort/public.h"
 #include "suites.h"
 #include "tests/differential/device.h"
 

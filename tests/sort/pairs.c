@@ -8,7 +8,6 @@
 
 #include "bench/generate_random.h"
 #include "csvjet.h"
-#include "sort/public.h"
 #include "tests/sort/opencl.h"
 
 enum shape {
