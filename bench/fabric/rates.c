@@ -1,11 +1,11 @@
 /* Compares a remote load with the two things that bound it.
  *
- *     rates FILE URL [THREADS [RUNS]]
+ *     rates FILE URL [RUNS]
  *
  * URL is the same file on a running `csvjet serve`. Each run takes the three in turn:
  *
  *   local    csvjet_read_table of FILE
- *   raw      the provider alone: a connection a thread, already open, reads one window that is
+ *   raw      the provider alone: a connection a core, already open, reads one window that is
  *            already registered again and again, with no requests and no parsing
  *   remote   csvjet_read_table of URL, connecting included
  *
@@ -98,11 +98,11 @@ static void open_raw(struct raw *raw, const char *url)
 
 int main(int argc, char **argv)
 {
-    size_t threads = argc > 3 ? strtoul(argv[3], NULL, 10) : csvjet_usable_cores();
-    size_t runs = argc > 4 ? strtoul(argv[4], NULL, 10) : 7;
-    if (argc < 3 || strncmp(argv[2], FABRIC_SCHEME, strlen(FABRIC_SCHEME)) != 0 || !threads ||
-        !runs || runs > MOST_RUNS) {
-        fputs("usage: rates FILE fabric://HOST:PORT/NAME [THREADS [RUNS]]\n", stderr);
+    size_t threads = csvjet_usable_cores();
+    size_t runs = argc > 3 ? strtoul(argv[3], NULL, 10) : 7;
+    if (argc < 3 || strncmp(argv[2], FABRIC_SCHEME, strlen(FABRIC_SCHEME)) != 0 || !runs ||
+        runs > MOST_RUNS) {
+        fputs("usage: rates FILE fabric://HOST:PORT/NAME [RUNS]\n", stderr);
         return 2;
     }
     csvjet_context *context = csvjet_context_new();
@@ -110,7 +110,6 @@ int main(int argc, char **argv)
     require(context && options ? 0 : fail_memory(&error));
     csvjet_options_set_context(options, context);
     require(csvjet_options_set(options, "backend", "cpu", &error));
-    require(csvjet_options_set(options, "threads", argc > 3 ? argv[3] : NULL, &error));
 
     struct raw raw;
     uint64_t rows, remote_rows;
@@ -129,7 +128,7 @@ int main(int argc, char **argv)
     double rates[3];
     for (size_t i = 0; i < 3; i++)
         rates[i] = (double)raw.size / median(times[i], runs) / 1e6;
-    printf("%s, %zu thread%s: local %.2f, raw %.2f, remote %.2f GB/s: %.0f%% of the lower\n",
+    printf("%s, %zu core%s: local %.2f, raw %.2f, remote %.2f GB/s: %.0f%% of the lower\n",
            csvjet_provider_names[raw.server->idle->connection.endpoint.provider], threads,
            threads == 1 ? "" : "s", rates[0], rates[1], rates[2],
            100 * rates[2] / MIN(rates[0], rates[1]));

@@ -5,6 +5,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "scheduler/threads.h"
+
 enum {
     MOST_LINKS = 16
 };
@@ -101,8 +103,13 @@ int csvjet_link_take(struct server *server, struct link **link, const char *url,
 
 void csvjet_link_return(struct server *server, struct link *link)
 {
+    /* With shm a lane copies the bytes itself, so spare links hide no wait, and each is slow to
+     * make. */
+    bool is_costly = link->is_new && link->connection.endpoint.provider == PROVIDER_SHM;
+    size_t most_links = is_costly ? csvjet_usable_cores() : MOST_LINKS;
     link->is_new = false;
     pthread_mutex_lock(&server->lock);
+    server->most_links = MIN(server->most_links, most_links);
     server->has_answered = true;
     link->next_idle = server->idle;
     server->idle = link;

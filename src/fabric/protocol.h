@@ -16,6 +16,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 enum {
     PROTOCOL_VERSION = 1,
@@ -71,6 +72,11 @@ struct invitation {
 struct stamp {
     uint64_t size, inode, modified_ns, changed_ns;
 };
+
+static inline bool same_stamp(const struct stamp *a, const struct stamp *b)
+{
+    return memcmp(a, b, sizeof *a) == 0;
+}
 
 /* The file's bytes from `offset` on are at `address`, in whichever form the provider wants. */
 struct window {

@@ -108,11 +108,6 @@ struct range {
     size_t size;
 };
 
-static bool same_stamp(const struct stamp *a, const struct stamp *b)
-{
-    return memcmp(a, b, sizeof *a) == 0;
-}
-
 /* The bytes come from the server's page cache as they are, so only a stamp taken after them shows
  * that they belong to the file that was opened. */
 static enum outcome read_range(struct remote_file *file, struct link *link, struct range range,

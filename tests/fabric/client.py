@@ -7,6 +7,7 @@ import os
 import signal
 import socket
 import threading
+from functools import partial
 from pathlib import Path
 
 from serving import (
@@ -99,9 +100,9 @@ def the_command_prints_only_the_table(provider):
 
 
 @contextlib.contextmanager
-def halfway(server, name="rows.csv", threads=2):
-    """A stream whose lanes have stopped, with most of the file unread."""
-    options = {"types": "n=int64,s=string", "chunk_size": "16K", "threads": threads}
+def halfway(server, name="rows.csv", chunk_size="16K"):
+    """A stream on one connection, which reads only when it is asked for a batch."""
+    options = {"types": "n=int64,s=string", "chunk_size": chunk_size, "threads": 1}
     wait_until(lambda: not server.sessions())
     with Reader(server.url + name, **options) as reader:
         reader.rows = reader.next_rows()
@@ -119,12 +120,13 @@ def replace(path):
 
 
 def a_file_that_changes_is_an_error(provider):
+    """The cuts fall before, in and after the next read. A small read of one raises SIGBUS."""
     server = SERVERS[provider]
-    cuts = [lambda path, size=size: os.truncate(path, size) for size in (0, 500_001, 2_000_000)]
-    for change in (overwrite, replace, *cuts):
+    cuts = [partial(os.truncate, length=size) for size in (0, 24_000, 500_001, 2_000_000)]
+    for change, chunk_size in [(cuts[0], 200), *((c, "16K") for c in (overwrite, replace, *cuts))]:
         path = write_rows("changing.csv", ROWS)
         os.utime(path, (0, 0))
-        with halfway(server, path.name) as reader, fails("the file changed"):
+        with halfway(server, path.name, chunk_size) as reader, fails("the file changed"):
             change(path)
             reader.remaining_rows()
     assert "ended" not in server.log(), server.log()
@@ -132,7 +134,7 @@ def a_file_that_changes_is_an_error(provider):
 
 def a_broken_connection_is_replaced(provider):
     server = SERVERS[provider]
-    with halfway(server, threads=1) as reader:
+    with halfway(server) as reader:
         (session,) = server.sessions()
         os.kill(session, signal.SIGKILL)
         assert reader.rows + reader.remaining_rows() == ROWS
@@ -141,7 +143,7 @@ def a_broken_connection_is_replaced(provider):
 
 def a_forked_child_leaves_the_connections_alone():
     server = SERVERS["tcp"]
-    with halfway(server, threads=1) as reader:
+    with halfway(server) as reader:
         sessions = server.sessions()
         child = os.fork()
         if not child:
@@ -155,7 +157,7 @@ def a_forked_child_leaves_the_connections_alone():
 
 @contextlib.contextmanager
 def stalled(server):
-    with halfway(server, threads=1) as reader:
+    with halfway(server) as reader:
         (session,) = server.sessions()
         os.kill(session, signal.SIGSTOP)
         try:
@@ -256,7 +258,7 @@ def mistakes_are_named():
 
 def a_server_that_dies_is_an_error(provider):
     server = SERVERS[provider]
-    with halfway(server, threads=1) as reader, socket.socket() as keeper, fails("went away"):
+    with halfway(server) as reader, socket.socket() as keeper, fails("went away"):
         (session,) = server.sessions()
         server.process.kill()
         server.process.wait()

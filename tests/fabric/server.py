@@ -146,7 +146,7 @@ def a_client_may_vanish_at_any_step():
         child = os.fork()
         if not child:
             try:
-                Reader(server.url + "rows.csv", chunk_size="1K").next_rows()
+                Reader(server.url + "rows.csv", chunk_size="1K", threads=1).next_rows()
                 os.kill(os.getpid(), signal.SIGKILL)
             finally:
                 os._exit(1)

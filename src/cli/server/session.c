@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "cli/message.h"
@@ -124,6 +125,13 @@ static enum outcome open_file(struct session *self, char *name)
     return refusal == REFUSAL_FAILURE ? fail_to(self, "open a file") : refuse(self, refusal);
 }
 
+/* A reason to close the connection. The client learns it when it connects again. */
+static bool file_has_changed(const struct session *self)
+{
+    struct stamp now;
+    return self->mapped && stamp_file(self->file, &now) && !same_stamp(&now, &self->stamp);
+}
+
 /* The window is the page cache itself, so the server copies nothing. Other lanes read most of what
  * follows a range, so more than was asked for is worth lending only where it is not pinned. */
 static enum outcome lend(struct session *self, struct window window)
@@ -145,9 +153,7 @@ static enum outcome lend(struct session *self, struct window window)
     struct message answer = {.type = MESSAGE_WINDOW, .window = window};
     if (!csvjet_endpoint_expose(&self->endpoint, (char *)self->mapping + lead, &answer.window))
         return csvjet_channel_send(self->channel.socket, &answer);
-    /* If the file has shrunk, the client learns that when it connects again. */
-    struct stamp now;
-    if (stamp_file(self->file, &now) && now.size < self->stamp.size)
+    if (file_has_changed(self))
         return OUTCOME_CLOSED;
     say("%s: %s; is `ulimit -l` too low?", self->client, self->endpoint.problem);
     return refuse(self, REFUSAL_FAILURE);
@@ -172,6 +178,9 @@ static enum outcome receive_request(struct session *self, struct message *reques
         if (outcome != OUTCOME_PENDING)
             return outcome;
         STEP(run_provider(self));
+        /* tcp drops a read of what has been cut off, and tells neither end. */
+        if (file_has_changed(self))
+            return OUTCOME_CLOSED;
     }
 }
 
@@ -195,6 +204,22 @@ static void leave_shrunken_file(int unused)
     _exit(0);
 }
 
+/* A client waits for each short piece of work. Since Linux 6.12, a process that asks for short time
+ * slices runs as soon as it wakes, rather than after the slice of whatever has its core. */
+static void ask_to_wake_promptly(void)
+{
+#ifdef SYS_sched_setattr
+    struct {
+        uint32_t size, policy;
+        uint64_t flags, niceness_and_priority, slice_ns, deadline_ns, period_ns;
+    } attributes;
+    if (syscall(SYS_sched_getattr, 0, &attributes, sizeof attributes, 0) == 0) {
+        attributes.slice_ns = 100000;
+        syscall(SYS_sched_setattr, 0, &attributes, 0);
+    }
+#endif
+}
+
 void session_run(const struct service *service, int socket, const char *client)
 {
     struct session session = {.service = service,
@@ -202,6 +227,7 @@ void session_run(const struct service *service, int socket, const char *client)
                               .channel = {.socket = socket, .lifeline = service->lifeline},
                               .file = -1};
     signal(SIGBUS, leave_shrunken_file);
+    ask_to_wake_promptly();
     enum outcome outcome = admit(&session);
     while (!outcome)
         outcome = answer_request(&session);
