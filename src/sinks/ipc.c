@@ -179,7 +179,7 @@ static struct block put_batch(struct sink *sink, const struct ArrowArray *batch)
         const struct column *column = &sink->columns[i];
         const struct ArrowArray *array = batch->children[i];
         for (int64_t index = 0; index < buffer_count(column, array); index++) {
-            writer_put(writer, array->buffers[index], buffer_size(column, array, index));
+            writer_lend(writer, array->buffers[index], buffer_size(column, array, index));
             pad(writer, ALIGNMENT);
         }
     }

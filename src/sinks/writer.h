@@ -5,31 +5,33 @@
 
 #include <stdint.h>
 #include <string.h>
+#include <sys/uio.h>
 
 enum {
     WRITER_CAPACITY = 256 * 1024,
-    WRITER_COPY_MAX = 16 * 1024 /* copying more than this costs more than a system call */
+    WRITER_COPY_MAX = 16 * 1024, /* copying more than this costs more than a system call */
+    WRITER_PARTS_MAX = 128
 };
 
 struct writer {
     int fd;
-    int error; /* an errno value, or 0 */
-    uint64_t flushed;
-    size_t used;
+    int error;           /* an errno value, or 0 */
+    uint64_t passed;     /* bytes that are written, or lent */
+    size_t used, listed; /* of `buffer`; `parts` has the bytes before `listed` */
+    int part_count;
+    struct iovec parts[WRITER_PARTS_MAX];
     char buffer[WRITER_CAPACITY];
 };
 
-/* Writes what is buffered and then `data`, without copying it. */
-void writer_flush_with(struct writer *writer, const void *data, size_t size);
+void writer_flush(struct writer *writer);
 
-static inline void writer_flush(struct writer *writer)
-{
-    writer_flush_with(writer, NULL, 0);
-}
+/* As writer_put, for data that stays as it is until the next flush. Much can then go out uncopied
+ * in one call, which a file system takes faster than the same bytes in several. */
+void writer_lend(struct writer *writer, const void *data, size_t size);
 
 static inline uint64_t writer_position(const struct writer *writer)
 {
-    return writer->flushed + writer->used;
+    return writer->passed + writer->used;
 }
 
 /* Room for `size` <= WRITER_CAPACITY bytes. Pass the end of those used to writer_advance. */
@@ -45,13 +47,22 @@ static inline void writer_advance(struct writer *writer, const char *end)
     writer->used = end - writer->buffer;
 }
 
+/* For `size` <= WRITER_CAPACITY. */
+static inline void writer_copy(struct writer *writer, const void *data, size_t size)
+{
+    if (size) {
+        memcpy(writer_reserve(writer, size), data, size);
+        writer->used += size;
+    }
+}
+
 static inline void writer_put(struct writer *writer, const void *data, size_t size)
 {
     if (size > WRITER_COPY_MAX) {
-        writer_flush_with(writer, data, size);
-    } else if (size) {
-        memcpy(writer_reserve(writer, size), data, size);
-        writer->used += size;
+        writer_lend(writer, data, size);
+        writer_flush(writer);
+    } else {
+        writer_copy(writer, data, size);
     }
 }
 

@@ -148,9 +148,20 @@ def check_empty_text(backend: list[str], folder: Path) -> None:
         check_arrow(output, [type_name] * 2, expected)
 
 
+def check_many_large_buffers(backend: list[str], folder: Path) -> None:
+    """One batch has more of them than the writer passes to the system at a time."""
+    source, output = folder / "source.csv", folder / "table.arrows"
+    expected: Columns = {f"c{index}": [f"{index:5}" * 3500, None] for index in range(150)}
+    first_row = ",".join(str(values[0]) for values in expected.values())
+    source.write_text(f"{','.join(expected)}\n{first_row}\n{',' * 149}\n")
+    output.write_bytes(csvjet("convert", *backend, "--all-text", "--to", "arrows", source))
+    check_arrow(output, ["string"] * 150, expected)
+
+
 def tests_of(backend: list[str]) -> dict[str, Test]:
     tests: dict[str, Test] = {
         "no columns": functools.partial(check_no_columns, backend),
+        "many large buffers": functools.partial(check_many_large_buffers, backend),
         "empty text": functools.partial(check_empty_text, backend),
     }
     for rows in (0, 1, 2000):

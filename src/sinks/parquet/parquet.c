@@ -100,9 +100,12 @@ static void write_oldest(struct sink *sink)
     for (size_t i = 0; i < sink->column_count; i++) {
         struct chunk *chunk = &group->chunks[i];
         for (size_t page = 0; page < chunk->page_count; page++)
-            writer_put(&sink->writer, chunk->pages[page].bytes.data, chunk->pages[page].bytes.size);
-        chunk_recycle(chunk);
+            writer_lend(&sink->writer, chunk->pages[page].bytes.data,
+                        chunk->pages[page].bytes.size);
     }
+    writer_flush(&sink->writer);
+    for (size_t i = 0; i < sink->column_count; i++)
+        chunk_recycle(&group->chunks[i]);
     group->rows = group->bytes = 0;
 }
 
