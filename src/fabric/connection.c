@@ -124,7 +124,7 @@ static enum outcome borrow(struct connection *self, uint64_t offset, size_t size
     struct window *window = &self->window;
     if (offset >= window->offset && offset + size <= window->offset + window->size)
         return OUTCOME_DONE;
-    struct message request = {.type = MESSAGE_BORROW, .window = {offset, size}};
+    struct message request = {.type = MESSAGE_BORROW, .window = {.offset = offset, .size = size}};
     STEP(ask(self, &request, MESSAGE_WINDOW));
     *window = self->answer.window;
     return window->offset == offset && window->size >= size ? OUTCOME_DONE : OUTCOME_NONSENSE;

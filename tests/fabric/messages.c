@@ -19,7 +19,7 @@ static const struct message samples[] = {
     {.type = MESSAGE_INVITATION, .invitation = {PROVIDER_SHM, 65535, {1, UINT64_MAX}}, .text = "x"},
     {.type = MESSAGE_OPEN, .text = "2026/caf\xc3\xa9.csv"},
     {.type = MESSAGE_STAMP, .stamp = {INT64_MAX, 2, 3, 4}},
-    {.type = MESSAGE_BORROW, .window = {1ULL << 40, LARGEST_WINDOW}},
+    {.type = MESSAGE_BORROW, .window = {.offset = 1ULL << 40, .size = LARGEST_WINDOW}},
     {.type = MESSAGE_WINDOW, .window = {0, 1, UINT64_MAX, 7}},
     {.type = MESSAGE_CHECK},
     {.type = MESSAGE_REFUSAL, .refusal = REFUSAL_FAILURE},
@@ -73,12 +73,12 @@ static bool what_decodes_encodes_the_same(void)
 static bool numbers_out_of_range_are_malformed(void)
 {
     static const struct message wrong[] = {
-        {.type = MESSAGE_INVITATION, .invitation = {PROVIDER_COUNT, 1}},
-        {.type = MESSAGE_INVITATION, .invitation = {PROVIDER_TCP, 65536}},
-        {.type = MESSAGE_STAMP, .stamp = {1ULL << 63}},
-        {.type = MESSAGE_BORROW, .window = {0, 0}},
-        {.type = MESSAGE_BORROW, .window = {0, LARGEST_WINDOW + 1}},
-        {.type = MESSAGE_WINDOW, .window = {UINT64_MAX, 2}},
+        {.type = MESSAGE_INVITATION, .invitation = {.provider = PROVIDER_COUNT, .port = 1}},
+        {.type = MESSAGE_INVITATION, .invitation = {.provider = PROVIDER_TCP, .port = 65536}},
+        {.type = MESSAGE_STAMP, .stamp.size = 1ULL << 63},
+        {.type = MESSAGE_BORROW, .window = {.offset = 0, .size = 0}},
+        {.type = MESSAGE_BORROW, .window = {.offset = 0, .size = LARGEST_WINDOW + 1}},
+        {.type = MESSAGE_WINDOW, .window = {.offset = UINT64_MAX, .size = 2}},
         {.type = MESSAGE_REFUSAL, .refusal = REFUSAL_COUNT},
     };
     uint8_t bytes[LONGEST_MESSAGE];

@@ -212,7 +212,7 @@ static void ask_to_wake_promptly(void)
     struct {
         uint32_t size, policy;
         uint64_t flags, niceness_and_priority, slice_ns, deadline_ns, period_ns;
-    } attributes;
+    } attributes = {0};
     if (syscall(SYS_sched_getattr, 0, &attributes, sizeof attributes, 0) == 0) {
         attributes.slice_ns = 100000;
         syscall(SYS_sched_setattr, 0, &attributes, 0);
