@@ -24,5 +24,6 @@ include src/python/local.mk
 include bench/local.mk
 include bench/fabric/local.mk
 include bench/logs/local.mk
+include bench/query/local.mk
 include bench/sort/local.mk
 include tests/local.mk

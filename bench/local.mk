@@ -30,6 +30,7 @@ EXTRA_DIST += \
 	bench/harness/with_polars.py \
 	bench/harness/with_pyarrow.py \
 	bench/parquet.py \
+	bench/queries.py \
 	bench/sort.py \
 	bench/timeline.py
 

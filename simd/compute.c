@@ -3,31 +3,65 @@
 
 #define INLINE static inline __attribute__((always_inline))
 
-/* A function of its own lets `restrict` hold, and a fixed count is what -O2 vectorises. */
-#define DEFINE_LOOP(name, first, second, result, mark)                                             \
+/* A fixed count is what -O2 vectorises. */
+#define EACH_LANE(i)                                                                               \
+    for (size_t stride = 0; stride < rows; stride += ROW_STRIDE)                                   \
+        for (size_t i = stride, lane = 0; lane < ROW_STRIDE;                                       \
+             lane++, i++) /* NOLINT(*-parentheses) */
+
+/* Returns whether there are any. */
+INLINE bool merge_marks(const uint8_t *restrict a, const uint8_t *restrict b, uint8_t *restrict out,
+                        size_t rows)
+{
+    uint8_t any = 0;
+    EACH_LANE(i)
+    any |= out[i] = a[i] | b[i];
+    return any;
+}
+
+/* A function of its own lets `restrict` hold. */
+#define LOOP(name, first, second, result)                                                          \
     INLINE void loop_##name(const first##_form *restrict a, const uint8_t *restrict a_marks,       \
                             const second##_form *restrict b, const uint8_t *restrict b_marks,      \
-                            result##_form *restrict out, uint8_t *restrict marks, size_t rows)     \
-    {                                                                                              \
-        (void)a, (void)b, (void)b_marks;                                                           \
-        for (size_t i = 0; FORM_##first == FORM_text && i < rows; i++) {                           \
-            marks[i] = a_marks[i] | b_marks[i];                                                    \
-            marks[i] = marks[i] ? marks[i] : (mark);                                               \
-        }                                                                                          \
-        for (size_t stride = 0; FORM_##first != FORM_text && stride < rows; stride += ROW_STRIDE)  \
-            for (size_t lane = 0, i = stride; lane < ROW_STRIDE; lane++, i++)                      \
-                marks[i] = (mark);                                                                 \
-    }
-#define DEFINE_PLAIN_LOOP(name, first, second, result)                                             \
-    DEFINE_LOOP(name, first, second, result,                                                       \
-                first_mark(a_marks[i] | b_marks[i], name(a[i], b[i], &out[i])))
+                            result##_form *restrict out, uint8_t *restrict marks, size_t rows)
 
+/* Values and marks have loops apart, since mixed widths vectorise badly. Only a block in which some
+ * row has a mark of its own goes row by row, as text does. */
+#define DEFINE_PLAIN_LOOP(name, first, second, result)                                             \
+    LOOP(name, first, second, result)                                                              \
+    {                                                                                              \
+        uint64_t goes_by_row = FORM_##first == FORM_text;                                          \
+        merge_marks(a_marks, b_marks, marks, rows);                                                \
+        if (!goes_by_row)                                                                          \
+            EACH_LANE(i)                                                                           \
+            {                                                                                      \
+                result##_form value;                                                               \
+                goes_by_row |= name(a[i], b[i], &value);                                           \
+                out[i] = value;                                                                    \
+            }                                                                                      \
+        for (size_t i = 0; goes_by_row && i < rows; i++)                                           \
+            if (!marks[i])                                                                         \
+                marks[i] = name(a[i], b[i], &out[i]);                                              \
+    }
 PLAIN_OPERATIONS(DEFINE_PLAIN_LOOP)
-DEFINE_LOOP(AND, integer, integer, integer,
-            connect_truths(0, a[i], a_marks[i], b[i], b_marks[i], &out[i]))
-DEFINE_LOOP(OR, integer, integer, integer,
-            connect_truths(1, a[i], a_marks[i], b[i], b_marks[i], &out[i]))
-DEFINE_LOOP(IS_NULL, integer, integer, integer, test_null(a_marks[i], &out[i]))
+
+#define DEFINE_CONNECTIVE(name, decisive, operator)                                                \
+    LOOP(name, integer, integer, integer)                                                          \
+    {                                                                                              \
+        if (merge_marks(a_marks, b_marks, marks, rows))                                            \
+            EACH_LANE(i)                                                                           \
+        marks[i] = connect_truths(decisive, a[i], a_marks[i], b[i], b_marks[i], &out[i]);          \
+        else EACH_LANE(i) out[i] = a[i] operator b[i];                                             \
+    }
+DEFINE_CONNECTIVE(AND, 0, &)
+DEFINE_CONNECTIVE(OR, 1, |)
+
+LOOP(IS_NULL, integer, integer, integer)
+{
+    (void)a, (void)b, (void)b_marks;
+    EACH_LANE(i)
+    marks[i] = test_null(a_marks[i], &out[i]);
+}
 
 INLINE void compute(enum operation operation, const struct vector *a, const struct vector *b,
                     const struct vector *out, size_t rows)

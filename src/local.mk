@@ -134,6 +134,8 @@ libcore_la_SOURCES = \
 	src/query/binder.h \
 	src/query/casts.c \
 	src/query/expressions.c \
+	src/query/folding.c \
+	src/query/folding.h \
 	src/query/groups.c \
 	src/query/groups.h \
 	src/query/literals.c \

@@ -50,6 +50,9 @@ class Peer:
     def _fetch_arrow(self, query: str) -> Any:
         return self._connection.sql(query).to_arrow_table()
 
+    def select(self, dataset: Dataset, items: str, clauses: str) -> Any:
+        return self._fetch_arrow(f"SELECT {items} FROM ({_query(dataset)}) {clauses}")
+
     def copy(self, dataset: Dataset, options: str, output: Path) -> None:
         self._connection.execute(f"COPY ({_query(dataset)}) TO {_literal(str(output))} ({options})")
 

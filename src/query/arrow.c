@@ -40,11 +40,11 @@ static uint8_t bit_of(const uint8_t *bitmap, size_t row)
 
 static void load_marks(uint8_t *marks, const uint8_t *validity, const uint32_t *rows, size_t count)
 {
-    uint8_t all = UINT8_MAX;
-    for (size_t at = rows[0] / 8; validity && at <= rows[count - 1] / 8; at++)
-        all &= validity[at];
+    uint64_t all = UINT64_MAX; /* bitmaps are padded to whole words */
+    for (size_t at = rows[0] / 64; validity && at <= rows[count - 1] / 64; at++)
+        all &= ((const uint64_t *)validity)[at];
     memset(marks, 0, count);
-    for (size_t i = 0; all != UINT8_MAX && i < count; i++)
+    for (size_t i = 0; all != UINT64_MAX && i < count; i++)
         marks[i] = bit_of(validity, rows[i]) ? 0 : MARK_NULL;
 }
 
@@ -71,6 +71,10 @@ void csvjet_vector_load(struct vector out, struct type type, struct arrow_column
 {
     const int32_t *offsets = (const int32_t *)column.values;
     load_marks(out.marks, column.validity, rows, count);
+    if (copied_as(type) == TYPE_INT64 && rows[count - 1] - rows[0] == count - 1) {
+        memcpy(out.values, (const int64_t *)column.values + rows[0], count * sizeof(int64_t));
+        return;
+    }
     switch (copied_as(type)) {
 #define LOAD(id, stored, form)                                                                     \
     case id:                                                                                       \
@@ -141,10 +145,9 @@ static void store_text(struct type type, struct vector in, size_t rows, uint8_t 
     }
 }
 
-#define EACH_VALUE(stored, form, member)                                                           \
+#define EACH_VALUE(stored, value, zero)                                                            \
     for (size_t row = 0; row < rows; row++)                                                        \
-        ((stored *)values)[row] =                                                                  \
-            in.marks[row] ? (stored){0} : (stored)((const form *)in.values)[row] member;           \
+        ((stored *)values)[row] = in.marks[row] ? (zero) : (value);                                \
     break;
 
 /* Nulls hold zeros, as they do in a parsed batch. */
@@ -153,15 +156,12 @@ static void store_values(struct type type, struct vector in, size_t rows, uint8_
     switch (copied_as(type)) {
 #define STORE(id, stored, form)                                                                    \
     case id:                                                                                       \
-        EACH_VALUE(stored, form, )
+        EACH_VALUE(stored, (stored)((const form *)in.values)[row], 0)
         NUMBER_TYPES(STORE)
     case TYPE_UINT64:
-        EACH_VALUE(uint64_t, struct wide, .low)
+        EACH_VALUE(uint64_t, AT(in, wide, row).low, 0)
     case TYPE_DECIMAL:
-        for (size_t row = 0; row < rows; row++)
-            ((struct wide *)values)[row] =
-                in.marks[row] ? wide_of(0) : ((const struct wide *)in.values)[row];
-        break;
+        EACH_VALUE(struct wide, AT(in, wide, row), wide_of(0))
     default:
         memset(values, 0, bitmap_size(rows));
         for (size_t row = 0; row < rows; row++)

@@ -168,8 +168,11 @@ static uint32_t add_up(struct binder *binder, uint32_t node)
 {
     const struct type type = type_of(binder, node), total = decimal_type(type.scale);
     const uint32_t digits_in_64_bits = 19;
-    if (form_of(type) == FORM_real)
-        return csvjet_node(binder, OP_AGGREGATE, plain_type(TYPE_FLOAT64), node, FOLD_sum_reals);
+    if (form_of(type) == FORM_real) { /* the product gives any NaN its plain form */
+        const uint32_t sum =
+            csvjet_node(binder, OP_AGGREGATE, plain_type(TYPE_FLOAT64), node, FOLD_sum_reals);
+        return real_arithmetic(binder, TERM_MULTIPLY, sum, integer(binder, 1));
+    }
     if (type.precision <= digits_in_64_bits && type.id != TYPE_UINT64)
         return csvjet_node(binder, OP_AGGREGATE, total, csvjet_as_wide(binder, node, type.scale),
                            FOLD_sum_wides);

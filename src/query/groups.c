@@ -6,6 +6,9 @@
 #include "base/float_mode.h"
 #include "base/timeline.h"
 #include "plan/records.h"
+#include "query/folding.h"
+
+#define NO_GROUP UINT32_MAX
 
 enum {
     PAGE_BYTES = 64 << 10
@@ -94,8 +97,6 @@ static inline bool is_same_text(struct cursor a, struct cursor b)
                       : memcmp(a.at, b.at, size) == 0);
 }
 
-#define AT(vector, form, row) (((form##_form *)(vector).values)[row])
-
 static inline bool is_same_key(enum value_form form, struct vector a, size_t a_row, struct vector b,
                                size_t b_row)
 {
@@ -169,56 +170,72 @@ static bool reserve_slots(struct groups *groups, size_t count)
     return true;
 }
 
-static bool find_groups(struct groups *groups, const struct vector *keys, size_t rows,
-                        uint32_t *found)
+#define CHECK_ROWS(form)                                                                           \
+    for (size_t row = 0; row < rows; row++)                                                        \
+        if (found[row] != NO_GROUP && !is_same_key(form, known, found[row], key, row))             \
+            found[row] = NO_GROUP;                                                                 \
+    break;
+
+static void check_key(uint32_t *restrict found, enum value_form form, struct vector known,
+                      struct vector key, size_t rows)
 {
-    uint64_t hashes[MOST_BLOCK_ROWS];
-    if (!reserve_slots(groups, groups->table.rows + rows))
-        return false;
-    struct group_slot *slots = groups->slots;
-    const size_t mask = groups->slot_count - 1, slots_in_cache = 1 << 15;
-    for (size_t row = 0; row < rows; row++)
-        hashes[row] = groups->seed;
-    for (size_t i = 0; i < groups->layout.key_count; i++)
-        mix_key(hashes, form_of(groups->layout.types[i]), keys[i], rows);
-    for (size_t row = 0; mask > slots_in_cache && row < rows; row++)
-        __builtin_prefetch(&slots[hashes[row] & mask]);
-    for (size_t row = 0; row < rows; row++) {
-        const uint32_t hash = (uint32_t)hashes[row];
-        size_t at = hash & mask;
-        while (slots[at].number &&
-               !(slots[at].hash == hash && belongs_to(groups, slots[at].number - 1, keys, row)))
-            at = (at + 1) & mask;
-        if (!slots[at].number) {
-            if (!start_group(groups, keys, row))
-                return false;
-            slots[at] = (struct group_slot){hash, (uint32_t)groups->table.rows};
-        }
-        found[row] = slots[at].number - 1;
+    switch (form) {
+    case FORM_integer:
+        CHECK_ROWS(FORM_integer)
+    case FORM_text:
+        CHECK_ROWS(FORM_text)
+    default:
+        CHECK_ROWS(form)
     }
+}
+
+static bool find_or_start(struct groups *groups, const struct vector *keys, size_t row,
+                          uint32_t hash, uint32_t *found)
+{
+    struct group_slot *slots = groups->slots;
+    const size_t mask = groups->slot_count - 1;
+    size_t at = hash & mask;
+    while (slots[at].number &&
+           !(slots[at].hash == hash && belongs_to(groups, slots[at].number - 1, keys, row)))
+        at = (at + 1) & mask;
+    if (!slots[at].number) {
+        if (!start_group(groups, keys, row))
+            return false;
+        slots[at] = (struct group_slot){hash, (uint32_t)groups->table.rows};
+    }
+    *found = slots[at].number - 1;
     return true;
 }
 
-static void fold_rows(enum fold_kind fold, struct vector states, const uint32_t *found,
-                      struct vector in, size_t rows)
+/* Most rows belong to the group that their hash suggests, which is checked a column at a time. */
+static bool find_groups(struct groups *groups, const struct vector *keys, size_t rows,
+                        uint32_t *found)
 {
-    switch (fold) {
-#define FOLD_ROWS(name, form, ...)                                                                 \
-    case FOLD_##name:                                                                              \
-        for (size_t row = 0; row < rows; row++) {                                                  \
-            const size_t group = found[row];                                                       \
-            if (in.marks[row])                                                                     \
-                continue;                                                                          \
-            if (__builtin_expect(states.marks[group], 0)) {                                        \
-                AT(states, form, group) = AT(in, form, row);                                       \
-                states.marks[group] = 0;                                                           \
-            } else {                                                                               \
-                AT(states, form, group) = name(AT(states, form, group), AT(in, form, row));        \
-            }                                                                                      \
-        }                                                                                          \
-        break;
-        FOLDS(FOLD_ROWS)
+    const struct layout *layout = &groups->layout;
+    uint64_t hashes[MOST_BLOCK_ROWS];
+    if (!reserve_slots(groups, groups->table.rows + rows))
+        return false;
+    const struct group_slot *slots = groups->slots;
+    const size_t mask = groups->slot_count - 1, slots_in_cache = 1 << 15;
+    for (size_t row = 0; row < rows; row++)
+        hashes[row] = groups->seed;
+    for (size_t i = 0; i < layout->key_count; i++)
+        mix_key(hashes, form_of(layout->types[i]), keys[i], rows);
+    for (size_t row = 0; mask > slots_in_cache && row < rows; row++)
+        __builtin_prefetch(&slots[hashes[row] & mask]);
+    for (size_t row = 0; row < rows; row++) {
+        size_t at = hashes[row] & mask;
+        while (slots[at].hash != (uint32_t)hashes[row] && slots[at].number)
+            at = (at + 1) & mask;
+        found[row] = slots[at].number - 1;
     }
+    for (size_t i = 0; i < layout->key_count; i++)
+        check_key(found, form_of(layout->types[i]), groups->table.columns[i], keys[i], rows);
+    for (size_t row = 0; row < rows; row++)
+        if (found[row] == NO_GROUP &&
+            !find_or_start(groups, keys, row, (uint32_t)hashes[row], &found[row]))
+            return false;
+    return true;
 }
 
 static bool keep_new_extremes(struct groups *groups, struct vector states, const uint32_t *found,
@@ -241,9 +258,11 @@ static bool add_rows(struct groups *groups, const struct vector *columns, size_t
     if (layout->key_count ? !find_groups(groups, columns, rows, found)
                           : !groups->table.rows && !start_group(groups, columns, 0))
         return false;
+    struct runs runs;
+    csvjet_find_runs(&runs, found, rows, groups->table.rows);
     for (size_t i = layout->key_count; rows && i < layout->count; i++) {
         const struct vector states = groups->table.columns[i];
-        fold_rows(layout->folds[i], states, found, columns[i], rows);
+        csvjet_fold_runs(layout->folds[i], states, &runs, columns[i]);
         if (holds_text(layout->types[i]) &&
             !keep_new_extremes(groups, states, found, columns[i], rows))
             return false;

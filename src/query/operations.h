@@ -144,9 +144,9 @@ union real_bits {
 /* Processors differ in which NaN they make. */
 static inline double with_plain_nan(double value)
 {
-    union real_bits nan;
-    nan.bits = 0x7ff8000000000000;
-    return value != value ? nan.real : value;
+    union real_bits plain;
+    plain.bits = 0x7ff8000000000000;
+    return value != value ? plain.real : value;
 }
 
 /* An integer that sorts as the number does: NaN last, and -0 just before 0. */
@@ -154,7 +154,7 @@ static inline int64_t strict_rank(double value)
 {
     union real_bits number;
     number.real = with_plain_nan(value);
-    return number.bits < 0 ? number.bits ^ 0x7fffffffffffffff : number.bits;
+    return number.bits ^ (number.bits < 0 ? 0x7fffffffffffffff : 0);
 }
 
 static inline int64_t rank_of(double value)
@@ -296,7 +296,7 @@ static inline uint8_t text_is_among(struct cursor a, struct cursor set, int64_t 
  * zero, and the others as nulls, which their first value replaces. */
 #define FOLDS(X)                                                                                   \
     X(count_integers, integer, (int64_t)((uint64_t)state + (uint64_t)value))                       \
-    X(sum_reals, real, with_plain_nan(state + value))                                              \
+    X(sum_reals, real, state + value)                                                              \
     X(sum_wides, wide, wrapping_sum(state, value))                                                 \
     X(least_integer, integer, value < state ? value : state)                                       \
     X(least_real, real, with_plain_nan(strict_rank(value) < strict_rank(state) ? value : state))   \

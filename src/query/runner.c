@@ -143,8 +143,8 @@ static size_t filter_rows(struct runner *runner, size_t count, struct answer *an
     evaluate(runner, NEEDED_BY_FILTER, 0, count);
     count = stop_at_overflow(runner, runner->step->filter,
                              &syntax->terms[syntax->where.items->term], count, answer);
-    for (size_t row = 0; row < count; row++) {
-        runner->rows[kept] = runner->rows[row];
+    for (size_t row = 0, first = runner->rows[0]; row < count; row++) {
+        runner->rows[kept] = (uint32_t)(first + row);
         kept += !truths.marks[row] & (((const int64_t *)truths.values)[row] != 0);
     }
     return kept;
@@ -169,8 +169,8 @@ static bool keep_outputs(struct runner *runner, const struct vector *outputs, si
 static bool run_block(struct runner *runner, size_t first, size_t count, struct answer *answer)
 {
     const struct query_step *step = runner->step;
-    for (size_t row = 0; row < count; row++)
-        runner->rows[row] = (uint32_t)(first + row);
+    for (uint32_t row = 0; row < MOST_BLOCK_ROWS; row++)
+        runner->rows[row] = (uint32_t)first + row;
     size_t kept = step->filter == NO_NODE ? count : filter_rows(runner, count, answer);
     evaluate(runner, NEEDED_BY_OUTPUT, kept == count ? NEEDED_BY_FILTER : 0, kept);
     for (size_t i = 0; i < step->layout.count; i++)

@@ -16,6 +16,8 @@ struct vector {
     void *values; /* text points into memory that is someone else's */
 };
 
+#define AT(vector, form, row) (((form##_form *)(vector).values)[row])
+
 /* Starts as {count, types}. */
 struct vectors {
     size_t count;

@@ -109,6 +109,9 @@ static int copy_schema(struct schema *copy, const struct schema *schema, csvjet_
 static int read_query(csvjet_reader *reader, struct table *table, csvjet_error *error)
 {
     struct result made = {0};
+    /* A check keeps no rows, so they stream, but its types are those of a table. */
+    if (!table && !needs_all_rows(&reader->syntax))
+        TRY(csvjet_settle_types(reader, false, error));
     TRY(csvjet_begin_query(reader, table != NULL, error));
     for (;;) {
         TRY(csvjet_next_of_query(reader, &made.batch, error));
