@@ -181,6 +181,7 @@ libcore_la_SOURCES = \
 	src/reader/stats.c \
 	src/reader/streams.c \
 	src/reader/table.c \
+	src/scheduler/budget.h \
 	src/scheduler/claims.c \
 	src/scheduler/context.c \
 	src/scheduler/context.h \

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -43,6 +44,18 @@ static const char *temporary_folder(void)
     return folder && *folder ? folder : "/tmp";
 }
 
+/* Says where else the file could go, since the user never named this place. */
+static int fail_file(csvjet_error *error, const char *action, int number)
+{
+    csvjet_error_set_errno(error, temporary_folder(), action, number);
+    if (error) {
+        const size_t size = strlen(error->message);
+        snprintf(error->message + size, sizeof error->message - size,
+                 "; TMPDIR chooses the folder");
+    }
+    return CSVJET_ERROR_IO;
+}
+
 static int open_file(struct tape *tape, csvjet_error *error)
 {
 #ifdef O_TMPFILE
@@ -62,8 +75,7 @@ static int open_file(struct tape *tape, csvjet_error *error)
     if (tape->has_file)
         unlink(path.data);
     csvjet_text_free(&path);
-    return tape->has_file ? 0
-                          : fail_errno(error, temporary_folder(), "create a spool file", number);
+    return tape->has_file ? 0 : fail_file(error, "create a temporary file", number);
 }
 
 int csvjet_tape_append(struct tape *tape, const void *bytes, size_t size, csvjet_error *error)
@@ -77,7 +89,7 @@ int csvjet_tape_append(struct tape *tape, const void *bytes, size_t size, csvjet
             TRY(open_file(tape, error));
         int number = csvjet_write_all(tape->fd, bytes, size);
         if (number)
-            return fail_errno(error, temporary_folder(), "write a spool file", number);
+            return fail_file(error, "write a temporary file", number);
     }
     tape->size += size;
     return 0;
@@ -93,7 +105,7 @@ int csvjet_tape_read(const struct tape *tape, uint64_t offset, void *out, size_t
     int number = csvjet_read_at(tape->fd, offset + from_head - tape->head.size,
                                 (char *)out + from_head, wanted, &count);
     if (number || count != wanted)
-        return fail_errno(error, temporary_folder(), "read a spool file", number ? number : EIO);
+        return fail_file(error, "read a temporary file", number ? number : EIO);
     return 0;
 }
 

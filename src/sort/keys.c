@@ -9,6 +9,7 @@ enum {
     ESCAPE = 1
 };
 
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
 #define EVERY_BYTE 0x0101010101010101u
 
 static uint8_t *put_word(uint8_t *out, uint64_t word, size_t size)
@@ -25,7 +26,7 @@ static size_t significant_bytes(uint64_t value)
 
 /* A mark that gives the sign and the size, and then only the bytes that are more than sign. `flip`
  * is all ones for the numbers whose order runs against their magnitude. */
-static uint8_t *put_magnitude(uint8_t *out, uint64_t high, uint64_t low, uint64_t flip)
+ALWAYS_INLINE uint8_t *put_magnitude(uint8_t *out, uint64_t high, uint64_t low, uint64_t flip)
 {
     size_t high_size = significant_bytes(high), low_size = high ? 8 : significant_bytes(low);
     *out++ = (uint8_t)((VALUE_MARK + high_size + low_size) ^ flip);
@@ -42,8 +43,8 @@ static uint64_t unsigned_at(const void *values, size_t width, size_t row)
                         : ((const uint8_t *)values)[row];
 }
 
-static uint8_t *put_signed(uint8_t *out, const void *values, size_t width, size_t row,
-                           uint64_t flip)
+ALWAYS_INLINE uint8_t *put_signed(uint8_t *out, const void *values, size_t width, size_t row,
+                                  uint64_t flip)
 {
     if (width == 16) {
         const uint64_t *halves = (const uint64_t *)values + 2 * row;
@@ -115,8 +116,8 @@ static uint8_t *put_bytes(uint8_t *out, const uint8_t *bytes, size_t size, uint6
     return out + size;
 }
 
-static uint8_t *put_value(uint8_t *out, struct row_field field, const struct ArrowArray *column,
-                          size_t row, uint64_t flip)
+ALWAYS_INLINE uint8_t *put_value(uint8_t *out, struct row_field field,
+                                 const struct ArrowArray *column, size_t row, uint64_t flip)
 {
     const void *values = column->buffers[1];
     if (!is_valid_at(column, row))
@@ -141,6 +142,31 @@ static uint8_t *put_value(uint8_t *out, struct row_field field, const struct Arr
     }
 }
 
+ALWAYS_INLINE void put_values(uint8_t **ends, struct row_field field,
+                              const struct ArrowArray *column, size_t first, size_t count,
+                              uint64_t flip)
+{
+    /* Copies, which the compiler can see that the writes leave alone. */
+    const void *buffers[] = {column->buffers[0], column->buffers[1]};
+    const struct ArrowArray own = {.buffers = varies_in_size(&field) ? column->buffers : buffers};
+    for (size_t i = 0; i < count; i++)
+        ends[i] = put_value(ends[i], field, &own, first + i, flip);
+}
+
+/* The commonest keys each get a loop with no choices in it. */
+static void put_column(uint8_t **ends, struct row_field field, const struct ArrowArray *column,
+                       size_t first, size_t count, uint64_t flip)
+{
+    if (field.form == FORM_SIGNED && field.width == 8)
+        put_values(ends, (struct row_field){FORM_SIGNED, 8, 0}, column, first, count, flip);
+    else if (field.form == FORM_SIGNED && field.width == 4)
+        put_values(ends, (struct row_field){FORM_SIGNED, 4, 0}, column, first, count, flip);
+    else if (field.form == FORM_FLOAT && field.width == 8)
+        put_values(ends, (struct row_field){FORM_FLOAT, 8, 0}, column, first, count, flip);
+    else
+        put_values(ends, field, column, first, count, flip);
+}
+
 bool csvjet_encode_keys(const struct row_layout *layout, const struct ArrowArray *batch,
                         size_t first, size_t count, struct text *scratch, struct tile_keys *keys)
 {
@@ -161,11 +187,9 @@ bool csvjet_encode_keys(const struct row_layout *layout, const struct ArrowArray
         keys->starts[i] = keys->ends[i] = room;
 
     for (size_t k = 0; k < layout->key_count; k++) {
-        const struct row_field field = layout->fields[layout->keys[k].column];
-        const struct ArrowArray *column = batch->children[layout->keys[k].column];
-        const uint64_t flip = layout->keys[k].descending ? UINT64_MAX : 0;
-        for (size_t i = 0; i < count; i++)
-            keys->ends[i] = put_value(keys->ends[i], field, column, first + i, flip);
+        const struct sort_key key = layout->keys[k];
+        put_column(keys->ends, layout->fields[key.column], batch->children[key.column], first,
+                   count, key.descending ? UINT64_MAX : 0);
     }
     return true;
 }

@@ -47,6 +47,7 @@ int csvjet_row_layout(struct row_layout *layout, const struct sort_goal *goal, c
         field->offset = layout->fixed_size;
         if (i < goal->kept)
             layout->fixed_size += field->width;
+        layout->has_text |= i < goal->kept && varies_in_size(field);
     }
     return 0;
 }

@@ -9,7 +9,8 @@ enum {
     LARGEST_PAGE = 1 << 20,
     /* A wide table's batches need this many rows to outweigh the cost of each column. */
     FEWEST_ROWS = 256,
-    ROWS_FETCHED_AHEAD = 8,
+    /* Enough to keep the memory busy, and few enough to stay in L1. */
+    LINES_FETCHED_AHEAD = 48,
     CACHE_LINE = 64
 };
 
@@ -63,12 +64,17 @@ static void gather(struct page_maker *maker)
 {
     const struct outlet *outlet = maker->outlet;
     const size_t most = outlet->page_size,
-                 fetched = MIN(most / outlet->rows_a_page + CACHE_LINE / 2, 8 * CACHE_LINE);
+                 fetched = MIN(MAX(most / outlet->rows_a_page, OVERRUN), 8 * CACHE_LINE),
+                 ahead = LINES_FETCHED_AHEAD / (fetched / CACHE_LINE + 1);
     const struct entry *entry = maker->next, *end = maker->end;
     struct page page = {.memory = maker->page.memory};
-    for (; entry < end && page_add(&page, entry->row, most); entry++)
-        for (size_t at = 0; end - entry > ROWS_FETCHED_AHEAD && at < fetched; at += CACHE_LINE)
-            __builtin_prefetch(entry[ROWS_FETCHED_AHEAD].row + at);
+    for (; entry < end && page_add(&page, entry->row, most); entry++) {
+        if ((size_t)(end - entry) <= ahead)
+            continue;
+        for (size_t at = 0; at < fetched; at += CACHE_LINE)
+            __builtin_prefetch(entry[ahead].row + at);
+        __builtin_prefetch(entry[ahead].row + fetched);
+    }
     maker->page = page;
     maker->next = entry;
 }

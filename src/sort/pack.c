@@ -10,7 +10,7 @@ struct tile {
 };
 
 /* Reads and writes exactly `size` bytes, with no call for the short text that most is. */
-static void copy_text(uint8_t *to, const uint8_t *from, size_t size)
+static inline void copy_text(uint8_t *to, const uint8_t *from, size_t size)
 {
     if (size > 16) {
         memcpy(to, from, size);
@@ -39,10 +39,11 @@ static void pack_column(struct tile *tile, struct row_field field, const struct 
     const uint8_t *values = column->buffers[1];
     if (varies_in_size(&field)) {
         for (size_t i = 0, count = tile->count; i < count; i++) {
-            struct bytes text = text_at(column, field.form, tile->picks[i]);
+            const struct bytes text = text_at(column, field.form, tile->picks[i]);
+            uint8_t *to = tile->texts[i];
+            tile->texts[i] = to + text.size;
             memcpy(tile->fields[i] + field.offset, &(uint32_t){(uint32_t)text.size}, 4);
-            copy_text(tile->texts[i], text.data, text.size);
-            tile->texts[i] += text.size;
+            copy_text(to, text.data, text.size);
         }
     } else if (field.form == FORM_BIT) {
         for (size_t i = 0; i < tile->count; i++)
@@ -72,41 +73,49 @@ static void pick_rows(struct tile *tile, const struct packing *packing,
 {
     const uint8_t *cutoff = packing->cutoff;
     const uint64_t last_word = cutoff ? key_word(cutoff, 0) : 0;
-    tile->count = 0;
+    const size_t least_size = ROW_HEADER + packing->layout->fixed_size;
+    size_t picked = 0;
     for (size_t i = 0; i < count; i++) {
         size_t size = (size_t)(keys->ends[i] - keys->starts[i]);
         if (cutoff &&
             (word_of(keys->starts[i], size, 0) > last_word ||
              memcmp(keys->starts[i], cutoff + ROW_HEADER, MIN(size, key_size(cutoff))) >= 0))
             continue;
-        tile->picks[tile->count] = first + i;
-        tile->sizes[tile->count++] = ROW_HEADER + size + packing->layout->fixed_size;
+        tile->picks[picked] = first + i;
+        tile->sizes[picked++] = least_size + size;
     }
+    tile->count = picked;
 }
 
 static int place_rows(struct tile *tile, struct packing *packing, const struct tile_keys *keys,
                       size_t first, csvjet_error *error)
 {
-    size_t total = 0;
+    size_t total = 0, longest_row = packing->longest_row;
     for (size_t i = 0; i < tile->count; i++) {
         total += tile->sizes[i];
-        packing->longest_row = MAX(packing->longest_row, tile->sizes[i]);
+        longest_row = MAX(longest_row, tile->sizes[i]);
     }
-    if (packing->longest_row > UINT32_MAX)
+    packing->longest_row = longest_row;
+    if (longest_row > UINT32_MAX)
         return fail(error, CSVJET_ERROR_DATA, "a row and its keys pass 4 GiB, too much to sort");
     uint8_t *row = csvjet_store_take(packing->store, total);
     if (!row)
         return fail_memory(error);
-    for (size_t i = 0; i < tile->count; row += tile->sizes[i++]) {
+    const size_t count = tile->count, fixed_size = packing->layout->fixed_size;
+    struct entry *entries = packing->entries + packing->count;
+    size_t longest_key = packing->longest_key;
+    for (size_t i = 0; i < count; row += tile->sizes[i++]) {
         const uint8_t *key = keys->starts[tile->picks[i] - first];
         const size_t size = (size_t)(keys->ends[tile->picks[i] - first] - key);
         memcpy(row, (uint32_t[]){(uint32_t)tile->sizes[i], (uint32_t)size}, ROW_HEADER);
         copy_text(row + ROW_HEADER, key, size);
         tile->fields[i] = row + ROW_HEADER + size;
-        tile->texts[i] = tile->fields[i] + packing->layout->fixed_size;
-        packing->entries[packing->count++] = (struct entry){word_of(key, size, 0), {row}};
-        packing->longest_key = MAX(packing->longest_key, size);
+        tile->texts[i] = row + ROW_HEADER + size + fixed_size;
+        entries[i] = (struct entry){word_of(key, size, 0), {row}};
+        longest_key = MAX(longest_key, size);
     }
+    packing->count += count;
+    packing->longest_key = longest_key;
     return 0;
 }
 

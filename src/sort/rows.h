@@ -40,6 +40,7 @@ struct row_layout {
     struct sort_key *keys;
     size_t kept, key_count;
     size_t fixed_size; /* of the validity bits and the fields */
+    bool has_text;     /* among the fields */
 };
 
 static inline bool varies_in_size(const struct row_field *field)

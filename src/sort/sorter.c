@@ -8,7 +8,9 @@
 
 enum {
     /* Under a limit, the rows are thinned once there are this many more than twice the limit. */
-    SPARE_ROWS = 4096
+    SPARE_ROWS = 4096,
+    /* A thread's stack and its own part of malloc are small beside this much. */
+    MEMORY_A_THREAD = 4 << 20
 };
 
 struct sorter {
@@ -36,6 +38,7 @@ int csvjet_sorter_new(struct sorter **out, const struct sort_goal *goal, csvjet_
     sorter->load = goal->load;
     sorter->limit = goal->limit;
     csvjet_crew_init(&sorter->crew, (size_t)goal->load->settings.threads, goal->load);
+    sorter->crew.size = MIN(sorter->crew.size, MAX(memory / MEMORY_A_THREAD, 2));
     int status =
         csvjet_run_init(&sorter->run, &sorter->layout, &sorter->crew, memory - for_pages, error);
     if (!status)

@@ -4,6 +4,11 @@
 #include "arrow/structs.h"
 #include "sort/rows.h"
 
+enum {
+    /* Each row's size leads to the next, so a walk cannot afford a miss. */
+    BYTES_FETCHED_AHEAD = 1024
+};
+
 struct tile {
     size_t first, count;
     const uint8_t *fields[TILE_ROWS], *texts[TILE_ROWS];
@@ -23,6 +28,7 @@ static bool next_tile(struct tile *tile, const struct row_layout *layout, const 
     tile->count = MIN(TILE_ROWS, page->rows - tile->first);
     const uint8_t *next = *row;
     for (size_t i = 0; i < tile->count; i++, next += row_size(next)) {
+        __builtin_prefetch(next + BYTES_FETCHED_AHEAD);
         tile->fields[i] = next + ROW_HEADER + key_size(next);
         tile->texts[i] = tile->fields[i] + layout->fixed_size;
     }
@@ -167,7 +173,8 @@ int csvjet_unpack_rows(const struct row_layout *layout, const struct page *page,
     struct target *targets = calloc(layout->kept + 1, sizeof *targets);
     if (!targets)
         return fail_memory(error);
-    measure_text(targets, layout, page);
+    if (layout->has_text)
+        measure_text(targets, layout, page);
     int status = make_batch(batch, targets, layout, page->rows, pool, error);
     struct tile tile = {0};
     for (const uint8_t *row = page->memory.data; !status && next_tile(&tile, layout, page, &row);) {

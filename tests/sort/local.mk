@@ -9,3 +9,5 @@ check_PROGRAMS += tests/sort/pairs
 TESTS += tests/sort/pairs
 tests_sort_pairs_SOURCES = tests/sort/opencl.h tests/sort/pairs.c
 tests_sort_pairs_LDADD = libcsvjet.la
+
+EXTRA_DIST += tests/sort/limits.sh
