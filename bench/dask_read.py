@@ -8,6 +8,7 @@ differ from those of csvjet.read_csv is not timed. Run `make python` first.
 
 import argparse
 import functools
+import gc
 import importlib
 import math
 import os
@@ -19,9 +20,9 @@ from pathlib import Path
 from typing import Any
 
 
-def readers(blocksize: str) -> dict[str, Callable[[str], Any]]:
+def readers(blocksize: str, delimiter: str) -> dict[str, Callable[[str], Any]]:
     theirs = functools.partial(
-        importlib.import_module("dask.dataframe").read_csv, blocksize=blocksize
+        importlib.import_module("dask.dataframe").read_csv, blocksize=blocksize, sep=delimiter
     )
     ours = importlib.import_module("csvjet.dask").read_csv
     return {
@@ -50,6 +51,7 @@ def measure(work: Callable[[], float], answer: float, runs: int, client: Any) ->
     seconds = []
     for _ in range(1 + runs):
         while any(client.has_what().values()):  # the last run's memory is still being freed
+            gc.collect()  # after a failure, its futures are in a cycle
             time.sleep(0.05)
         start = time.perf_counter()
         try:
@@ -63,7 +65,7 @@ def measure(work: Callable[[], float], answer: float, runs: int, client: Any) ->
 
 
 def run(arguments: argparse.Namespace, client: Any) -> None:
-    candidates = readers(arguments.blocksize)
+    candidates = readers(arguments.blocksize, arguments.delimiter)
     print("| File | Task | " + " | ".join(candidates) + " |")
     print("| --- " * (2 + len(candidates)) + "|")
     for path in map(os.path.abspath, arguments.files):
@@ -87,6 +89,7 @@ def main() -> None:
     parser.add_argument("--build", type=Path, default=Path(), help="the build folder")
     parser.add_argument("--workers", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("--blocksize", default="64MiB")
+    parser.add_argument("--delimiter", default=",", help="for Dask, which does not detect it")
     parser.add_argument("--task", choices=["load", "sum"])
     parser.add_argument("--runs", type=int, default=3)
     arguments = parser.parse_args()

@@ -70,6 +70,12 @@ static const struct sample small[] = {
     {"a filter, with evidence from the rows that it removes", "n,v,e,s\n1,2,,a\n",
      .second = "n,v,e\n2,0.5,\n3,4,\n", .options = "select=v * 2 as w, e + 1 as f & where=n <> 2",
      .shows = "w:float64|f:*\n4|~\n8|~"},
+    {"a log",
+     "a - - [02/Mar/2031:08:14:00 +0000] \"GET /\\\" x\" 200 1\nb [\nc - u [02/Mar/2031:08:15:00 "
+     "+0000] \"-\" 404 -\n",
+     .options = "grammar=common-log & on-error=skip", .shows = "a.csv|2|2"},
+    {"a log whose columns change", "#Fields: n s\n1 a\n#Fields: n s\n2 b\n#Fields: s n\nc 3\n",
+     .options = "grammar=w3c-log & on-error=skip", .shows = "a.csv:5: "},
     {"empty inputs", "", .second = "n,s\n", .third = "n,s\n1,a\n", .shows = "1|a"},
     {"nothing at all", "", .shows = ""},
     {"evidence, not types, is merged", "d,v,w\n,,\n", .second = "d,v,w\n03/04/2031,1,1\n",
