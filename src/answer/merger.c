@@ -5,6 +5,7 @@
 #include "answer/grouper.h"
 #include "arrow/structs.h"
 #include "query/runner.h"
+#include "scheduler/budget.h"
 #include "sort/sorter.h"
 
 struct merger {
@@ -27,9 +28,9 @@ int csvjet_merger_new(struct merger **out, const struct query *query, struct loa
     const struct settings *settings = &load->settings;
     const size_t keys = query->syntax->sort_by.count, holders = query->step_count - 1 + (keys != 0);
     const uint64_t memory = !holders ? 0
-                                     : (settings->memory_limit ? settings->memory_limit
-                                                               : csvjet_default_memory_limit()) /
-                                           holders;
+                            : settings->memory_limit
+                                ? memory_for_rows(settings->memory_limit) / holders
+                                : csvjet_default_memory_limit() / holders;
     struct merger *merger = *out = malloc(sizeof *merger);
     if (!merger)
         return fail_memory(error);

@@ -27,16 +27,23 @@ struct pool {
     pthread_mutex_t lock;
     struct slab *current; /* blocks are cut from this one, which counts as one of its blocks */
     struct slab *idle;
-    size_t idle_count, slab_count;
+    size_t idle_count, slab_count, slab_size;
     bool closed;
 };
 
 struct pool *csvjet_pool_new(void)
 {
     struct pool *pool = calloc(1, sizeof *pool);
-    if (pool)
+    if (pool) {
         pthread_mutex_init(&pool->lock, NULL);
+        pool->slab_size = SLAB_BYTES;
+    }
     return pool;
+}
+
+void csvjet_pool_limit_slabs(struct pool *pool, uint64_t size)
+{
+    pool->slab_size = (size_t)MAX(MIN(size, SLAB_BYTES) / HUGE_PAGE, 1) * HUGE_PAGE;
 }
 
 static struct slab *map_slab(struct pool *pool, size_t size)
@@ -70,7 +77,7 @@ static void drop_block(struct slab *slab)
     struct pool *pool = slab->pool;
     if (--slab->blocks)
         return;
-    if (pool->closed || slab->size != SLAB_BYTES) {
+    if (pool->closed || slab->size != pool->slab_size) {
         unmap_slab(slab);
         return;
     }
@@ -112,7 +119,7 @@ void csvjet_pool_close(struct pool *pool)
 
 static struct slab *slab_with_room(struct pool *pool, size_t size)
 {
-    if (size > SLAB_BYTES)
+    if (size > pool->slab_size)
         return map_slab(pool, (size + HUGE_PAGE - 1) & ~(size_t)(HUGE_PAGE - 1));
     struct slab *slab = pool->current;
     if (slab && slab->blocks == 1)
@@ -126,7 +133,7 @@ static struct slab *slab_with_room(struct pool *pool, size_t size)
         pool->idle = slab->next_idle;
         pool->idle_count--;
     } else {
-        slab = map_slab(pool, SLAB_BYTES);
+        slab = map_slab(pool, pool->slab_size);
     }
     if (slab)
         slab->blocks = 1;

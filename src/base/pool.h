@@ -28,6 +28,9 @@ struct block {
 struct pool *csvjet_pool_new(void);
 void csvjet_pool_close(struct pool *pool);
 
+/* Makes slabs no larger than this, or than a huge page. Call it before the pool is used. */
+void csvjet_pool_limit_slabs(struct pool *pool, uint64_t size);
+
 /* The contents are unspecified. `data` is NULL if memory ran out. */
 struct block csvjet_pool_take(struct pool *pool, size_t size);
 void csvjet_block_free(struct block *block);

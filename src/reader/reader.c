@@ -7,6 +7,7 @@
 
 #include "arrow/batch.h"
 #include "arrow/structs.h"
+#include "scheduler/budget.h"
 #include "scheduler/threads.h"
 
 const char *csvjet_version(void)
@@ -29,8 +30,12 @@ static int set_up(csvjet_reader *reader, const csvjet_options *options, csvjet_e
         load->progress_user = options->progress_user;
         load->context = csvjet_context_share(options->context);
     }
-    if (!load->context)
+    if (!load->context) {
         load->context = csvjet_context_new();
+        if (load->context && load->settings.memory_limit)
+            csvjet_pool_limit_slabs(load->context->pool,
+                                    memory_for_a_slab(load->settings.memory_limit));
+    }
     reader->report = csvjet_report_new();
     return load->context && reader->report ? 0 : fail_memory(error);
 }

@@ -1,5 +1,6 @@
 /* Chooses threads, backends and claim sizes from the size of the input, from where it is and where
  * the result must go, and from whether a device is open. */
+#include "scheduler/budget.h"
 #include "scheduler/lanes.h"
 #include "scheduler/threads.h"
 
@@ -93,6 +94,8 @@ struct policy csvjet_choose_policy(const struct load *load, const struct pass_go
                    : settings->threads ? settings->threads
                                        : csvjet_usable_cores();
     policy.lanes = (size_t)MIN(policy.lanes, MAX(most_lanes, 1));
+    if (settings->memory_limit)
+        policy.lanes = (size_t)MIN(policy.lanes, lanes_within(settings->memory_limit));
     policy.reason = choose_backend(load, goal, survey, &policy);
     bool is_resident =
         survey.is_on_device && (goal->destination == TO_DEVICE || goal->destination == TO_NOWHERE);
@@ -108,6 +111,9 @@ struct policy csvjet_choose_policy(const struct load *load, const struct pass_go
     uint64_t share = policy.lanes > 1 ? survey.size / (2 * policy.lanes) + 1 : survey.size;
     size_t largest = MIN(MAX(CPU_CLAIM, survey.fields * CLAIM_PER_FIELD), OPENCL_CLAIM);
     policy.cpu_claim = (size_t)MIN(MAX(share, SMALLEST_CPU_CLAIM), largest);
+    if (settings->memory_limit)
+        policy.cpu_claim =
+            (size_t)MIN(policy.cpu_claim, claim_within(settings->memory_limit, policy.lanes));
     largest = is_resident                                          ? RESIDENT_CLAIM
               : survey.is_pinned && goal->destination == TO_DEVICE ? PINNED_CLAIM
               : goal->destination == TO_TABLE || policy.lanes < 4  ? OPENCL_CLAIM
