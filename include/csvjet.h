@@ -249,6 +249,8 @@ CSVJET_API int csvjet_reader_open(csvjet_reader **reader, const char *path,
 CSVJET_API int csvjet_reader_new(csvjet_reader **reader, const csvjet_options *options,
                                  csvjet_error *error);
 
+/* Here and wherever else an input is named, fabric://HOST:PORT/NAME is a file that `csvjet serve`
+ * offers. The server is first contacted by the first read. */
 CSVJET_API int csvjet_reader_add_path(csvjet_reader *reader, const char *path, csvjet_error *error);
 
 /* Reads from the current position of `fd`, a file or a pipe, which stays the

@@ -17,6 +17,8 @@ enum {
     RESIDENT_CLAIM = 256 << 20,
     /* More lanes than these only queue for the link. */
     MOST_OPENCL_LANES = 16,
+    /* A lane stands still while it waits for a server, so up to this many cores get a second. */
+    MOST_SPARE_LANES = 16,
     /* Keeps the batches of a wide table from being a few rows each. */
     CLAIM_PER_FIELD = 1 << 10,
     /* Opening a GPU occupies its lanes for about half a second, so each must have several times
@@ -28,7 +30,7 @@ enum {
 struct survey {
     uint64_t size; /* UINT64_MAX if unknown */
     size_t fields;
-    bool is_on_device, is_pinned, is_sequential;
+    bool is_on_device, is_pinned, is_sequential, is_remote;
 };
 
 static struct survey survey_inputs(const struct load *load, const struct pass_goal *goal)
@@ -43,6 +45,7 @@ static struct survey survey_inputs(const struct load *load, const struct pass_go
         survey.is_on_device |= input->source.origin == FROM_DEVICE && input->source.is_direct;
         survey.is_pinned |= input->source.is_pinned;
         survey.is_sequential |= !input->source.is_direct;
+        survey.is_remote |= input->source.origin == FROM_SERVER && input->source.is_direct;
     }
     return survey;
 }
@@ -97,6 +100,11 @@ struct policy csvjet_choose_policy(const struct load *load, const struct pass_go
     if (settings->memory_limit)
         policy.lanes = (size_t)MIN(policy.lanes, lanes_within(settings->memory_limit));
     policy.reason = choose_backend(load, goal, survey, &policy);
+    if (survey.is_remote && !settings->threads && !settings->memory_limit &&
+        most_lanes > policy.lanes) {
+        size_t lanes = MIN(policy.lanes + MIN(policy.lanes, MOST_SPARE_LANES), MOST_THREADS);
+        policy.lanes = (size_t)MIN(lanes, most_lanes);
+    }
     bool is_resident =
         survey.is_on_device && (goal->destination == TO_DEVICE || goal->destination == TO_NOWHERE);
     if (policy.needs_opencl) {
