@@ -29,6 +29,7 @@ EXTRA_DIST += \
 	bench/harness/with_duckdb.py \
 	bench/harness/with_polars.py \
 	bench/harness/with_pyarrow.py \
+	bench/logs.py \
 	bench/parquet.py \
 	bench/queries.py \
 	bench/sort.py \

@@ -5,8 +5,8 @@
 #include "simd/scan_custom.h"
 #include "simd/scan_wide.h"
 #include "simd/shuffle_fixed.h"
+#include "simd/shuffle_log_times.h"
 #include "simd/shuffle_numbers.h"
-#include "simd/shuffle_times.h"
 #include "simd/utf8.h"
 
 const struct stages STAGES = {
@@ -21,7 +21,8 @@ const struct stages STAGES = {
                 [FAST_FLOAT] = convert_floats,
                 [FAST_DECIMAL] = convert_decimals,
                 [FAST_DATE] = convert_dates,
-                [FAST_TIMESTAMP] = convert_timestamps},
+                [FAST_TIMESTAMP] = convert_timestamps,
+                [FAST_LOG_TIME] = convert_log_times},
     .find_non_empty = find_non_empty,
     .pack_text = pack_text,
     .pack_fixed = pack_fixed,

@@ -27,6 +27,7 @@ libcore_la_SOURCES = \
 	simd/scan_wide.h \
 	simd/shuffle.h \
 	simd/shuffle_fixed.h \
+	simd/shuffle_log_times.h \
 	simd/shuffle_numbers.h \
 	simd/shuffle_text.h \
 	simd/shuffle_times.h \

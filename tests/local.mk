@@ -29,6 +29,7 @@ include tests/corpus/local.mk
 include tests/differential/local.mk
 include tests/fabric/local.mk
 include tests/library/local.mk
+include tests/logs/local.mk
 include tests/mock/local.mk
 include tests/parquet/local.mk
 include tests/python/local.mk

@@ -41,31 +41,26 @@ static bool is_like(const struct grammar *grammar, uint32_t a, uint32_t b)
     return grammar->next[a] == grammar->next[b] && grammar->actions[a] == grammar->actions[b];
 }
 
-static uint32_t count_unlike(const struct grammar *grammar, uint32_t byte)
-{
-    uint32_t count = 0;
-    for (uint32_t other = 0; other < NO_BYTE; other++)
-        count += !is_like(grammar, byte, other);
-    return count;
-}
-
 static void list_specials(struct grammar *grammar)
 {
-    /* If so few bytes are special, one of the first few is not. */
-    uint32_t ordinary = 0;
-    while (ordinary <= MOST_SPECIALS && count_unlike(grammar, ordinary) > MOST_SPECIALS)
-        ordinary++;
-    if (ordinary > MOST_SPECIALS)
-        return;
+    struct custom *custom = &grammar->custom;
+    const uint64_t ordinary = grammar->next[ORDINARY_BYTE];
+    bool skips = !grammar->actions[ORDINARY_BYTE];
     for (uint32_t state = 0; state < grammar->state_count; state++) {
-        const uint32_t next = for_state(grammar->next[ordinary], state);
-        if (for_state(grammar->next[ordinary], next) != next ||
-            for_state(grammar->actions[ordinary], next))
-            return;
+        const uint32_t next = for_state(ordinary, state);
+        skips &= for_state(ordinary, next) == next;
+        for (uint32_t byte = 0; byte < NO_BYTE; byte++)
+            custom->steps[byte][STATE_LIMIT + state] = custom->steps[byte][next];
     }
-    for (uint32_t byte = 0; byte < NO_BYTE; byte++)
-        if (!is_like(grammar, byte, ordinary))
-            grammar->custom.specials[grammar->custom.special_count++] = (uint8_t)byte;
+    for (uint32_t byte = 0; skips && byte < NO_BYTE; byte++) {
+        if (is_like(grammar, byte, ORDINARY_BYTE))
+            continue;
+        skips = byte < 0x80 && custom->special_count < MOST_SPECIALS;
+        if (skips)
+            custom->specials[custom->special_count++] = (uint8_t)byte;
+    }
+    if (!skips)
+        custom->special_count = 0;
 }
 
 void csvjet_rules_compile(const struct rule_book *book, struct grammar *grammar)

@@ -38,6 +38,9 @@ static uint8_t choose_fast_path(const struct rules *rules, const struct column *
         return FAST_NONE;
     if (column->families == NOT_DATE && !rules->formats[0][0] && !rules->formats[1][0])
         return type.id == TYPE_DATE ? FAST_DATE : FAST_TIMESTAMP;
+    if (type.id == TYPE_TIMESTAMP_TZ &&
+        strcmp((const char *)rules->formats[0], LOG_TIME_FORMAT) == 0)
+        return FAST_LOG_TIME;
     if (type.id == TYPE_DECIMAL)
         return type.scale <= EXACT_DIGITS ? FAST_DECIMAL : FAST_NONE;
     return is_integer_type(type.id) ? FAST_INTEGER

@@ -117,6 +117,8 @@ static inline uint32_t family_of(uint32_t id)
                                   : NOT_DATE;
 }
 
+#define LOG_TIME_FORMAT "%d/%b/%Y:%H:%M:%S %z"
+
 /* The common spelling that a device may convert without read_cell. */
 enum fast_path {
     FAST_NONE,
@@ -125,6 +127,7 @@ enum fast_path {
     FAST_DECIMAL,
     FAST_DATE,
     FAST_TIMESTAMP,
+    FAST_LOG_TIME, /* LOG_TIME_FORMAT, on the CPU only */
     FAST_TEXT,
     FAST_FIXED
 };

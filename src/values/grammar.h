@@ -31,6 +31,7 @@ enum action {
 enum {
     DELIMITER_LONGEST = 8,
     NO_BYTE = 256,
+    ORDINARY_BYTE = 0x80,
     STEP_ACTION_SHIFT = 4,
     MOST_SPECIALS = 12,
     NAMES_LINE_LONGEST = 32
@@ -51,11 +52,13 @@ struct dialect {
  * escape, and a delimiter of one byte, since that is what ends a field. */
 struct custom {
     /* By byte and state: the next state, with the first three bits of the action above it. An
-     * invalid record's end has all three. A byte shuffle by one of these finds the next. */
-    uint8_t steps[256][STATE_LIMIT] __attribute__((aligned(16)));
+     * invalid record's end has all three. The second half of each is for when ordinary bytes came
+     * between. */
+    uint8_t steps[256][2 * STATE_LIMIT] __attribute__((aligned(16)));
     uint32_t invalid_state;
     uint32_t cuts_characters; /* so valid text may give invalid values */
-    /* Two other bytes in succession do what the first does. With no such list, the count is 0. */
+    /* All but these few ASCII bytes are ordinary: they are kept, and a run of them does what one
+     * does. With no such list, the count is 0. */
     uint32_t special_count;
     uint8_t specials[MOST_SPECIALS];
     /* What starts a comment that names the columns, and the hash of the one in force, or 0. */

@@ -27,6 +27,7 @@ tests_library_suites_SOURCES = \
 	tests/library/fixture.h \
 	tests/library/fresh_process.c \
 	tests/library/fresh_process.h \
+	tests/library/grammars.c \
 	tests/library/guesses.c \
 	tests/library/hints.c \
 	tests/library/inference.c \
@@ -36,6 +37,7 @@ tests_library_suites_SOURCES = \
 	tests/library/limits.c \
 	tests/library/load.c \
 	tests/library/load.h \
+	tests/library/logs.c \
 	tests/library/machines.c \
 	tests/library/main.c \
 	tests/library/mock_gpu.c \

@@ -153,11 +153,14 @@ static void convert_typed(struct cpu_worker *cpu, size_t index, const struct spa
 
 static struct text_column text_column_at(const struct cpu_worker *cpu, size_t index, size_t data)
 {
+    const uint64_t sizes =
+        csvjet_deferred_sizes(cpu->plan, &cpu->plan->columns[index], cpu->run.check_utf8, 2);
+    const bool only_tokens_defer = !(sizes >> 63);
     return (struct text_column){.data = cpu->parsed->arena.data + data,
                                 .dialect = &cpu->plan->grammar.dialect,
                                 .sightings = cpu->run.sightings,
-                                .deferred_sizes = csvjet_deferred_sizes(
-                                    cpu->plan, &cpu->plan->columns[index], cpu->run.check_utf8, 2)};
+                                .deferred_sizes =
+                                    only_tokens_defer && has_null_byte(cpu->plan) ? 0 : sizes};
 }
 
 static void convert_fixed(struct cpu_worker *cpu, size_t index, const struct spans *spans)
@@ -205,6 +208,8 @@ static bool try_columns(struct cpu_worker *cpu)
         const struct column *column = &cpu->plan->columns[i];
         cpu->columns[i].findings = (struct findings){0};
         select_column(cpu, column->field, &selection);
+        if (has_null_byte(cpu->plan))
+            csvjet_cpu_empty_nulls(cpu->plan, &selection.spans);
         if (!is_verbatim_type(column->type.id))
             convert_typed(cpu, i, &selection.spans);
         else if (column->type.id == TYPE_FIXED)

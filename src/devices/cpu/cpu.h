@@ -100,6 +100,16 @@ bool csvjet_cpu_reserve_masks(struct cpu_worker *cpu);
  * belongs to a later run, and stays as it is. */
 void csvjet_cpu_strip_run(struct cpu_worker *cpu, size_t start, size_t finished, size_t indexed);
 
+/* Whether one byte is the only null token, as - is in logs. Most lines have several of those, so
+ * their spans are emptied before a column is converted, and none is left to read_cell. */
+static inline bool has_null_byte(const struct plan *plan)
+{
+    return plan->grammar.is_custom && plan->rules.token_sizes == 1 << 1 &&
+           plan->rules.token_bytes == 2;
+}
+
+void csvjet_cpu_empty_nulls(const struct plan *plan, const struct spans *spans);
+
 /* columns.c: appends the run to the batch, less any rows that it finds bad and flags. */
 void csvjet_cpu_convert_run(struct cpu_worker *cpu);
 

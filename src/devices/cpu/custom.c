@@ -37,3 +37,13 @@ void csvjet_cpu_strip_run(struct cpu_worker *cpu, size_t start, size_t finished,
     cpu->stages->relocate(&copy, padded, padded, cpu->field_count - indexed);
     cpu->stages->relocate(&copy, run->starts, run->value_starts, run->count);
 }
+
+void csvjet_cpu_empty_nulls(const struct plan *plan, const struct spans *spans)
+{
+    const struct spans in = *spans;
+    const uint8_t token = plan->rules.tokens[1];
+    for (size_t row = 0; row < in.count; row++) {
+        const uint32_t start = in.starts[row];
+        in.starts[row] = start + ((start + 1 == in.ends[row]) & (in.text[start] == token));
+    }
+}

@@ -1,0 +1,51 @@
+/* 10/Oct/2026:13:55:36 -0700, as web servers write it. Its parts are moved to where a timestamp has
+ * them, and read as one. */
+#include "simd/shuffle_times.h"
+
+/* The two digits of each month, or zeros. */
+INLINE words month_digits(words names)
+{
+    static const char months[] = "JanFebMarAprMayJunJulAugSepOctNovDec";
+    words digits = {0};
+#pragma GCC unroll 12
+    for (size_t month = 1; month <= 12; month++) {
+        const char *name = months + 3 * (month - 1);
+        digits |= (words)(names == WORD(name[0], name[1], name[2], 0, 0, 0, 0, 0)) &
+                  WORD('0' + month / 10, '0' + month % 10, 0, 0, 0, 0, 0, 0);
+    }
+    return digits;
+}
+
+INLINE struct lanes log_time_lanes(struct fields fields, void *context)
+{
+    const words date = fields.loaded[0], clock = fields.loaded[1], rest = fields.loaded[2];
+    words zone = gather(fields.text - 8, fields.ends) >> 16;
+    const words is_west = (words)((zone >> 8 & 0xff) == '-');
+    zone ^= WORD(' ', '+', '0', '0', '0', '0', 0, 0) ^ (is_west & ('+' ^ '-') << 8);
+    const words faults =
+        (fields.sizes ^ 26) | excess(zone, splat(WORD(0, 0, 1, 9, 5, 9, 0, 0))) |
+        ((date & WORD(0, 0, 255, 0, 0, 0, 255, 0)) ^ WORD(0, 0, '/', 0, 0, 0, '/', 0)) |
+        ((clock >> 24 & 0xff) ^ ':');
+    const words parts = weigh_quads(weigh_pairs(zone >> 16, splat(WORD(10, 1, 10, 1, 0, 0, 0, 0))),
+                                    splat(WORD(60, 0, 1, 0, 0, 0, 0, 0)));
+    const words offset = multiply_low(parts, splat(60000000));
+
+    fields.sizes = splat(19);
+    fields.loaded[0] = date >> 56 | (clock & 0xffffff) << 8 |
+                       month_digits(date >> 24 & 0xffffff) << 40 | WORD(0, 0, 0, 0, '-', 0, 0, '-');
+    fields.loaded[1] = (date & 0xffff) | ' ' << 16 | clock >> 32 << 24 | rest << 56;
+    fields.loaded[2] = rest >> 8;
+    const struct lanes local = timestamp_lanes(fields, &(struct type){.id = TYPE_TIMESTAMP});
+    const words ticks = local.values + ((offset ^ ~is_west) - ~is_west);
+    const struct type *type = context;
+    return (struct lanes){.values = type->modifiers & IN_NANOSECONDS ? ticks * 1000 : ticks,
+                          faults | local.faults};
+}
+
+static uint32_t convert_log_times(const struct column *column, const struct spans *spans,
+                                  const struct converted *out)
+{
+    struct type type = column->type;
+    convert_all(spans, out, (struct conversion){log_time_lanes, 8, 3, false}, &type);
+    return 0;
+}
