@@ -10,8 +10,7 @@ enum {
     /* A wide table's batches need this many rows to outweigh the cost of each column. */
     FEWEST_ROWS = 256,
     /* Enough to keep the memory busy, and few enough to stay in L1. */
-    LINES_FETCHED_AHEAD = 48,
-    CACHE_LINE = 64
+    LINES_FETCHED_AHEAD = 48
 };
 
 struct page_maker {
@@ -32,6 +31,7 @@ int csvjet_outlet_init(struct outlet *outlet, const struct row_layout *layout, s
     const size_t largest = MAX(LARGEST_PAGE, MIN(FEWEST_ROWS * layout->fixed_size, 64 << 20));
     *outlet = (struct outlet){.layout = layout,
                               .crew = crew,
+                              .memory = memory,
                               .page_size = MAX(MIN(memory / 2 / count, largest), SMALLEST_PAGE),
                               .makers = calloc(count, sizeof *outlet->makers)};
     outlet->maker_count = outlet->makers ? count : 0;
@@ -50,6 +50,10 @@ void csvjet_outlet_free(struct outlet *outlet)
 
 void csvjet_outlet_open(struct outlet *outlet, struct run *run)
 {
+    /* A page grows to hold any row, so long rows leave room for fewer. That lasts into the merge. */
+    while (outlet->maker_count > 1 && 2 * outlet->maker_count * run->longest_row > outlet->memory)
+        csvjet_region_free(&outlet->makers[--outlet->maker_count].page.memory);
+    outlet->oldest = 0;
     outlet->next = outlet->end = run->entries.data;
     if (!run->count)
         return;

@@ -8,7 +8,7 @@
 struct outlet {
     const struct row_layout *layout;
     struct crew *crew;
-    size_t page_size;
+    size_t memory, page_size;
     struct pool *pool; /* for batches; NULL to make only pages */
 
     /* Rows come from a merge, or else from these entries. */

@@ -1,6 +1,10 @@
 /* From columns to rows, a tile at a time. */
 #include "sort/rows.h"
 
+enum {
+    MOST_FETCHED = 64 << 10
+};
+
 /* The rows of a tile that are wanted. */
 struct tile {
     size_t count;
@@ -101,6 +105,9 @@ static int place_rows(struct tile *tile, struct packing *packing, const struct t
     uint8_t *row = csvjet_store_take(packing->store, total);
     if (!row)
         return fail_memory(error);
+    /* Otherwise the scattered writes of each column would wait for their lines one by one. */
+    for (size_t at = 0; at < MIN(total, MOST_FETCHED); at += CACHE_LINE)
+        __builtin_prefetch(row + at, 1, 2);
     const size_t count = tile->count, fixed_size = packing->layout->fixed_size;
     struct entry *entries = packing->entries + packing->count;
     size_t longest_key = packing->longest_key;

@@ -25,8 +25,8 @@ static void insert_each(const struct entry *from, struct entry *to, size_t count
     }
 }
 
-/* Sorts `from` by words into `to`, which is `from` or `other`. A pass settles at least five bits,
- * which bounds the recursion. */
+/* Sorts `from` by words into `to`, which is `from` or `other`. All the digits of a word have at
+ * most 48 KiB of counters together, which bounds the stack. */
 static void sort_words(struct entry *from, struct entry *other, struct entry *to, size_t count)
 {
     const uint64_t differences =
@@ -37,8 +37,8 @@ static void sort_words(struct entry *from, struct entry *other, struct entry *to
     }
     const unsigned count_bits = 64 - (unsigned)__builtin_clzll(count);
     const struct digit digit = leading_digit(differences, MIN(count_bits, MOST_DIGIT_BITS));
-    uint32_t ends[MOST_BUCKETS];
-    memset(ends, 0, (digit.mask + 1) * sizeof *ends);
+    uint32_t ends[digit.mask + 1];
+    memset(ends, 0, sizeof ends);
     for (size_t i = 0; i < count; i++)
         ends[digit_of(from[i].word, digit)]++;
     for (uint32_t bucket = 0, start = 0; bucket <= digit.mask; bucket++) {

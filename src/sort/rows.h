@@ -13,6 +13,7 @@
 #include "sort/store.h"
 
 enum {
+    CACHE_LINE = 64,
     ROW_HEADER = 8,
     /* Rows are converted a column at a time, and this many stay in L1 meanwhile. */
     TILE_ROWS = 128,

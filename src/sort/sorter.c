@@ -15,8 +15,8 @@ enum {
 
 struct sorter {
     struct load *load;
-    uint64_t limit;
-    bool is_reading;
+    uint64_t limit, rows_given;
+    bool is_reading, is_finished;
     struct row_layout layout;
     struct run run;
     struct spill spill;
@@ -53,15 +53,21 @@ int csvjet_sorter_new(struct sorter **out, const struct sort_goal *goal, csvjet_
     return status;
 }
 
-void csvjet_sorter_free(struct sorter *sorter)
+/* Comes as the rows end, since a reader may stay open long after that, and its process may fork. */
+static void finish(struct sorter *sorter)
 {
-    if (!sorter)
-        return;
     csvjet_crew_stop(&sorter->crew);
     csvjet_outlet_free(&sorter->outlet);
     csvjet_spill_free(&sorter->spill);
     csvjet_run_free(&sorter->run);
     csvjet_row_layout_free(&sorter->layout);
+    sorter->is_finished = true;
+}
+
+void csvjet_sorter_free(struct sorter *sorter)
+{
+    if (sorter && !sorter->is_finished)
+        finish(sorter);
     free(sorter);
 }
 
@@ -141,7 +147,13 @@ int csvjet_sorter_next(struct sorter *sorter, struct ArrowArray *batch, csvjet_e
 {
     const struct page *page;
     batch->release = NULL;
+    if (sorter->is_finished)
+        return 0;
     if (!sorter->is_reading)
         TRY(begin_reading(sorter, error));
-    return csvjet_outlet_next(&sorter->outlet, &page, batch, error);
+    TRY(csvjet_outlet_next(&sorter->outlet, &page, batch, error));
+    sorter->rows_given += page ? page->rows : 0;
+    if (!page || sorter->rows_given == sorter->limit)
+        finish(sorter);
+    return 0;
 }

@@ -28,10 +28,9 @@ struct format {
     size_t key_size, value_size;
 };
 
-/* Each pair of sizes is a program to build, so the types share two. */
-static const struct format formats[] = {{CSVJET_KEY_UINT64, 8, 4},  {CSVJET_KEY_INT64, 8, 4},
-                                        {CSVJET_KEY_FLOAT64, 8, 4}, {CSVJET_KEY_UINT32, 4, 8},
-                                        {CSVJET_KEY_INT32, 4, 8},   {CSVJET_KEY_FLOAT32, 4, 8}};
+/* pocl takes seconds to build the program for each pair of sizes. So `make check` sorts 64-bit keys
+ * on a device with no values, as the sorter does. */
+static size_t values_of_wide_keys = 4;
 
 union item {
     uint64_t u64;
@@ -97,18 +96,23 @@ static const char *fault_in_sorting(const csvjet_options *options, struct format
     memcpy(original, keys, size * count);
     if (csvjet_sort_pairs(keys, format.type, values, format.value_size, count, options, &error))
         return error.message;
+    uint64_t balance = 0;
     for (size_t i = 0; i < count; i++) {
         const union item key = item_at(keys, size, i),
                          value = item_at(values, format.value_size, i);
         if (i && !in_order(format.type, item_at(keys, size, i - 1), key))
             return "the keys are out of order";
+        balance += random_bits(&(struct rng){key.u64}) -
+                   random_bits(&(struct rng){item_at(original, size, i).u64});
+        if (!format.value_size)
+            continue;
         if (value.u32 >= count || is_seen[value.u32]++ ||
             (format.value_size == 8 && value.u64 >> 32 != value.u32))
             return "a value is lost";
         if (item_at(original, size, value.u32).u64 != key.u64)
             return "a value has another's key";
     }
-    return NULL;
+    return balance ? "a key is lost" : NULL;
 }
 
 /* Each shape gets both key sizes, and the types take turns. */
@@ -119,7 +123,9 @@ static bool sorts_every_shape(const csvjet_options *options, size_t count)
     const char *fault = memory ? NULL : "out of memory";
     turn++;
     for (size_t i = 0; !fault && i < 2 * SHAPES; i++) {
-        const struct format format = formats[i % 2 * 3 + (i / 2 + turn) % 3];
+        const struct format narrow = {CSVJET_KEY_UINT32 + (i / 2 + turn) % 3, 4, 8},
+                            wide = {CSVJET_KEY_UINT64 + narrow.type, 8, values_of_wide_keys},
+                            format = i % 2 ? wide : narrow;
         fault = fault_in_sorting(options, format, (enum shape)(i / 2), count, memory);
         if (fault)
             printf("%zu keys of type %d and shape %zu: %s\n", count, format.type, i / 2, fault);
@@ -152,6 +158,7 @@ static bool sorts_on_each_backend(csvjet_options *options, csvjet_context *conte
         return false;
     if (!tests_opencl(context))
         return true;
+    values_of_wide_keys = 0;
     /* An odd and an even number of merges, the latter with runs that cross a thread's slice. */
     return set(options, "backend", "opencl") && sorts_every_count(options) &&
            set(options, "chunk-size", "60000") && sorts_every_shape(options, 9001) &&

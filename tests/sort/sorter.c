@@ -59,6 +59,15 @@ static void check_rows(struct sorter *sorter, const struct test_table *table,
     free(order);
 }
 
+static void check_cancelling(struct sorter *sorter, struct load *load)
+{
+    struct ArrowArray batch;
+    atomic_store(&load->cancelled, true);
+    require(csvjet_sorter_next(sorter, &batch, &error) == CSVJET_ERROR_CANCELLED && !batch.release,
+            "cancelling");
+    atomic_store(&load->cancelled, false);
+}
+
 static void run_case(struct load *load, uint64_t seed, bool has_opencl)
 {
     seed_numbers(seed);
@@ -85,7 +94,10 @@ static void run_case(struct load *load, uint64_t seed, bool has_opencl)
     struct sorter *sorter;
     require(!csvjet_sorter_new(&sorter, &goal, &error), error.message);
     add_rows(sorter, &table);
-    check_rows(sorter, &table, &goal);
+    if (seed % 25 == 7)
+        check_cancelling(sorter, load);
+    else
+        check_rows(sorter, &table, &goal);
     csvjet_sorter_free(sorter);
     free_table(&table);
 }
