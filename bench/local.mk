@@ -31,9 +31,11 @@ EXTRA_DIST += \
 	bench/harness/with_pyarrow.py \
 	bench/logs.py \
 	bench/parquet.py \
+	bench/python_read.py \
 	bench/queries.py \
 	bench/sort.py \
-	bench/timeline.py
+	bench/timeline.py \
+	bench/to_torch.py
 
 if WITH_OPENCL
 noinst_PROGRAMS += bench/device bench/link

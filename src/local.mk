@@ -163,7 +163,6 @@ libcore_la_SOURCES = \
 	src/ranges/summary.c \
 	src/ranges/summary.h \
 	src/ranges/worker.c \
-	src/reader/csvjet_cuda.h \
 	src/reader/cuda_table.c \
 	src/reader/inputs.c \
 	src/reader/job.c \

@@ -44,7 +44,9 @@ def _link_sources(folder: Path) -> Path:
     configure refuses a source folder that is configured already or has a space in its path, and
     make would take that folder's objects for its own.
     """
-    products = re.compile(r".*\.(o|lo|la|inc)|\..*|config\.(status|h)|stamp-h1|Makefile|libtool")
+    products = re.compile(
+        r".*\.(o|lo|la|inc)|\.dirstamp|config\.(status|h)|stamp-h1|Makefile|libtool"
+    )
     for parent, folders, files in os.walk(TOP):
         folders[:] = [
             name
@@ -120,9 +122,8 @@ def build_wheel(
 ) -> str:
     with tempfile.TemporaryDirectory() as folder:
         build = _configure(Path(folder).resolve(), config_settings)
-        _make(build, "python")
         # pip cannot say where it will put the command, so that holds the library too.
-        _make(build, "csvjet", "libcsvjet_la_LDFLAGS=-static")
+        _make(build, "python", "libcsvjet_la_LDFLAGS=-static")
         return pack_wheel(build / "src/python/site/csvjet", build / "csvjet", wheel_directory)
 
 

@@ -14,7 +14,7 @@ src_python_libcsvjet_python_la_LDFLAGS = $(AM_LDFLAGS) -module -shared -avoid-ve
 python_site = src/python/site
 
 .PHONY: python python-site clean-python
-python: $(BUILT_SOURCES)
+python: all
 	@$(MAKE) $(AM_MAKEFLAGS) python-site
 
 python-site: src/python/libcsvjet-python.la

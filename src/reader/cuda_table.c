@@ -6,6 +6,8 @@
 static int aim_at(csvjet_reader *reader, int device, struct bridge *bridge, csvjet_error *error)
 {
     struct settings *settings = &reader->load.settings;
+    if (reader->stage > STAGE_TYPED || reader->has_stream)
+        return fail_usage(error, "the reader is used up");
     TRY(csvjet_cuda_bridge(reader->load.context->opencl, device, bridge, error));
     const uint64_t chosen = (uint64_t)1 << bridge->opencl_number;
     if (settings->devices && !(settings->devices & chosen))
@@ -22,8 +24,7 @@ int csvjet_reader_cuda_table(csvjet_reader *reader, int device, struct ArrowSche
     if (!reader || !schema || !table)
         return fail_usage(error, "a reader or a place for the result is missing");
     struct bridge bridge = {0};
-    /* Otherwise the next call fails, and says why. */
-    if (reader->stage <= STAGE_TYPED && !reader->has_stream && !reader->error.code)
+    if (!reader->error.code) /* which the load repeats */
         TRY(aim_at(reader, device, &bridge, error));
     struct ArrowArrayStream batches;
     TRY(csvjet_reader_table(reader, &batches, error));

@@ -18,6 +18,7 @@ tests_library_suites_SOURCES = \
 	tests/library/by_ranges.h \
 	tests/library/compression.c \
 	tests/library/concurrency.c \
+	tests/library/cuda.c \
 	tests/library/detection.c \
 	tests/library/encodings.c \
 	tests/library/example.c \

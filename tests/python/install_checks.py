@@ -1,7 +1,7 @@
 """Installs the last commit as users do. Each test compiles the library, so `make check` leaves
 them out. CSVJET_PYTHONS may list more interpreters, separated by colons, to try the wheel in:
 
-    python3 -m pytest tests/python/install_checks.py
+    python3 -m pytest --noconftest tests/python/install_checks.py
 """
 
 import os

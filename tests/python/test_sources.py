@@ -2,6 +2,8 @@ import gzip
 import io
 import mmap
 import os
+import re
+import subprocess
 import threading
 
 import pytest
@@ -79,6 +81,22 @@ def test_an_fsspec_file():
         file.write(TEXT)
     with fsspec.open("memory://data.csv") as file:
         assert csvjet.read_csv(file).to_pydict() == VALUES
+
+
+def test_a_fabric_url(write, tmp_path):
+    write("data.csv", TEXT)
+    if "CSVJET" not in os.environ:
+        pytest.skip("CSVJET does not name the command")
+    command = [os.environ["CSVJET"], "serve", tmp_path, "--listen", "127.0.0.1:0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as server:
+        try:
+            greeting = server.stdout.readline().decode()
+            url = re.search(r"fabric://127\.0\.0\.1:\d+", greeting)
+            if not url:
+                pytest.skip(f"there is no server: {greeting}")
+            assert csvjet.read_csv(f"{url[0]}/data.csv").to_pydict() == VALUES
+        finally:
+            server.terminate()
 
 
 @pytest.mark.parametrize("kind", ["binary", "text", "BytesIO", "pipe"])

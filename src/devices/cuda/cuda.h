@@ -3,7 +3,6 @@
 #define CSVJET_DEVICES_CUDA_H
 
 #include "devices/opencl/opencl.h"
-#include "reader/csvjet_cuda.h"
 
 /* One GPU, under both its names. */
 struct bridge {

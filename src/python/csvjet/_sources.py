@@ -68,6 +68,8 @@ def expand(pattern: str | os.PathLike[str]) -> list[str]:
     path = os.fsdecode(pattern)
     if "\0" in path:
         raise UsageError(f"{path[:200]!r}: a path cannot hold a NUL character")
+    if path.startswith("fabric://"):  # the library's own remote input
+        return [path]
     if not os.path.lexists(path):
         path = os.path.expanduser(path)
     try:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from ctypes import byref, c_char_p, c_int, c_int64, c_size_t, c_uint64, c_void_p
@@ -224,12 +225,12 @@ class Report:
         return f"csvjet.Report({', '.join(shown)})"
 
 
-class Reported:
+class Reported(ABC):
     """Shortcuts into `report`."""
 
     @property
-    def report(self) -> Report:
-        raise NotImplementedError
+    @abstractmethod
+    def report(self) -> Report: ...
 
     @property
     def notices(self) -> list[str]:
