@@ -6,7 +6,7 @@ build=${1:-.}
 status=0
 
 git ls-files -z '*.c' '*.h' | xargs -0 clang-format-14 --dry-run --Werror || status=1
-for kernel in cl/*.cl; do
+for kernel in $(git ls-files "*.cl"); do
     clang-format-14 --dry-run --Werror --assume-filename="$kernel.c" <"$kernel" || status=1
 done
 
