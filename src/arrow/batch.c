@@ -3,13 +3,13 @@
 #include <string.h>
 
 #include "arrow/structs.h"
+#include "arrow/views.h"
 #include "options/type_names.h"
 
 enum {
     VALIDITY,
     VALUES,
-    DATA,
-    DATA_SIZES /* of a string view */
+    DATA
 };
 
 static bool is_null(const struct ArrowArray *child, size_t row)
@@ -91,34 +91,6 @@ static int fill_nulls(struct ArrowArray *child, const struct plan *plan,
     return 0;
 }
 
-static int make_views(struct ArrowArray *child, csvjet_error *error)
-{
-    struct view {
-        int32_t size;
-        uint8_t prefix[4];
-        int32_t buffer, offset; /* or the rest of a value that fits here */
-    };
-    const size_t rows = (size_t)child->length,
-                 longest_inline = sizeof(struct view) - sizeof(int32_t);
-    const int32_t *offsets = child->buffers[VALUES];
-    const uint8_t *data = child->buffers[DATA];
-    struct view *views = csvjet_array_allocate(child, (rows + 1) * sizeof *views);
-    if (!views)
-        return fail_memory(error);
-    for (size_t row = 0; row < rows; row++) {
-        size_t size = (size_t)(offsets[row + 1] - offsets[row]);
-        views[row] = (struct view){.size = (int32_t)size,
-                                   .offset = size > longest_inline ? offsets[row] : 0};
-        memcpy((uint8_t *)&views[row] + sizeof(int32_t), data + offsets[row],
-               size > longest_inline ? sizeof views->prefix : size);
-    }
-    const int64_t data_size = offsets[rows];
-    child->buffers[VALUES] = views;
-    child->buffers[DATA_SIZES] = memcpy(views + rows, &data_size, sizeof data_size);
-    child->n_buffers = DATA_SIZES + 1;
-    return 0;
-}
-
 static int finish_child(struct ArrowArray *child, const struct plan *plan,
                         const struct schema_column *column, csvjet_error *error)
 {
@@ -127,7 +99,7 @@ static int finish_child(struct ArrowArray *child, const struct plan *plan,
         TRY(make_nulls(child, column->type, error));
     csvjet_array_count_nulls(child);
     TRY(fill_nulls(child, plan, column, error));
-    return column->type.id == TYPE_STRING_VIEW ? make_views(child, error) : 0;
+    return column->type.id == TYPE_STRING_VIEW ? csvjet_make_views(child, error) : 0;
 }
 
 bool csvjet_batch_is_final(const struct plan *plan)

@@ -131,7 +131,8 @@ static int read_header_rows(struct header_reader *reader, csvjet_error *error)
 static int make_names_distinct(struct header_reader *reader, csvjet_error *error)
 {
     struct names written = {0}, *names = &reader->input->names;
-    size_t *suffixes = calloc(reader->count + 1, sizeof *suffixes); /* the last tried, by name */
+    size_t *suffixes =
+        calloc(MAX(reader->count, 1), sizeof *suffixes); /* the last tried, by name */
     struct text name = {0};
     bool failed = !suffixes;
     for (size_t i = 0; !failed && i < reader->count; i++)

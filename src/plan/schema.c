@@ -21,16 +21,8 @@ static int find_column(const struct names *all, const char *key, const char *nam
                    : fail_usage(error, "%s: no column %s; they go from #1 to #%zu", key, name,
                                 all->count);
     }
-    size_t nearest = 0, least = SIZE_MAX;
-    for (size_t i = 0; i < all->count; i++) {
-        size_t distance = csvjet_edit_distance(name, all->items[i]);
-        if (distance < least) {
-            least = distance;
-            nearest = i;
-        }
-    }
     return fail_usage(error, "%s: no column is named \"%s\"; the nearest is \"%s\"", key, name,
-                      all->items[nearest]);
+                      csvjet_nearest_name(all, name));
 }
 
 static int pick_names(struct names *picked, const struct names *all,

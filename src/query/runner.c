@@ -43,7 +43,7 @@ static bool make_vectors(struct runner *runner)
         inputs += step->input_of_node[i] != NO_NODE;
     }
     runner->block_rows = csvjet_block_rows(needed);
-    runner->of_node = calloc(query->node_count, sizeof *runner->of_node);
+    runner->of_node = calloc(query->node_count + 1, sizeof *runner->of_node);
     runner->outputs = calloc(step->layout.count + 1, sizeof *runner->outputs);
     runner->inputs =
         calloc(step == query->steps ? inputs : step[-1].layout.count + 1, sizeof *runner->inputs);
@@ -224,7 +224,8 @@ int csvjet_runner_adopt(struct runner *runner, const struct vectors *computed,
     for (size_t first = 0; has_memory && first < computed->rows; first += MOST_BLOCK_ROWS) {
         for (size_t i = 0; i < computed->count; i++)
             block[i] = vector_from(computed, i, first);
-        has_memory = keep_outputs(runner, block, MIN(MOST_BLOCK_ROWS, computed->rows - first));
+        has_memory =
+            csvjet_groups_add(&runner->made, block, MIN(MOST_BLOCK_ROWS, computed->rows - first));
     }
     free(block);
     return has_memory ? export_all(runner, &runner->made.table, answer, error) : fail_memory(error);

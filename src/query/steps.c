@@ -155,7 +155,7 @@ static int lay_out_steps(struct binder *binder, uint32_t filter, uint32_t positi
         TRY(begin_step(binder, &syntax->select, false));
     TRY(add_sort_keys(binder));
 
-    uint32_t *obstacles = calloc(query->node_count, sizeof *obstacles);
+    uint32_t *obstacles = calloc(query->node_count + (size_t)1, sizeof *obstacles);
     int status = obstacles ? 0 : fail_memory(binder->error);
     for (size_t i = 0; !status && i < query->step_count; i++)
         status = finish_step(binder, &query->steps[i], obstacles);

@@ -50,7 +50,8 @@ void csvjet_outlet_free(struct outlet *outlet)
 
 void csvjet_outlet_open(struct outlet *outlet, struct run *run)
 {
-    /* A page grows to hold any row, so long rows leave room for fewer. That lasts into the merge. */
+    /* A page grows to hold any row, so long rows leave room for fewer. That lasts into the merge.
+     */
     while (outlet->maker_count > 1 && 2 * outlet->maker_count * run->longest_row > outlet->memory)
         csvjet_region_free(&outlet->makers[--outlet->maker_count].page.memory);
     outlet->oldest = 0;

@@ -44,7 +44,7 @@ static inline void set_item(void *items, size_t size, size_t index, uint64_t ite
 
 static inline uint64_t ordered_key(const struct pairs *pairs, size_t index)
 {
-    return to_ordered(get_item(pairs->keys, pairs->key_size, index), 8 * (uint32_t)pairs->key_size,
+    return to_ordered(get_item(pairs->keys, pairs->key_size, index), pairs->key_size == 8 ? 64 : 32,
                       pairs->kind);
 }
 

@@ -119,7 +119,7 @@ static int open_merge(struct merge **out, const struct spill *spill, size_t firs
     for (size_t i = 0; i < count; i++)
         least += least_buffer(spill->runs[first + i]);
     const size_t extra =
-        MIN((goal.memory - MIN(least, goal.memory)) / count, LARGEST_READ - SMALLEST_READ);
+        MIN((goal.memory - MIN(least, goal.memory)) / MAX(count, 1), LARGEST_READ - SMALLEST_READ);
     if (!csvjet_region_reserve(&merge->buffers, least + count * extra + OVERRUN))
         return fail_memory(error);
     uint8_t *buffer = merge->buffers.data;
@@ -194,8 +194,9 @@ static int lengthen_runs(struct spill *spill, struct merge_goal goal, struct cre
             status = merge_into_run(&longer, merge, crew, error);
         csvjet_merge_free(merge);
     }
-    csvjet_spill_free(spill);
+    struct spill shorter = *spill;
     *spill = longer;
+    csvjet_spill_free(&shorter);
     return status;
 }
 

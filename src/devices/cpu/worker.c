@@ -2,10 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#ifdef __x86_64__
-#include <xmmintrin.h>
-#endif
-
+#include "base/float_mode.h"
 #include "devices/cpu/cpu.h"
 
 enum {
@@ -145,22 +142,9 @@ static void parse_text(struct cpu_worker *cpu)
     parsed->line_ends = scan.line_ends;
 }
 
-/* The host may have changed the rounding mode, or turned on floating-point traps. */
-static unsigned swap_float_mode(unsigned mode)
-{
-#ifdef __x86_64__
-    unsigned previous = _mm_getcsr();
-    _mm_setcsr(mode);
-    return previous;
-#else
-    return mode;
-#endif
-}
-
 static int parse(struct worker *worker, const struct plan *plan, const uint8_t *text, size_t size,
                  struct parsed *parsed, csvjet_error *error)
 {
-    const unsigned nearest_without_traps = 0x1f80;
     struct cpu_worker *cpu = (struct cpu_worker *)worker;
     if (!csvjet_grow(&cpu->columns, &cpu->column_capacity, plan->column_count + 1,
                      sizeof *cpu->columns))
@@ -177,7 +161,7 @@ static int parse(struct worker *worker, const struct plan *plan, const uint8_t *
     cpu->indexed = cpu->field_count = cpu->record_count = cpu->row_capacity = 0;
     cpu->out_of_memory = plan->grammar.is_custom && !csvjet_cpu_reserve_masks(cpu);
 
-    unsigned host_mode = swap_float_mode(nearest_without_traps);
+    unsigned host_mode = swap_float_mode(NEAREST_WITHOUT_TRAPS);
     parse_text(cpu);
     if (!cpu->out_of_memory)
         csvjet_cpu_remember_sizes(cpu);
