@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "options/type_names.h"
+#include "query/tokens.h"
 #include "reader/reader.h"
 #include "sources/encoding.h"
 
@@ -61,6 +62,21 @@ static void add_list(struct text *out, const struct list *list)
     }
 }
 
+static bool is_sql(enum key key)
+{
+    const char *kind = csvjet_key_info(key)->value;
+    return kind && strcmp(kind, "SQL") == 0;
+}
+
+/* SQL has no escapes. It fits one line once its comments and line ends have become spaces. */
+static void add_sql(struct text *out, const char *sql)
+{
+    for (struct token token; (token = csvjet_next_token(sql)).kind != TOKEN_END; sql = token.end) {
+        csvjet_text_add(out, out->size && token.start != sql ? " " : "");
+        csvjet_text_append(out, token.start, (size_t)(token.end - token.start));
+    }
+}
+
 /* Spells the user's own value again, so that it is one printable line. */
 static void add_given(struct text *out, enum key key, const char *given)
 {
@@ -71,6 +87,8 @@ static void add_given(struct text *out, enum key key, const char *given)
                               given, NULL) != 0;
         add_list(out, &list);
         csvjet_list_free(&list);
+    } else if (is_sql(key)) {
+        add_sql(out, given);
     } else if (key == KEY_GRAMMAR && !strpbrk(given, "\r\n")) {
         csvjet_text_add(out, given); /* a path has no escapes */
     } else {
@@ -121,13 +139,20 @@ static bool add_value(struct text *out, enum key key, const csvjet_reader *reade
 int csvjet_describe_job(const csvjet_reader *reader, struct text *job, csvjet_error *error)
 {
     struct text value = {0};
-    for (enum key key = 0; key < KEY_COUNT; key++) {
+    int status = 0;
+    for (enum key key = 0; !status && key < KEY_COUNT; key++) {
+        const char *name = csvjet_key_info(key)->key;
         value.size = 0;
         csvjet_text_add(&value, "");
-        if (add_value(&value, key, reader))
-            csvjet_text_printf(job, "%s = %s\n", csvjet_key_info(key)->key, text_string(&value));
+        if (!add_value(&value, key, reader))
+            continue;
+        if (strpbrk(text_string(&value), "\r\n"))
+            status = fail_usage(error, "%s: a job file cannot hold a line end in quotes", name);
+        else
+            csvjet_text_printf(job, "%s = %s\n", name, text_string(&value));
     }
-    bool failed = value.failed || job->failed;
+    if (!status && (value.failed || job->failed))
+        status = fail_memory(error);
     csvjet_text_free(&value);
-    return failed ? fail_memory(error) : 0;
+    return status;
 }

@@ -81,6 +81,17 @@ test_schema_round_trip() {
     is_empty err
 }
 
+test_schema_keeps_a_query() {
+    printf '%s\n' 'unit price,path' '1,a\t' '2,b' '3,a\t' >in.csv
+    condition=$(printf '%s\n' "path = 'a\\t' -- not a tab" 'and "unit price" > 1')
+    csvjet 0 schema --select '"unit price"' --where "$condition" in.csv
+    mv out job
+    csvjet 0 convert --job job in.csv
+    holds out '"unit price"' 3
+    csvjet 2 schema --where "$(printf "path = 'a\\nb'")" in.csv
+    has err 'line end'
+}
+
 test_schema_honours_infer_rows() {
     { rows 50 && echo 0.5,late; } >in.csv
     csvjet 0 schema in.csv
