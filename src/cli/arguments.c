@@ -11,6 +11,9 @@ static const struct flag flags[FLAG_COUNT] = {
     [FLAG_ROWS] = {"-n", NULL, "N", "Show N rows, not 10; the same as --limit."},
     [FLAG_OUTPUT] = {"-o", "--output", "OUT", "Write to OUT, not to standard output."},
     [FLAG_TO] = {NULL, "--to", "FORMAT", "Write FORMAT, whatever the extension of OUT."},
+    [FLAG_ESCAPE_FORMULAS] = {NULL, "--escape-formulas", NULL,
+                              "In CSV, put ' before text that a spreadsheet would run as a "
+                              "formula."},
     [FLAG_LISTEN] = {NULL, "--listen", "HOST:PORT",
                      "Listen there. The default is 127.0.0.1:0, and port 0 is any free one."},
     [FLAG_PROVIDER] = {NULL, "--provider", "NAME",
@@ -101,8 +104,10 @@ static enum status parse_flag(struct parser *parser, enum flag_id id, struct opt
                            option->name, parser->command->name);
     if (flags[id].value && take_value(parser, option) != STATUS_OK)
         return STATUS_USAGE;
+    if (!flags[id].value && option->value)
+        return usage_error("%s takes no value", option->name);
 
-    request->flag_values[id] = option->value;
+    request->flag_values[id] = flags[id].value ? option->value : "";
     if (id == FLAG_ROWS)
         return add_setting(parser, "limit", option->value);
     if (id == FLAG_OUTPUT)

@@ -17,6 +17,7 @@ enum flag_id {
     FLAG_ROWS,
     FLAG_OUTPUT,
     FLAG_TO,
+    FLAG_ESCAPE_FORMULAS,
     FLAG_LISTEN,
     FLAG_PROVIDER,
     FLAG_MAX_CONNECTIONS,
@@ -38,7 +39,7 @@ struct request {
     size_t input_count;
     const char *output;                  /* from -o, or NULL */
     const char *format;                  /* from --to, or NULL */
-    const char *flag_values[FLAG_COUNT]; /* the last given for each, or NULL */
+    const char *flag_values[FLAG_COUNT]; /* the last given for each, or NULL; "" for a switch */
     bool wants_help;
 };
 

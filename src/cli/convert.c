@@ -8,7 +8,8 @@
 #include "sinks/output.h"
 
 /* Returns the sink's errno value, or 0. A failed read is left in `load`. */
-static int write_table(struct load *load, const struct sink_format *format, int fd)
+static int write_table(struct load *load, const struct sink_format *format, int fd,
+                       bool escape_formulas)
 {
     struct ArrowSchema schema;
     struct sink *sink;
@@ -17,14 +18,16 @@ static int write_table(struct load *load, const struct sink_format *format, int 
         return 0;
     load_say_notices(load);
 
-    int error = sink_open(&sink, format, fd, &schema, csvjet_reader_threads(load->reader));
+    const struct sink_options options = {csvjet_reader_threads(load->reader), escape_formulas};
+    int error = sink_open(&sink, format, fd, &schema, options);
     for (struct ArrowArray batch; !error;) {
         if (csvjet_reader_next(load->reader, &batch, &load->error))
             break;
         if (!batch.release) {
             error = sink_finish(sink);
-            if (!error && sink->notice)
-                say("notice: %s", sink->notice);
+            for (size_t i = 0; !error && i < SINK_NOTICES; i++)
+                if (sink->notices[i])
+                    say("notice: %s", sink->notices[i]);
             break;
         }
         error = sink_write(sink, &batch);
@@ -38,8 +41,11 @@ static int write_table(struct load *load, const struct sink_format *format, int 
 static enum status convert(struct request *request, const struct destination *destination, int fd)
 {
     struct load load = {0};
+    const bool escape_formulas = request->flag_values[FLAG_ESCAPE_FORMULAS];
     int error = 0;
 
+    if (escape_formulas && destination->format != &sink_csv)
+        return usage_error("--escape-formulas is for csv, not %s", destination->format->name);
     if (!isatty(fd))
         progress_enable(request->options);
     else if (destination->format->binary)
@@ -47,7 +53,7 @@ static enum status convert(struct request *request, const struct destination *de
                            destination->format->name);
 
     if (!load_infer_from_everything(&load, request) && !load_open(&load, request))
-        error = write_table(&load, destination->format, fd);
+        error = write_table(&load, destination->format, fd, escape_formulas);
     if (!error && !load.error.code)
         load_say_counts(&load, request);
     enum status status = load_close(&load);
@@ -84,7 +90,7 @@ const struct command command_convert = {
                    "default. An output file appears whole or not at all. Types are inferred from "
                    "the whole input, unless --infer-rows or --limit is given.",
     .example = "january.csv february.csv.gz -o sales.arrow",
-    .flags = 1 << FLAG_OUTPUT | 1 << FLAG_TO,
+    .flags = 1 << FLAG_OUTPUT | 1 << FLAG_TO | 1 << FLAG_ESCAPE_FORMULAS,
     .reads_input = true,
     .run = run,
 };

@@ -36,7 +36,7 @@ static const csvjet_option_info keys[KEY_COUNT] = {
     [KEY_TYPES] = {"types", "LIST", "Columns",
                    "Declare types, as in a=int32,b=decimal(12,2). Also bool, int8 to int64, uint8 "
                    "to uint64, float32, float64, date, time, timestamp, timestamp_tz, string, "
-                   "string_view, binary."},
+                   "string_view, binary, fixed(BYTES)."},
     [KEY_ALL_TEXT] = {"all-text", NULL, "Columns", "Columns that types leaves out are strings."},
     [KEY_INFER_ROWS] = {"infer-rows", "N|all", "Columns",
                         "Infer types from the first N records only, or from all even of a pipe."},

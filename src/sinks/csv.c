@@ -2,6 +2,11 @@
 #include "sinks/scalar.h"
 #include "sinks/sink.h"
 
+enum {
+    NOTICE_LONE_NULL,
+    NOTICE_FORMULA
+};
+
 static bool text_needs_quotes(struct bytes text)
 {
     /* Bare, empty text would be null, and 'this' could be taken for single-quoting. */
@@ -23,20 +28,40 @@ static bool name_misleads_detection(const char *name, bool alone)
            strncmp(name, "\xEF\xBB\xBF", 3) == 0 || strncmp(name, "sep=", 4) == 0;
 }
 
-static void put_text(struct writer *writer, struct bytes text, bool always_quote)
+/* Some spreadsheets trim a cell first, and some take the full-width signs for the ASCII ones. */
+static bool may_run_as_formula(struct bytes text)
 {
-    if (!always_quote && !text_needs_quotes(text)) {
+    static const char *const starts[] = {
+        "=", "+", "-", "@", "\t", "\r", "\n", u8"\uFF1D", u8"\uFF0B", u8"\uFF0D", u8"\uFF20", NULL,
+    };
+    for (; text.size && *text.data == ' '; text.size--)
+        text.data++;
+    for (const char *const *start = starts; *start; start++) {
+        if (text.size >= strlen(*start) && memcmp(text.data, *start, strlen(*start)) == 0)
+            return true;
+    }
+    return false;
+}
+
+static void put_text(struct sink *sink, struct bytes text, bool always_quote)
+{
+    struct writer *writer = &sink->writer;
+    const bool is_escaped = sink->options.escape_formulas && may_run_as_formula(text);
+    if (!always_quote && !is_escaped && !text_needs_quotes(text)) {
         writer_put(writer, text.data, text.size);
         return;
     }
+    writer_put_char(writer, '"');
+    if (is_escaped) {
+        writer_put_char(writer, '\'');
+        sink->notices[NOTICE_FORMULA] = "text that looks like a formula now starts with '";
+    }
     const char *end = text.data + text.size;
-    /* Each piece follows a quote: the opening one, or the twin of the one before it. */
     for (const char *quote; (quote = memchr(text.data, '"', end - text.data));) {
-        writer_put_char(writer, '"');
         writer_put(writer, text.data, quote + 1 - text.data);
+        writer_put_char(writer, '"');
         text.data = quote + 1;
     }
-    writer_put_char(writer, '"');
     writer_put(writer, text.data, end - text.data);
     writer_put_char(writer, '"');
 }
@@ -50,7 +75,7 @@ static void write_header(struct sink *sink)
 {
     for (size_t i = 0; i < sink->column_count; i++) {
         const char *name = sink->columns[i].name;
-        put_text(&sink->writer, (struct bytes){name, strlen(name)},
+        put_text(sink, (struct bytes){name, strlen(name)},
                  name_misleads_detection(name, sink->column_count == 1));
         end_field(sink, i);
     }
@@ -61,8 +86,9 @@ static void put_lone_null(struct sink *sink)
 {
     writer_put_text(&sink->writer, "\"\"");
     if (column_holds_bytes(&sink->columns[0]))
-        sink->notice = "nulls in the only column were written as \"\", like empty text, because "
-                       "readers skip empty lines; the other output formats keep the two apart";
+        sink->notices[NOTICE_LONE_NULL] =
+            "nulls in the only column were written as \"\", like empty text, because "
+            "readers skip empty lines; the other output formats keep the two apart";
 }
 
 static void write_rows(struct sink *sink, const struct ArrowArray *batch)
@@ -80,7 +106,7 @@ static void write_rows(struct sink *sink, const struct ArrowArray *batch)
             } else if (column_holds_bytes(column)) {
                 /* Some readers skip a line of spaces as they do an empty one. */
                 struct bytes text = cell_bytes(column, array, row);
-                put_text(writer, text, sink->column_count == 1 && text.size && *text.data == ' ');
+                put_text(sink, text, sink->column_count == 1 && text.size && *text.data == ' ');
             } else {
                 char *out = writer_reserve(writer, SCALAR_TEXT_MAX);
                 writer_advance(writer, scalar_text(out, column, array, row));

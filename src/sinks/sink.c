@@ -33,13 +33,13 @@ const struct sink_format *sink_format_for_path(const char *path)
 }
 
 int sink_open(struct sink **opened, const struct sink_format *format, int fd,
-              const struct ArrowSchema *schema, size_t threads)
+              const struct ArrowSchema *schema, struct sink_options options)
 {
     struct sink *sink = *opened = calloc(1, sizeof *sink);
     if (!sink)
         return ENOMEM;
     sink->format = format;
-    sink->threads = threads;
+    sink->options = options;
     sink->writer.fd = fd;
     sink->column_count = schema->n_children;
 

@@ -6,13 +6,23 @@
 #include "sinks/column.h"
 #include "sinks/writer.h"
 
+enum {
+    SINK_NOTICES = 2
+};
+
+struct sink_options {
+    size_t threads;       /* that the format may keep busy */
+    bool escape_formulas; /* for CSV */
+};
+
 struct sink {
     const struct sink_format *format;
+    struct sink_options options;
     struct column *columns;
     size_t column_count;
-    size_t threads;     /* that the format may keep busy */
-    const char *notice; /* set if the format could not keep some value as it was */
-    void *state;        /* the format's own: `state_size` bytes, zeroed */
+    const char
+        *notices[SINK_NOTICES]; /* each set if the format did not keep some value as it was */
+    void *state;                /* the format's own: `state_size` bytes, zeroed */
     struct writer writer;
 };
 
@@ -40,7 +50,7 @@ const struct sink_format *sink_format_for_path(const char *path);
 /* `schema` must outlive the sink, and `fd` stays the caller's. Call sink_free even if this
  * fails. */
 int sink_open(struct sink **opened, const struct sink_format *format, int fd,
-              const struct ArrowSchema *schema, size_t threads);
+              const struct ArrowSchema *schema, struct sink_options options);
 
 /* The batch is only borrowed, and may be released as soon as this returns. */
 int sink_write(struct sink *sink, const struct ArrowArray *batch);

@@ -62,13 +62,13 @@ static void begin(struct sink *sink)
         wanted < GROUP_BYTES_LEAST ? GROUP_BYTES_LEAST : smaller(wanted, GROUP_BYTES_MOST);
     parquet->footer = (struct footer){.columns = sink->columns, .column_count = sink->column_count};
 
-    bool is_alone = sink->threads == 1;
-    parquet->encoders.crew = crew_new(is_alone ? 0 : sink->threads);
-    parquet->encoders.workspaces = calloc(sink->threads + 1, sizeof(struct workspace));
+    bool is_alone = sink->options.threads == 1;
+    parquet->encoders.crew = crew_new(is_alone ? 0 : sink->options.threads);
+    parquet->encoders.workspaces = calloc(sink->options.threads + 1, sizeof(struct workspace));
     bool fitted = parquet->encoders.crew && parquet->encoders.workspaces;
 
     parquet->ring_size =
-        is_alone ? 1 : smaller(RING_LEAST + sink->threads / THREADS_PER_GROUP, RING_MOST);
+        is_alone ? 1 : smaller(RING_LEAST + sink->options.threads / THREADS_PER_GROUP, RING_MOST);
     for (size_t i = 0; fitted && i < parquet->ring_size; i++) {
         parquet->ring[i].sink = sink;
         parquet->ring[i].chunks = calloc(sink->column_count + 1, sizeof(struct chunk));
@@ -211,7 +211,7 @@ static void release(struct sink *sink)
 {
     struct parquet *parquet = sink->state;
     crew_free(parquet->encoders.crew);
-    for (size_t i = 0; parquet->encoders.workspaces && i <= sink->threads; i++)
+    for (size_t i = 0; parquet->encoders.workspaces && i <= sink->options.threads; i++)
         workspace_free(&parquet->encoders.workspaces[i]);
     free(parquet->encoders.workspaces);
     for (size_t i = 0; i < parquet->ring_size; i++) {
