@@ -128,8 +128,9 @@ int csvjet_plan_update(struct plan *plan, const struct input *input, const struc
         plan->rules = settings->rules;
         plan->table_count = schema->names.count;
         plan->table = calloc(plan->table_count + 1, sizeof *plan->table);
-        plan->columns = calloc(plan->table_count + 1, sizeof *plan->columns);
     }
+    if (!plan->columns)
+        plan->columns = calloc(plan->table_count + 1, sizeof *plan->columns);
     if (!plan->table || !plan->columns)
         return fail_memory(error);
     memcpy(plan->table, schema->columns, plan->table_count * sizeof *plan->table);

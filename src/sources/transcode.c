@@ -91,9 +91,10 @@ int csvjet_stream_transcode(struct stream **stream, const char *encoding, csvjet
                                                        : 1;
     self->converter = iconv_open("UTF-8", encoding);
     self->has_converter = (intptr_t)self->converter != -1;
-    return self->has_converter
-               ? 0
-               : fail_usage(error,
-                            "encoding: iconv does not know \"%s\"; `iconv -l` lists the names",
-                            encoding);
+    if (self->has_converter)
+        return 0;
+    if (errno == ENOMEM)
+        return fail_memory(error);
+    return fail_usage(error, "encoding: iconv does not know \"%s\"; `iconv -l` lists the names",
+                      encoding);
 }
