@@ -18,8 +18,9 @@ AM_TESTS_ENVIRONMENT = \
 TEST_EXTENSIONS = .sh .py
 SH_LOG_COMPILER = $(SHELL)
 PY_LOG_COMPILER = $(SHELL) $(srcdir)/tests/with-python.sh
-TESTS += tests/bounded-memory.sh
-EXTRA_DIST += tests/bounded-memory.sh tests/install-packages.sh tests/with-python.sh
+TESTS += tests/bounded-memory.sh tests/past-limits.sh
+EXTRA_DIST += \
+	tests/bounded-memory.sh tests/past-limits.sh tests/install-packages.sh tests/with-python.sh
 
 clean-local:
 	rm -rf $(test_cache)
@@ -28,6 +29,9 @@ include tests/cli/local.mk
 include tests/corpus/local.mk
 include tests/differential/local.mk
 include tests/fabric/local.mk
+include tests/faults/local.mk
+include tests/fuzz/local.mk
+include tests/interface/local.mk
 include tests/library/local.mk
 include tests/logs/local.mk
 include tests/mock/local.mk

@@ -77,5 +77,8 @@ csvjet_SOURCES = \
 	src/sinks/writer.h
 csvjet_LDADD = libcsvjet.la
 
+completiondir = $(datadir)/bash-completion/completions
+dist_completion_DATA = src/cli/completion/csvjet
+
 dist_man_MANS += docs/csvjet.1
 EXTRA_DIST += docs/command-line.md docs/example.c docs/sample.csv

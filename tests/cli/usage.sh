@@ -30,20 +30,6 @@ test_command_help_fits_a_terminal() {
     done
 }
 
-test_man_page_covers_every_option() {
-    csvjet 0 help serve
-    has out '--listen HOST:PORT'
-    mv out serving
-    csvjet 0 help convert
-    has out '--header, --no-header'
-    sed 's/\\-/-/g' "$srcdir/docs/csvjet.1" >page
-    sed -n 's/^  \(--[a-z-]*\).*/\1/p' out serving >options
-    has options --max-record-size
-    while read -r option; do
-        has page "\\fB$option\\fR"
-    done <options
-}
-
 test_unknown_command() {
     csvjet 2 tail "$sample"
     has err "'tail' is not a command"

@@ -7,7 +7,8 @@ else
 test_device_sources = tests/differential/device_absent.c
 endif
 
-tests_differential_differential_SOURCES = \
+# The fuzzers link these too.
+comparison_sources = \
 	$(test_device_sources) \
 	tests/differential/arrow.c \
 	tests/differential/compare.c \
@@ -19,7 +20,6 @@ tests_differential_differential_SOURCES = \
 	tests/differential/generate_dialect.c \
 	tests/differential/generate_grammar.c \
 	tests/differential/generate_values.c \
-	tests/differential/main.c \
 	tests/differential/product.c \
 	tests/differential/product.h \
 	tests/differential/reference.c \
@@ -32,5 +32,6 @@ tests_differential_differential_SOURCES = \
 	tests/differential/scenario.h \
 	tests/differential/support.c \
 	tests/differential/support.h
+tests_differential_differential_SOURCES = $(comparison_sources) tests/differential/main.c
 tests_differential_differential_LDADD = libcsvjet.la
 tests_differential_differential_LDFLAGS = $(AM_LDFLAGS) -pthread

@@ -10,4 +10,5 @@ TESTS += tests/sort/pairs
 tests_sort_pairs_SOURCES = tests/sort/opencl.h tests/sort/pairs.c
 tests_sort_pairs_LDADD = libcsvjet.la
 
+TESTS += tests/sort/limits.sh
 EXTRA_DIST += tests/sort/limits.sh
