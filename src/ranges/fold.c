@@ -210,7 +210,8 @@ enum step {
 static int visit_ranges(csvjet_reader *reader, struct fold *fold, enum step step,
                         csvjet_range *ranges, size_t count, csvjet_error *error)
 {
-    for (csvjet_range *range = ranges; range < ranges + count; range++) {
+    for (size_t i = 0; i < count; i++) {
+        csvjet_range *range = &ranges[i];
         struct summary summary;
         TRY(csvjet_summary_decode(&summary, range->data, range->size, error));
         int status = step == FOLD    ? fold_range(fold, range, &summary, error)

@@ -29,7 +29,7 @@ struct target {
 };
 
 struct campaign {
-    uint64_t seed, cases, only;
+    uint64_t seed, cases, only, most_threads, most_bytes;
     bool has_only;
     const char *backend, *isa;
     csvjet_context *context;
@@ -45,7 +45,7 @@ static bool is(const char *text, const char *word)
 static _Noreturn void usage(void)
 {
     fputs("usage: differential [--seed N] [--cases N] [--backend cpu|opencl] [--isa NAME] "
-          "[--only CASE]\n",
+          "[--only CASE] [--threads MOST] [--bytes MOST]\n",
           stderr);
     exit(2);
 }
@@ -72,6 +72,10 @@ static void read_arguments(struct campaign *campaign, char **arguments)
             campaign->cases = number_argument(value);
         else if (is(key, "--only"))
             campaign->only = number_argument(value);
+        else if (is(key, "--threads") && number_argument(value))
+            campaign->most_threads = number_argument(value);
+        else if (is(key, "--bytes"))
+            campaign->most_bytes = number_argument(value);
         else if (is(key, "--backend") && (is(value, "cpu") || is(value, "opencl")))
             campaign->backend = value;
         else if (is(key, "--isa"))
@@ -200,7 +204,8 @@ static void run_load(struct campaign *campaign, uint64_t number, const struct sc
         settings_add(&settings, "backend", one_in(2) ? "cpu" : "auto");
     else
         add_target(&settings, target);
-    settings_add(&settings, "threads", formatted("%d", random_between(1, 4)));
+    settings_add(&settings, "threads",
+                 formatted("%d", random_between(1, (int)campaign->most_threads)));
     size_t chunk_size =
         choose_chunk_size(input.size, target->isa ? MOST_CPU_CHUNKS : MOST_OPENCL_CHUNKS);
     if (chunk_size)
@@ -233,7 +238,7 @@ static void run_case(struct campaign *campaign, uint64_t number, const struct ta
     do {
         scenario = generate_scenario();
         expected = reference_load(&scenario);
-    } while (expected.unclear);
+    } while (expected.unclear || scenario.input.size > campaign->most_bytes);
     const uint64_t failed_before = campaign->failed;
     if (scenario.grammar.count)
         scenario.grammar.path = save_grammar(&scenario);
@@ -261,7 +266,8 @@ int main(int argc, char **argv)
                                {.backend = "cpu", .isa = "avx2"},
                                {.backend = "cpu", .isa = "avx512"},
                                {.backend = "opencl"}};
-    struct campaign campaign = {.seed = 1, .cases = DEFAULT_CASES};
+    struct campaign campaign = {
+        .seed = 1, .cases = DEFAULT_CASES, .most_threads = 4, .most_bytes = UINT64_MAX};
     read_arguments(&campaign, argv + (argc > 0));
     signal(SIGPIPE, SIG_IGN);
     setvbuf(stdout, NULL, _IOLBF, 0);

@@ -109,7 +109,8 @@ struct layout find_layout(const struct scenario *scenario, struct outcome *outco
     for (size_t i = 0; i < layout.width; i++)
         layout.names[i] = formatted(scenario->name_count ? PLAIN_NAME : "column_%zu", i + 1);
     if (scenario->header) {
-        if (!is_sound_header(first, outcome))
+        /* Text that `names` replaces is not read. */
+        if (scenario->name_count ? first->quoting_fault : !is_sound_header(first, outcome))
             fail_at(outcome, first, NULL);
         else if (!scenario->name_count)
             read_header(first, layout.names, outcome);

@@ -7,4 +7,4 @@ here=$(dirname "$0") built=${1:?names a build folder}/tests/fuzz target=${2:?nam
 shift 2
 mkdir -p "$built/corpus/$target"
 exec "$built/$target" -dict="$here/dictionaries/$target" -artifact_prefix="$built/$target-" \
-    -max_len=4200 -timeout=30 "$@" "$built/corpus/$target" "$here/seeds/$target"
+    -max_len=4200 -timeout=30 -entropic=0 "$@" "$built/corpus/$target" "$here/seeds/$target"
