@@ -245,7 +245,9 @@ static int complete(csvjet_reader *reader, csvjet_range *ranges, size_t count, c
 int csvjet_reader_fold(csvjet_reader *reader, csvjet_range *ranges, size_t count, size_t *unsettled,
                        csvjet_error *error)
 {
-    TRY(csvjet_begin_range_call(reader, ranges || !count ? unsettled : NULL, STAGE_TYPED, error));
+    if (count && !ranges)
+        return fail_usage(error, "the ranges are missing");
+    TRY(csvjet_begin_range_call(reader, unsettled, STAGE_TYPED, error));
     TRY(csvjet_end_range_call(reader, csvjet_prepare_to_share(reader, &reader->error), error));
     struct load *load = &reader->load;
     struct fold fold = {.load = load, .table = csvjet_table_fingerprint(&load->schema)};

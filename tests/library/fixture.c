@@ -50,6 +50,8 @@ bool find_targets(void)
         bool is_absent =
             is_opencl ? code == CSVJET_ERROR_DEVICE && mentions(error.message, "no*OpenCL device")
                       : code == CSVJET_ERROR_USAGE;
+        if (!code && !is_opencl && getenv("CSVJET_WIDEST_ONLY"))
+            target_count = 0;
         if (!code)
             targets[target_count++] = candidates[i];
         else if (!is_optional || !is_absent)

@@ -1,5 +1,6 @@
 /* Runs the suites. CK_RUN_SUITE and CK_RUN_CASE pick some, and CSVJET_OPENCL (yes, no, or empty for
- * where present) says whether they use OpenCL. */
+ * where present) says whether they use OpenCL. CSVJET_WIDEST_ONLY leaves out the narrower
+ * instruction sets. */
 #include <ftw.h>
 #include <signal.h>
 #include <stdio.h>

@@ -9,9 +9,10 @@ import random
 import subprocess
 from decimal import Decimal
 
-import csvjet
 import pytest
 from random_queries import COLUMNS, random_query, random_rows
+
+import csvjet
 
 duckdb = pytest.importorskip("duckdb")
 pytest.importorskip("pyarrow")
