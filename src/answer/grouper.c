@@ -110,10 +110,13 @@ static int flush(struct grouper *grouper, struct sorter *sorter, bool may_contin
     return may_continue ? merge(grouper, &batch, error) : 0;
 }
 
-int csvjet_grouper_add(struct grouper *grouper, struct ArrowArray *batch, csvjet_error *error)
+int csvjet_grouper_add(struct grouper *grouper, struct ArrowArray *batch, uint64_t enough,
+                       csvjet_error *error)
 {
     const struct groups *groups = &grouper->groups;
     TRY(merge(grouper, batch, error));
+    if (groups->table.rows >= enough && !grouper->by_key)
+        return 0;
     if (groups->table.rows < MOST_GROUPS && csvjet_groups_memory(groups) <= grouper->share)
         return 0;
     /* One group outgrows its memory only by the text that its least and greatest have left behind.

@@ -11,8 +11,9 @@ struct grouper;
 struct grouper *csvjet_grouper_new(struct layout layout, struct load *load, uint64_t memory);
 void csvjet_grouper_free(struct grouper *grouper);
 
-/* Takes the batch, even after a failure. */
-int csvjet_grouper_add(struct grouper *grouper, struct ArrowArray *batch, csvjet_error *error);
+/* Takes the batch, even after a failure. With `enough` groups no more will come, so none spill. */
+int csvjet_grouper_add(struct grouper *grouper, struct ArrowArray *batch, uint64_t enough,
+                       csvjet_error *error);
 
 /* The last column, an integer, of one group so far; NULL if that group is not in memory. */
 const int64_t *csvjet_grouper_peek(const struct grouper *grouper, uint64_t group);

@@ -75,8 +75,10 @@ int csvjet_fail_overflow(const struct term *term, csvjet_error *error)
 static int pass_on(struct merger *merger, size_t step, struct ArrowArray *batch,
                    csvjet_error *error)
 {
+    const bool stops_early = step == 0 && merger->query->stops_early;
     if (merger->groupers[step])
-        return csvjet_grouper_add(merger->groupers[step], batch, error);
+        return csvjet_grouper_add(merger->groupers[step], batch,
+                                  stops_early ? merger->load->settings.limit : UNLIMITED, error);
     if (merger->sorter)
         return csvjet_sorter_add(merger->sorter, batch, error);
     if (!csvjet_grow(&merger->waiting, &merger->waiting_capacity, merger->waiting_count + 1,

@@ -24,12 +24,14 @@ void fuzz(struct slice input)
     settings_add(&settings, "delimiter", ",");
     settings_add(&settings, "encoding", "utf-8");
     settings_add(&settings, "types", types);
-    if (choose(&choices, 2))
+    const bool is_distinct = choose(&choices, 2);
+    if (is_distinct)
         settings_add(&settings, "distinct", "true");
     const size_t limit = choose(&choices, 8);
     if (limit)
         settings_add(&settings, "limit", formatted("%zu", limit - 1));
-    if (choose(&choices, 2))
+    /* Whether distinct rows spill before they reach a higher limit depends on the chunk size. */
+    if (choose(&choices, 2) && !(is_distinct && limit > 2))
         settings_add(&settings, "memory-limit", "1");
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
         const struct slice line = cut_at(&input, "\n");
