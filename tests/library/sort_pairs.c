@@ -123,9 +123,10 @@ START_TEST(a_failing_device_is_reported)
 {
     struct mock *mock = install_mock();
     const char *settings = "backend=opencl & devices=0 & threads=2 & chunk-size=48K";
-    renew_context();
     unsigned number = 0;
     for (int status = 1; status;) {
+        if (_i == MOCK_BUFFER || !number) /* a context keeps its buffers for the next sort */
+            renew_context();
         mock->calls[_i] = mock->failures = 0;
         mock->failing[_i] = ++number;
         status = sort_shuffled_keys(options_with(settings));
