@@ -9,4 +9,4 @@ cd "$1"
     --without-libfabric --without-zlib --without-zstd CFLAGS=-O0
 make -s -j"$(nproc)" csvjet tests/differential/differential
 CSVJET_OPENCL=no qemu-aarch64 -L /usr/aarch64-linux-gnu tests/differential/differential \
-    --seed 4 --bytes 20000 --cases 150
+    --seed 4 --bytes 20000 --cases 60

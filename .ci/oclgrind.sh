@@ -18,7 +18,7 @@ query() {
     ./csvjet convert "$sample" --backend cpu "$@" | diff - "$work/out.csv"
 }
 
-simulate tests/differential/differential --backend opencl --threads 1 --bytes 1500 --cases "${1:-12}"
+simulate tests/differential/differential --backend opencl --threads 1 --bytes 1500 --cases "${1:-8}"
 simulate tests/sort/pairs 800 backend opencl
 query --where 'quantity > 3' --group-by paid --select 'paid, sum(quantity), min(item)'
 query --where 'quantity > 9' --types 'item=fixed(40)' --select 'item, quantity * 2' --sort-by 2

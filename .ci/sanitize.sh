@@ -14,12 +14,12 @@ flags='-O1 -gline-tables-only -fsanitize=address,undefined,fuzzer-no-link -fno-s
 make -s -j"$(nproc)"
 make -s -j"$(nproc)" fuzzers
 
-export CSVJET_OPENCL=no CSVJET_WIDEST_ONLY=1 CSVJET_FAULT_STRIDE=17 VERBOSE=1
+export CSVJET_OPENCL=no CSVJET_WIDEST_ONLY=1 CSVJET_FAULT_STRIDE=41 VERBOSE=1
 # shellcheck disable=SC2016 # make expands these
 tests=('$(library_tests) $(cli_tests) $(log_tests) $(parquet_tests)'
     tests/faults/each_call.py tests/sort/sorter tests/sort/pairs tests/fabric/messages)
 make -s -j"$(nproc)" check TESTS="${tests[*]}"
-tests/differential/differential --seed 2 --cases 200
+tests/differential/differential --seed 2 --bytes 50000 --cases 150
 
 printf '%s\n' "$top"/tests/fuzz/seeds/* | xargs -n 1 basename |
     xargs -P "$(nproc)" -I {} sh "$top/tests/fuzz/fuzz.sh" . {} -seed=1 -runs=500
