@@ -6,10 +6,7 @@
 generate=${CSVJET_GENERATE:?names the benchmark generator}
 most_kib=$((256 * 1024))
 
-# `env` passes over the shell's own `time`, which cannot report memory.
-if ! env time -o "$scratch/probe" -f %M true 2>/dev/null; then
-    skip "skipped: measuring memory needs GNU time"
-fi
+needs_gnu_time
 
 # stays_small SHAPE SIZE ARGUMENT...: pipes that much generated text into the command.
 stays_small() {

@@ -7,8 +7,7 @@
 refuses() {
     pattern=$1 most_kib=$(($2 * 1024))
     shift 2
-    # `env` passes over the shell's own `time`, which cannot report memory.
-    env time -o peak -f %M true 2>/dev/null || skip "measuring memory needs GNU time"
+    needs_gnu_time
     exits 1 env time -o peak -f %M "$CSVJET" check --backend cpu --threads 2 "$@"
     matches err "$pattern"
     echo "$pattern: $(tail -n 1 peak) KiB"

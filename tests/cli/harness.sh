@@ -48,6 +48,12 @@ skip() {
     exit 77
 }
 
+# `env` passes over the shell's own `time`, which cannot report memory.
+needs_gnu_time() {
+    env time -o "$scratch/probe" -f %M true 2>/dev/null ||
+        skip "skipped: measuring memory needs GNU time"
+}
+
 fail() {
     printf '%s\n' "$1"
     for file in out err; do

@@ -10,8 +10,7 @@ sort_by_comment() {
 }
 
 test_a_file_of_ten_times_the_limit_stays_under_it() {
-    # `env` passes over the shell's own `time`, which cannot report memory.
-    env time -o peak -f %M true 2>/dev/null || skip "measuring memory needs GNU time"
+    needs_gnu_time
     "$generate" lineitem 200M >big.csv
     "$generate" lineitem --job >big.job
     mkdir spill
