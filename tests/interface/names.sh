@@ -23,6 +23,13 @@ test_options_are_the_listed_ones() {
     options_of head schema check convert serve | diff "$lists/options.txt" -
 }
 
+test_help_shows_values_and_negations() {
+    csvjet 0 help serve
+    has out '--listen HOST:PORT'
+    csvjet 0 help convert
+    has out '--header, --no-header'
+}
+
 test_man_page_has_the_same_options() {
     sed -n '/^\.TP/ { n; s/\\-/-/g; p; }' "$srcdir/docs/csvjet.1" | grep -oE -e '--[a-z-]+' |
         grep -v -e '^--no-' | LC_ALL=C sort -u | diff "$lists/options.txt" -
