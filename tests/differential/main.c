@@ -220,8 +220,10 @@ static void run_load(struct campaign *campaign, uint64_t number, const struct sc
         return;
     }
     campaign->failed++;
-    printf("FAIL --seed %" PRIu64 " --only %" PRIu64 " %s %s: %s\n  options:", campaign->seed,
-           number, target->isa ? "--isa" : "--backend", target_name(target), describe_route(route));
+    printf("FAIL --seed %" PRIu64 " --only %" PRIu64 " --threads %" PRIu64 " --bytes %" PRIu64
+           " %s %s: %s\n  options:",
+           campaign->seed, number, campaign->most_threads, campaign->most_bytes,
+           target->isa ? "--isa" : "--backend", target_name(target), describe_route(route));
     for (size_t i = 0; i < settings.count; i++)
         printf(" --%s='%s'", settings.items[i].key, settings.items[i].value);
     printf("\n  input: %s\n  saved: %s\n  first difference: %s\n", excerpt(input, 400),
