@@ -9,7 +9,6 @@ noinst_PROGRAMS =
 check_PROGRAMS =
 dist_man_MANS =
 TESTS =
-BUILT_SOURCES =
 CLEANFILES =
 EXTRA_DIST = LICENSE README.md docs
 

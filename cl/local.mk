@@ -32,7 +32,4 @@ EXTRA_DIST += $(kernel_sources)
 CLEANFILES += kernels.inc
 kernels.inc: $(kernel_sources)
 	$(AM_V_GEN)(cd $(srcdir) && cat $(kernel_sources)) | $(embed_kernels)
-
-if WITH_OPENCL
-BUILT_SOURCES += kernels.inc
-endif
+src/devices/opencl/program.lo: kernels.inc

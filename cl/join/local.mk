@@ -5,7 +5,4 @@ EXTRA_DIST += $(join_kernel_sources)
 CLEANFILES += join_kernels.inc
 join_kernels.inc: $(join_kernel_sources)
 	$(AM_V_GEN)(cd $(srcdir) && cat $(join_kernel_sources)) | $(embed_kernels)
-
-if WITH_OPENCL
-BUILT_SOURCES += join_kernels.inc
-endif
+src/devices/cuda/pieces.lo: join_kernels.inc

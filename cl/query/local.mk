@@ -16,7 +16,4 @@ EXTRA_DIST += $(query_kernel_sources)
 CLEANFILES += query_kernels.inc
 query_kernels.inc: $(query_kernel_sources)
 	$(AM_V_GEN)(cd $(srcdir) && cat $(query_kernel_sources)) | $(embed_kernels)
-
-if WITH_OPENCL
-BUILT_SOURCES += query_kernels.inc
-endif
+src/devices/opencl/query_source.lo: query_kernels.inc

@@ -14,7 +14,4 @@ EXTRA_DIST += $(sort_kernel_sources) cl/sort/.clang-format
 CLEANFILES += sort_kernels.inc
 sort_kernels.inc: $(sort_kernel_sources)
 	$(AM_V_GEN)(cd $(srcdir) && cat $(sort_kernel_sources)) | $(embed_kernels)
-
-if WITH_OPENCL
-BUILT_SOURCES += sort_kernels.inc
-endif
+src/devices/opencl/sort.lo: sort_kernels.inc
