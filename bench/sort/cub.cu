@@ -17,51 +17,52 @@ static void require(cudaError_t status)
 }
 
 /* An array on the device, with the second buffer that CUB sorts through. */
+/* The two sides that CUB sorts between, and after them the original items. */
 template <typename Item> struct DeviceArray {
-    Item *memory;
+    Item *memory, *original;
     cub::DoubleBuffer<Item> sides;
     size_t size;
 
-    explicit DeviceArray(size_t count) : size(count * sizeof(Item))
+    DeviceArray(const Item *items, size_t count) : size(count * sizeof(Item))
     {
-        require(cudaMalloc(&memory, 2 * size));
+        require(cudaMalloc(&memory, 3 * size));
         sides = cub::DoubleBuffer<Item>(memory, memory + count);
+        original = memory + 2 * count;
+        require(cudaMemcpy(original, items, size, cudaMemcpyHostToDevice));
     }
     ~DeviceArray()
     {
         cudaFree(memory);
     }
-    void upload(const std::vector<Item> &items)
+    void restore()
     {
-        require(cudaMemcpy(sides.Current(), items.data(), size, cudaMemcpyHostToDevice));
+        require(cudaMemcpy(sides.Current(), original, size, cudaMemcpyDeviceToDevice));
     }
-    std::vector<Item> download()
+    void download(Item *items)
     {
-        std::vector<Item> items(size / sizeof(Item));
-        require(cudaMemcpy(items.data(), sides.Current(), size, cudaMemcpyDeviceToHost));
-        return items;
+        require(cudaMemcpy(items, sides.Current(), size, cudaMemcpyDeviceToHost));
     }
 };
 
-template <typename Key> static void run_trial(uint32_t count, unsigned skew)
+template <typename Key>
+static void run_trial(Key *host_keys, uint32_t *host_values, uint32_t count, unsigned skew)
 {
-    std::vector<Key> original(count);
-    std::vector<uint32_t> positions(count);
-    make_pairs(original.data(), sizeof(Key), positions.data(), count, skew);
-    DeviceArray<Key> keys(count);
-    DeviceArray<uint32_t> values(count);
+    const uint64_t checksum = make_pairs(host_keys, sizeof(Key), host_values, count, skew);
+    DeviceArray<Key> keys(host_keys, count);
+    DeviceArray<uint32_t> values(host_values, count);
     size_t scratch_size = 0;
+    void *scratch;
     require(cub::DeviceRadixSort::SortPairs(nullptr, scratch_size, keys.sides, values.sides, count));
-    DeviceArray<char> scratch(scratch_size);
+    require(cudaMalloc(&scratch, scratch_size));
 
     std::vector<double> times;
     for (int run = -WARM_UP_RUNS; run < TIMED_RUNS; run++) {
-        keys.upload(original);
-        values.upload(positions);
+        keys.restore();
+        values.restore();
         require(cudaDeviceSynchronize());
         const auto start = std::chrono::steady_clock::now();
-        require(cub::DeviceRadixSort::SortPairs(scratch.memory, scratch_size, keys.sides,
-                                                values.sides, count));
+        require(cub::DeviceRadixSort::SortPairs(scratch, scratch_size, keys.sides, values.sides,
+                                                count));
         require(cudaDeviceSynchronize());
         const std::chrono::duration<double, std::milli> time =
             std::chrono::steady_clock::now() - start;
@@ -69,16 +70,22 @@ template <typename Key> static void run_trial(uint32_t count, unsigned skew)
             times.push_back(time.count());
     }
     std::sort(times.begin(), times.end());
-    report(original.data(), keys.download().data(), sizeof(Key), values.download().data(), count,
-           skew, times[times.size() / 2]);
+    keys.download(host_keys);
+    values.download(host_values);
+    require(cudaFree(scratch));
+    report(checksum, host_keys, sizeof(Key), host_values, count, skew, times[times.size() / 2]);
 }
 
 int main(int argc, char **argv)
 {
     const uint32_t count = 1u << (argc > 1 ? atoi(argv[1]) : USUAL_LOG2_COUNT);
+    uint64_t *keys;
+    uint32_t *values;
+    require(cudaMallocHost(&keys, count * sizeof *keys));
+    require(cudaMallocHost(&values, count * sizeof *values));
     for (unsigned skew : skews)
-        run_trial<uint64_t>(count, skew);
+        run_trial(keys, values, count, skew);
     for (unsigned skew : skews)
-        run_trial<uint32_t>(count, skew);
+        run_trial(reinterpret_cast<uint32_t *>(keys), values, count, skew);
     return 0;
 }

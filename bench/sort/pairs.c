@@ -11,9 +11,9 @@
 #include "scheduler/context.h"
 
 struct trial {
-    struct gpu_worker *worker; /* NULL for the CPU */
-    struct pairs original, sorted;
-    cl_mem keys, values;
+    struct gpu_worker *worker;     /* NULL for the CPU */
+    struct pairs original, sorted; /* on the host */
+    cl_mem original_keys, original_values, keys, values;
 };
 
 static void require_opencl(cl_int status)
@@ -46,17 +46,24 @@ static double time_on_device(const struct trial *trial)
 {
     const struct cl_api *cl = trial->worker->gpu->cl;
     struct pairs pairs = trial->original;
-    require_opencl(cl->EnqueueWriteBuffer(trial->worker->queue, trial->keys, CL_FALSE, 0,
-                                          pairs.count * pairs.key_size, pairs.keys, 0, NULL, NULL));
-    require_opencl(cl->EnqueueWriteBuffer(trial->worker->queue, trial->values, CL_FALSE, 0,
-                                          pairs.count * pairs.value_size, pairs.values, 0, NULL,
-                                          NULL));
+    require_opencl(cl->EnqueueCopyBuffer(trial->worker->queue, trial->original_keys, trial->keys, 0,
+                                         0, pairs.count * pairs.key_size, 0, NULL, NULL));
+    require_opencl(cl->EnqueueCopyBuffer(trial->worker->queue, trial->original_values,
+                                         trial->values, 0, 0, pairs.count * pairs.value_size, 0,
+                                         NULL, NULL));
     require_opencl(cl->Finish(trial->worker->queue));
     pairs.keys = trial->keys;
     pairs.values = trial->values;
     const double start = last_launch_end = now_ms();
     require(csvjet_opencl_sort_buffers(&trial->worker->worker, &pairs, &error));
     return now_ms() - start;
+}
+
+static void upload(const struct trial *trial, cl_mem buffer, const void *items, size_t item_size)
+{
+    require_opencl(trial->worker->gpu->cl->EnqueueWriteBuffer(trial->worker->queue, buffer, CL_TRUE,
+                                                              0, trial->sorted.count * item_size,
+                                                              items, 0, NULL, NULL));
 }
 
 static void download(const struct trial *trial, cl_mem buffer, void *out, size_t item_size)
@@ -71,7 +78,12 @@ static void run_trial(struct trial *trial, size_t key_size, unsigned skew)
     const struct pairs *sorted = &trial->sorted;
     double times[WARM_UP_RUNS + TIMED_RUNS];
     trial->original.key_size = trial->sorted.key_size = key_size;
-    make_pairs(trial->original.keys, key_size, trial->original.values, sorted->count, skew);
+    const uint64_t checksum =
+        make_pairs(trial->original.keys, key_size, trial->original.values, sorted->count, skew);
+    if (trial->worker) {
+        upload(trial, trial->original_keys, trial->original.keys, key_size);
+        upload(trial, trial->original_values, trial->original.values, sorted->value_size);
+    }
     for (size_t run = 0; run < COUNT_OF(times); run++)
         times[run] = trial->worker ? time_on_device(trial) : time_on_host(trial);
     if (trial->worker) {
@@ -83,7 +95,7 @@ static void run_trial(struct trial *trial, size_t key_size, unsigned skew)
         trial->worker->on_launch = NULL;
         fputc('\n', stderr);
     }
-    report(trial->original.keys, sorted->keys, key_size, sorted->values, sorted->count, skew,
+    report(checksum, sorted->keys, key_size, sorted->values, sorted->count, skew,
            median(times + WARM_UP_RUNS, TIMED_RUNS));
 }
 
@@ -102,14 +114,15 @@ static void open_device(struct trial *trial, csvjet_context *context)
         csvjet_opencl_worker(context->opencl, (struct device_choice){0}, 0, 0, &worker, &error));
     trial->worker = (struct gpu_worker *)worker;
     const struct gpu *gpu = trial->worker->gpu;
-    const size_t count = trial->sorted.count;
-    cl_int status;
     fprintf(stderr, "%s\n", gpu->description);
-    trial->keys = gpu->cl->CreateBuffer(gpu->context, CL_MEM_READ_WRITE, 8 * count, NULL, &status);
-    require_opencl(status);
-    trial->values =
-        gpu->cl->CreateBuffer(gpu->context, CL_MEM_READ_WRITE, 4 * count, NULL, &status);
-    require_opencl(status);
+    cl_mem *buffers[] = {&trial->original_keys, &trial->keys, &trial->original_values,
+                         &trial->values};
+    for (size_t i = 0; i < COUNT_OF(buffers); i++) {
+        cl_int status;
+        *buffers[i] = gpu->cl->CreateBuffer(gpu->context, CL_MEM_READ_WRITE,
+                                            (i < 2 ? 8 : 4) * trial->sorted.count, NULL, &status);
+        require_opencl(status);
+    }
 }
 
 int main(int argc, char **argv)
@@ -122,7 +135,7 @@ int main(int argc, char **argv)
     }
     static struct trial trial;
     trial.original = allocate_pairs((size_t)1 << log2_count);
-    trial.sorted = allocate_pairs(trial.original.count);
+    trial.sorted = is_on_device ? trial.original : allocate_pairs(trial.original.count);
     csvjet_context *context = csvjet_context_new();
     require(context ? 0 : fail_memory(&error));
     if (is_on_device)
