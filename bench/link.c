@@ -1,8 +1,9 @@
 /* Times whole loads through an open GPU, each beside the limit that it meets, in one run.
  *
- *     link FILE JOB [KEY=VALUE...]
+ *     link FILE JOB [KEY=VALUE | PATH]...
  *
- * Every load must give the rows that the CPU gave. */
+ * The arguments take effect in turn. A path is one of stream, table, file, pinned and resident, and
+ * all run if none is named. Every load must give the rows that the CPU gave. */
 #include <fcntl.h>
 #include <pthread.h>
 #include <stdatomic.h>
@@ -33,6 +34,7 @@ static struct {
     size_t size;
     csvjet_options *options;
     uint64_t rows;
+    struct text stats; /* of the last load, if the options ask */
     atomic_size_t next_piece, next_reader;
 } bench;
 
@@ -110,8 +112,10 @@ static void check_rows(csvjet_reader *reader)
     uint64_t rows = csvjet_report_count(report, CSVJET_ROWS_KEPT);
     bench.rows = bench.rows ? bench.rows : rows;
     require(rows == bench.rows ? 0 : fail(&error, CSVJET_ERROR_DEVICE, "the row counts differ"));
-    if (csvjet_report_stats(report))
-        fputs(csvjet_report_stats(report), stderr);
+    const char *stats = csvjet_report_stats(report);
+    bench.stats.size = 0;
+    if (stats)
+        csvjet_text_append(&bench.stats, stats, strlen(stats));
     csvjet_reader_close(reader);
 }
 
@@ -208,17 +212,56 @@ static double measure(const char *name, const char *backend, double (*run)(void)
     double rate = (double)bench.size / median(times, RUNS) / 1e6;
     printf("%-36s %-7s %6.1f GB/s", name, backend ? backend : "", rate);
     printf(limit ? "  %3.0f%%\n" : "\n", limit ? 100 * rate / limit : 0);
+    fputs(text_string(&bench.stats), stdout);
+    csvjet_text_free(&bench.stats);
     fflush(stdout);
     return rate;
 }
 
+static void measure_on_host(const char *name, double (*run)(void))
+{
+    static const char *const backends[] = {"cpu", "opencl", "auto"};
+    for (size_t i = 0; i < COUNT_OF(backends); i++)
+        measure(name, backends[i], run, 0);
+}
+
+static void fill_pinned(void)
+{
+    size_t count;
+    require(csvjet_read_at(bench.fd, 0, bench.pinned, bench.size, &count)
+                ? fail_usage(&error, "cannot read the file")
+                : 0);
+}
+
+static void measure_path(const char *path)
+{
+    if (strcmp(path, "stream") == 0) {
+        measure_on_host("page cache to a stream on the host", time_file_to_stream);
+    } else if (strcmp(path, "table") == 0) {
+        measure_on_host("page cache to a table on the host", time_file_to_table);
+    } else if (strcmp(path, "file") == 0) {
+        double limit = measure("parallel pread", NULL, time_pread, 0);
+        measure("page cache to device columns", "auto", time_file_to_device, limit);
+    } else if (strcmp(path, "pinned") == 0) {
+        fill_pinned();
+        double limit = measure("the link, from pinned memory", NULL, time_upload, 0);
+        measure("pinned memory to device columns", "auto", time_pinned_to_device, limit);
+    } else {
+        require(strcmp(path, "resident") ? fail_usage(&error, "no such path") : 0);
+        fill_pinned();
+        time_upload();
+        measure("device buffer to device columns", "auto", time_device_to_device, 0);
+    }
+}
+
 int main(int argc, char **argv)
 {
+    static const char *const paths[] = {"stream", "table", "file", "pinned", "resident"};
     struct stat status;
     bench.path = argv[argc > 1];
     bench.fd = open(bench.path, O_RDONLY);
     if (argc < 3 || fstat(bench.fd, &status) != 0) {
-        fputs("usage: link FILE JOB [KEY=VALUE...]\n", stderr);
+        fputs("usage: link FILE JOB [KEY=VALUE | PATH]...\n", stderr);
         return 2;
     }
     bench.size = (size_t)status.st_size;
@@ -226,29 +269,25 @@ int main(int argc, char **argv)
     bench.options = csvjet_options_new();
     csvjet_options_set_context(bench.options, context);
     require(csvjet_options_read_job(bench.options, argv[2], &error));
-    for (int i = 3; i < argc; i++) {
-        const char *key = strsep(&argv[i], "=");
-        require(csvjet_options_set(bench.options, key, argv[i], &error));
-    }
     open_first_gpu(context);
     printf("%s, %zu bytes, median of %d\n%s\n%s\n", bench.path, bench.size, RUNS,
            csvjet_context_device(context, 0), csvjet_context_device(context, 1));
 
-    static const char *const backends[] = {"cpu", "opencl", "auto"};
-    for (size_t i = 0; i < COUNT_OF(backends); i++)
-        measure("page cache to a stream on the host", backends[i], time_file_to_stream, 0);
-    for (size_t i = 0; i < COUNT_OF(backends); i++)
-        measure("page cache to a table on the host", backends[i], time_file_to_table, 0);
-    double limit = measure("parallel pread", NULL, time_pread, 0);
-    measure("page cache to device columns", "auto", time_file_to_device, limit);
-
-    size_t count;
-    require(csvjet_read_at(bench.fd, 0, bench.pinned, bench.size, &count)
-                ? fail_usage(&error, "cannot read the file")
-                : 0);
-    limit = measure("the link, from pinned memory", NULL, time_upload, 0);
-    measure("pinned memory to device columns", "auto", time_pinned_to_device, limit);
-    measure("device buffer to device columns", "auto", time_device_to_device, 0);
+    require(csvjet_options_set(bench.options, "backend", "cpu", &error));
+    time_file_to_stream();
+    bool names_a_path = false;
+    for (int i = 3; i < argc; i++) {
+        const char *word = strsep(&argv[i], "=");
+        if (argv[i]) {
+            printf("%s = %s\n", word, argv[i]);
+            require(csvjet_options_set(bench.options, word, *argv[i] ? argv[i] : NULL, &error));
+        } else {
+            measure_path(word);
+            names_a_path = true;
+        }
+    }
+    for (size_t i = 0; !names_a_path && i < COUNT_OF(paths); i++)
+        measure_path(paths[i]);
     csvjet_options_free(bench.options);
     csvjet_context_free(context);
     return 0;
