@@ -1,5 +1,5 @@
 /* Takes the rows with bad values out of a batch whose text is not packed yet. The rows that stay
- * are gathered from the draft: a copy of the batch as shuffle left it. */
+ * are gathered from the draft: the batch as shuffle left it. */
 
 /* Before the rows are listed again: which row of the draft each record is. */
 KERNEL number_rows(__global const uint *rows, uint row_count, __global uint *draft_rows)
@@ -8,60 +8,66 @@ KERNEL number_rows(__global const uint *rows, uint row_count, __global uint *dra
         draft_rows[rows[get_global_id(0)]] = get_global_id(0);
 }
 
-#define GATHER_ARGUMENTS                                                                           \
-    struct table_shape draft_shape, __global uchar *draft, struct table_shape shape,               \
-        __global uchar *arena, __global const uint *rows, __global const uint *draft_rows
-
-/* A line of the launch for each bitmap, and a work-item for each of its words. */
-KERNEL gather_bits(GATHER_ARGUMENTS, uint bitmaps)
+/* Text has its size there, one place on, and a bool has nothing. */
+INLINE ulong2 load_value(__global const uchar *values, uint row, struct placement place)
 {
-    const uint word = get_global_id(0), first = word * BITMAP_ROWS;
-    if (launch_line() >= bitmaps || word >= shape.bitmap_units * (ARENA_UNIT / 4))
-        return;
-    __global const uint *from = bitmap_at(draft, draft_shape, launch_line());
-    const uint count = min(sub_sat(shape.rows, first), (uint)BITMAP_ROWS);
-    const uint start = count ? draft_rows[rows[first]] : 0;
-    uint bits = 0;
-    if (count == BITMAP_ROWS && draft_rows[rows[first + count - 1]] == start + count - 1) {
-        /* No row is missing among these, so their bits are only shifted. */
-        bits =
-            (uint)(upsample(from[(start + count - 1) / BITMAP_ROWS], from[start / BITMAP_ROWS]) >>
-                   start % BITMAP_ROWS);
-    } else {
-        for (uint i = 0; i < count; i++) {
-            const uint source = draft_rows[rows[first + i]];
-            bits |= (from[source / BITMAP_ROWS] >> source % BITMAP_ROWS & 1) << i;
-        }
-    }
-    bitmap_at(arena, shape, launch_line())[word] = bits;
+    if (place.fast_path == FAST_TEXT)
+        return (ulong2)(((__global const uint *)values)[row + 1], 0);
+    if (place.width == 16)
+        return ((__global const ulong2 *)values)[row];
+    return (ulong2)(place.width == 8   ? ((__global const ulong *)values)[row]
+                    : place.width == 4 ? ((__global const uint *)values)[row]
+                    : place.width == 2 ? ((__global const ushort *)values)[row]
+                    : place.width == 1 ? values[row]
+                                       : 0,
+                    0);
 }
 
-/* A line of the launch for each column. */
-KERNEL gather_values(GATHER_ARGUMENTS, __global const struct placement *placements,
-                     __global const struct text_placement *text_placements,
-                     __global const uint *draft_sources, __global uint *sources)
+INLINE bool bit_at(__global const uint *bitmap, uint row)
 {
-    const uint c = launch_line(), row = get_global_id(0);
-    if (c >= shape.columns || row >= shape.rows)
+    return bitmap[row / BITMAP_ROWS] >> row % BITMAP_ROWS & 1;
+}
+
+/* A work-item for each row, and a line of the launch for each GATHERED_COLUMNS columns. */
+KERNEL gather_rows(struct table_shape draft_shape, __global uchar *draft, struct table_shape shape,
+                   __global uchar *arena, __global const uint *rows,
+                   __global const uint *draft_rows, __global const struct placement *placements,
+                   __global const struct text_placement *text_placements,
+                   __global const uint *draft_sources, __global uint *sources)
+{
+    const uint first = launch_line() * GATHERED_COLUMNS, row = get_global_id(0);
+    if (first >= shape.columns || row - row % BITMAP_ROWS >= shape.rows)
         return;
-    const struct placement place = load_placement(placements + c);
-    const uint source = draft_rows[rows[row]];
-    __global const uchar *from = strip_at(draft, draft_shape, place.values);
-    __global uchar *to = strip_at(arena, shape, place.values);
-    if (place.fast_path == FAST_TEXT) {
-        const uint number = text_placements[c].number;
-        store_text(to, sources, shape, number, row,
-                   draft_sources[(size_t)number * draft_shape.rows + source],
-                   ((__global const uint *)from)[source + 1]);
-    } else if (place.width == 8) {
-        ((__global ulong *)to)[row] = ((__global const ulong *)from)[source];
-    } else if (place.width == 4) {
-        ((__global uint *)to)[row] = ((__global const uint *)from)[source];
-    } else if (place.width == 16) {
-        ((__global ulong2 *)to)[row] = ((__global const ulong2 *)from)[source];
-    } else if (place.width == 2) {
-        ((__global ushort *)to)[row] = ((__global const ushort *)from)[source];
-    } else if (place.width == 1) {
-        to[row] = from[source];
+    const bool is_row = row < shape.rows;
+    const uint source = is_row ? draft_rows[rows[row]] : 0;
+    ulong2 values[GATHERED_COLUMNS];
+    bool are_valid[GATHERED_COLUMNS];
+#pragma unroll
+    for (uint i = 0; i < GATHERED_COLUMNS; i++) {
+        const struct placement place =
+            load_placement(placements + min(first + i, shape.columns - 1));
+        values[i] = load_value(strip_at(draft, draft_shape, place.values), source, place);
+        are_valid[i] = bit_at(bitmap_at(draft, draft_shape, place.validity), source);
+    }
+#pragma unroll
+    for (uint i = 0; i < GATHERED_COLUMNS; i++) {
+        if (first + i >= shape.columns)
+            break;
+        const struct placement place = load_placement(placements + first + i);
+        __global uchar *to = strip_at(arena, shape, place.values);
+        publish_bit(bitmap_at(arena, shape, place.validity), row, is_row && are_valid[i]);
+        if (place.fast_path == FAST_TEXT) {
+            const uint number = text_placements[first + i].number;
+            if (is_row)
+                store_text(to, sources, shape, number, row,
+                           draft_sources[(size_t)number * draft_shape.rows + source],
+                           (uint)values[i].x);
+        } else if (!place.width) {
+            publish_bit(bitmap_at(arena, shape, place.validity + 1), row,
+                        is_row &&
+                            bit_at(bitmap_at(draft, draft_shape, place.validity + 1), source));
+        } else if (is_row) {
+            store_value(to, row, place.width, values[i].x, values[i].y);
+        }
     }
 }

@@ -14,6 +14,8 @@ enum {
     BITMAP_ROWS = 32,
     /* Arenas are addressed in these units, so that 32 bits reach any of them. */
     ARENA_UNIT = 64,
+    /* A work-item gathers this many values of its row, so that their loads overlap. */
+    GATHERED_COLUMNS = 6,
     /* A launch for each of many columns counts them in two dimensions, since each has a limit. */
     LINES_A_PLANE = 1 << 15
 };

@@ -67,11 +67,12 @@ struct worker {
     int (*parse)(struct worker *worker, const struct plan *plan, const uint8_t *text, size_t size,
                  struct parsed *parsed, csvjet_error *error);
 
-    /* Copies up to `*size` bytes at `offset` in a buffer on this device, where a record starts, and
-     * lowers `*size` to whole records. `parse` then takes those for a `text` of NULL. The CPU has
-     * no such function. */
-    int (*take_records)(struct worker *worker, const struct grammar *grammar, void *buffer,
-                        uint64_t offset, size_t *size, csvjet_error *error);
+    /* Copies up to `*size` bytes at `offset`, where a record starts, from a source that is on this
+     * device or pinned, and lowers `*size` to whole records. `parse` then takes those for a `text`
+     * of NULL. The CPU has no such function. */
+    int (*take_records)(struct worker *worker, const struct grammar *grammar,
+                        const struct source *source, uint64_t offset, size_t *size,
+                        csvjet_error *error);
 
     /* Runs a query's first step on the batch that it has just parsed TO_NOWHERE. `*computed` lasts
      * until the next call. If the host must run the step, that is NULL and the batch is in

@@ -19,9 +19,9 @@ static void next_input(struct pass *pass)
     pass->position = 0;
 }
 
-/* Text on a device is cut there, in sequence, since that is quicker than any copy to the host. Only
- * a record that does not end within a claim comes to the host. Returns the position after the cut.
- */
+/* Text on a device is cut there, in sequence, and so is pinned text that is bound for one: the
+ * device does that faster than the host can read it. Only a record that does not end within a claim
+ * is left to the host. Returns the position after the cut. */
 static uint64_t cut_on_device(struct lane *lane, const struct claim *claim)
 {
     struct splitter *splitter = &lane->splitter;
@@ -30,9 +30,10 @@ static uint64_t cut_on_device(struct lane *lane, const struct claim *claim)
     size_t size = (size_t)MIN(claim->end - claim->begin, splitter->max_record_size);
     uint64_t effect;
     *chunk = (struct chunk){.sequel = SEQUEL_FAILURE};
-    if (lane->parser->take_records(lane->parser, &lane->grammar, source->buffer,
-                                   source->raw_start + claim->begin, &size, &chunk->failure))
+    if (lane->parser->take_records(lane->parser, &lane->grammar, source, claim->begin, &size,
+                                   &chunk->failure))
         return UINT64_MAX;
+    csvjet_spent(&lane->timeline, DOING_UPLOAD);
     if (size)
         *chunk = (struct chunk){.size = size, .input_size = size, .end = claim->begin + size};
     else if (!csvjet_read_range(splitter, claim->begin, claim->begin + 1, &effect, &chunk->failure))
@@ -55,7 +56,7 @@ static bool move_cursor(struct lane *lane, size_t size, struct claim *claim)
         lane->splitter.input = input;
         csvjet_input_grammar(&lane->grammar, input);
         csvjet_spent(&lane->timeline, DOING_WAIT);
-        if (input->source.is_direct && input->source.origin == FROM_DEVICE &&
+        if (is_cut_on_device(&input->source, &pass->goal) && pass->policy.needs_opencl &&
             lane->parser != lane->cpu) {
             claim->kind = CLAIM_CUT;
             pass->position = cut_on_device(lane, claim);

@@ -29,6 +29,12 @@ static inline uint64_t input_end(const struct load *load, const struct pass_goal
     return goal->ends ? MIN(goal->ends[input], size) : size;
 }
 
+static inline bool is_cut_on_device(const struct source *source, const struct pass_goal *goal)
+{
+    return source->is_direct &&
+           (source->origin == FROM_DEVICE || (source->is_pinned && goal->destination == TO_DEVICE));
+}
+
 enum claim_kind {
     CLAIM_RANGE,       /* of an input that is read by position */
     CLAIM_WHOLE_INPUT, /* a small one that is not, which the lane decodes on its own */

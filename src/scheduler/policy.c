@@ -12,8 +12,7 @@ enum {
      * also be copied into a table is better smaller, and text that needs no copy larger. */
     OPENCL_CLAIM = 8 << 20,
     STREAMED_CLAIM = 16 << 20,
-    PINNED_CLAIM = 32 << 20,
-    /* With nothing to overlap, fewer and larger launches are best. */
+    /* With no reading to share out, fewer and larger launches are best. */
     RESIDENT_CLAIM = 256 << 20,
     /* More lanes than these only queue for the link. */
     MOST_OPENCL_LANES = 16,
@@ -30,7 +29,7 @@ enum {
 struct survey {
     uint64_t size; /* UINT64_MAX if unknown */
     size_t fields;
-    bool is_on_device, is_pinned, is_sequential, is_remote;
+    bool is_on_device, is_cut_on_device, is_sequential, is_remote;
 };
 
 static struct survey survey_inputs(const struct load *load, const struct pass_goal *goal)
@@ -43,7 +42,7 @@ static struct survey survey_inputs(const struct load *load, const struct pass_go
             survey.size = end == UINT64_MAX ? end : survey.size + end - MIN(end, input->data_start);
         survey.fields = MAX(survey.fields, input->names.count);
         survey.is_on_device |= input->source.origin == FROM_DEVICE && input->source.is_direct;
-        survey.is_pinned |= input->source.is_pinned;
+        survey.is_cut_on_device |= is_cut_on_device(&input->source, goal);
         survey.is_sequential |= !input->source.is_direct;
         survey.is_remote |= input->source.origin == FROM_SERVER && input->source.is_direct;
     }
@@ -105,8 +104,8 @@ struct policy csvjet_choose_policy(const struct load *load, const struct pass_go
         size_t lanes = MIN(policy.lanes + MIN(policy.lanes, MOST_SPARE_LANES), MOST_THREADS);
         policy.lanes = (size_t)MIN(lanes, most_lanes);
     }
-    bool is_resident =
-        survey.is_on_device && (goal->destination == TO_DEVICE || goal->destination == TO_NOWHERE);
+    bool is_resident = survey.is_cut_on_device &&
+                       (goal->destination == TO_DEVICE || goal->destination == TO_NOWHERE);
     if (policy.needs_opencl) {
         /* Two lanes let a transfer overlap a kernel even on one core. */
         if (!settings->threads)
@@ -122,10 +121,9 @@ struct policy csvjet_choose_policy(const struct load *load, const struct pass_go
     if (settings->memory_limit)
         policy.cpu_claim =
             (size_t)MIN(policy.cpu_claim, claim_within(settings->memory_limit, policy.lanes));
-    largest = is_resident                                          ? RESIDENT_CLAIM
-              : survey.is_pinned && goal->destination == TO_DEVICE ? PINNED_CLAIM
-              : goal->destination == TO_TABLE || policy.lanes < 4  ? OPENCL_CLAIM
-                                                                   : STREAMED_CLAIM;
+    largest = is_resident                                         ? RESIDENT_CLAIM
+              : goal->destination == TO_TABLE || policy.lanes < 4 ? OPENCL_CLAIM
+                                                                  : STREAMED_CLAIM;
     policy.opencl_claim = (size_t)MIN(MAX(share, CPU_CLAIM), largest);
     policy.staged_size = is_resident ? 0 : MIN(policy.opencl_claim, STREAMED_CLAIM);
     if (chunk_size)

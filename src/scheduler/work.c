@@ -12,11 +12,16 @@ static int fetch_text(struct lane *lane, csvjet_error *error)
     struct chunk *chunk = &lane->chunk;
     if (chunk->text || !chunk->size)
         return 0;
+    const struct source *source = &lane->splitter.input->source;
+    const uint64_t begin = chunk->end - chunk->size;
+    if (csvjet_is_padded_memory(source, begin, chunk->end)) {
+        chunk->text = (uint8_t *)source->memory + begin;
+        return 0;
+    }
     if (!csvjet_buffer_reserve(&lane->splitter.buffer, chunk->size, 0))
         return fail_memory(error);
     chunk->text = lane->splitter.buffer.data;
-    return csvjet_source_read_at(&lane->splitter.input->source, chunk->end - chunk->size,
-                                 chunk->text, chunk->size, error);
+    return csvjet_source_read_at(source, begin, chunk->text, chunk->size, error);
 }
 
 static int transcode_chunk(struct lane *lane, struct result *result, csvjet_error *error)

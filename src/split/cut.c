@@ -13,13 +13,17 @@ enum {
     PIECE = 600 << 10
 };
 
-/* Text in memory needs no copy, unless it is too near either end to have its padding. */
+bool csvjet_is_padded_memory(const struct source *source, uint64_t begin, uint64_t end)
+{
+    return source->origin == FROM_MEMORY && begin >= TEXT_PADDING &&
+           end + TEXT_PADDING < source->size;
+}
+
 static bool can_read_in_place(const struct splitter *splitter, uint64_t end)
 {
     const struct source *source = &splitter->input->source;
-    return source->origin == FROM_MEMORY && !splitter->stream &&
-           (source->is_pinned || !splitter->is_staging) && splitter->origin >= TEXT_PADDING &&
-           end + TEXT_PADDING < source->size &&
+    return csvjet_is_padded_memory(source, splitter->origin, end) && !splitter->stream &&
+           (source->is_pinned || !splitter->is_staging) &&
            (!splitter->filled || splitter->text != splitter->buffer.data);
 }
 

@@ -49,6 +49,9 @@ bool csvjet_buffer_reserve(struct text_buffer *buffer, size_t size, size_t kept)
 void csvjet_buffer_borrow(struct text_buffer *buffer, uint8_t *memory, size_t size);
 void csvjet_buffer_free(struct text_buffer *buffer);
 
+/* Text in memory needs no copy, unless it is too near either end to have its padding. */
+bool csvjet_is_padded_memory(const struct source *source, uint64_t begin, uint64_t end);
+
 /* What stands where a chunk's records end. */
 enum sequel {
     SEQUEL_ORDINARY,    /* more records, or the end */

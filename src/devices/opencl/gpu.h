@@ -93,8 +93,7 @@ int csvjet_gpu_program(struct gpu *gpu, const char *const *lines, size_t count, 
     X(pack_text)                                                                                   \
     X(pack_fixed)                                                                                  \
     X(number_rows)                                                                                 \
-    X(gather_bits)                                                                                 \
-    X(gather_values)
+    X(gather_rows)
 
 enum kernel {
 #define NUMBER_KERNEL(name) KERNEL_##name,
@@ -138,9 +137,17 @@ enum {
     MOST_ARGUMENTS = 16
 };
 
+struct device_buffer {
+    cl_mem memory;
+    size_t capacity;
+    uint64_t version;
+    struct loan *loan; /* if it may go out with a batch */
+};
+
 /* The plan that is on the device. */
 struct sent_plan {
     uint64_t serial;
+    struct grammar grammar;
     struct placement *placements;
     struct text_placement *text_placements;
     struct fixed_placement *fixed_placements; /* within the allocation of the last */
@@ -155,11 +162,10 @@ struct gpu_worker {
     struct gpu_worker *next_idle;
     cl_command_queue queue;
     cl_kernel kernels[KERNEL_COUNT];
-    cl_mem buffers[BUFFER_COUNT];
-    size_t capacities[BUFFER_COUNT];
-    uint64_t versions[BUFFER_COUNT], last_version;
+    struct device_buffer buffers[BUFFER_COUNT];
+    uint64_t last_version;
     uint64_t last_arguments[KERNEL_COUNT][MOST_ARGUMENTS]; /* a number, a version, or 0 */
-    struct loan *staging, *arena;                          /* the latter is BUFFER_ARENA */
+    struct loan *staging;
     struct timeline *timeline;
 
     /* After a call fails, the ones in queue.c do nothing, so a sequence needs one check. */
@@ -187,7 +193,9 @@ static inline size_t summary_size(const struct plan *plan)
     return sizeof(struct summary) + plan->column_count * sizeof(struct column_summary);
 }
 
-/* send_plan.c: does nothing if the device has this plan. */
+/* send_plan.c: each does nothing if the device has that already. A grammar comes with a summary
+ * that has no columns. */
+void csvjet_gpu_send_grammar(struct gpu_worker *worker, const struct grammar *grammar);
 void csvjet_gpu_send_plan(struct gpu_worker *worker, const struct plan *plan);
 
 /* pipeline.c: parses the first `size` bytes of BUFFER_TEXT, which has TEXT_PADDING more, into
@@ -206,8 +214,9 @@ static inline size_t csvjet_gpu_text_size(const struct gpu_worker *worker, size_
 
 /* transfer.c */
 int csvjet_gpu_deliver(struct gpu_worker *worker, struct parsed *parsed, csvjet_error *error);
-int csvjet_gpu_take_records(struct worker *worker, const struct grammar *grammar, void *buffer,
-                            uint64_t offset, size_t *size, csvjet_error *error);
+int csvjet_gpu_take_records(struct worker *worker, const struct grammar *grammar,
+                            const struct source *source, uint64_t offset, size_t *size,
+                            csvjet_error *error);
 
 /* queue.c */
 
@@ -215,7 +224,7 @@ int csvjet_gpu_take_records(struct worker *worker, const struct grammar *grammar
 void csvjet_gpu_reserve(struct gpu_worker *worker, enum buffer buffer, size_t size);
 void csvjet_gpu_zero(struct gpu_worker *worker, enum buffer buffer, size_t offset, size_t size);
 
-void csvjet_gpu_copy(struct gpu_worker *worker, enum buffer to, enum buffer from, size_t size);
+void csvjet_gpu_swap(struct gpu_worker *worker, enum buffer one, enum buffer other);
 
 /* `bytes` must stay unchanged until the next read or check. */
 void csvjet_gpu_write(struct gpu_worker *worker, enum buffer buffer, const void *bytes,

@@ -7,7 +7,7 @@
 
 #define BUFFER(name)                                                                               \
     {                                                                                              \
-        sizeof(cl_mem), &worker->buffers[BUFFER_##name]                                            \
+        sizeof(cl_mem), &worker->buffers[BUFFER_##name].memory                                     \
     }
 #define NUMBER(value)                                                                              \
     {                                                                                              \
@@ -62,7 +62,7 @@ void csvjet_gpu_scan(struct gpu_worker *worker, const struct grammar *grammar, s
 /* Lays out the arena for the job's rows, and fills in all of it but the text. */
 void csvjet_gpu_shuffle(struct gpu_worker *worker, struct job *job);
 
-/* Copies the batch aside, for when its rows have been listed again and it is gathered. */
+/* Sets the batch aside, for when its rows have been listed again and it is gathered. */
 void csvjet_gpu_keep_draft(struct gpu_worker *worker, const struct job *job);
 void csvjet_gpu_gather(struct gpu_worker *worker, struct job *job, struct table_shape draft);
 

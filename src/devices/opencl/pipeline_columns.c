@@ -34,6 +34,16 @@ static void lay_out_arena(struct gpu_worker *worker, struct job *job)
     /* Wide fixed columns can outgrow what the kernels address; the other half is left for text. */
     if (last_unit(worker, shape) > INT32_MAX)
         csvjet_gpu_note(worker, "allocating", CL_INVALID_BUFFER_SIZE);
+
+    const size_t most_text = job->size - worker->summary->counts[COUNT_FIELDS];
+    const size_t text_room =
+        worker->plan.text_columns ? most_text + worker->plan.text_columns * job->alignment : 0;
+    csvjet_gpu_reserve(
+        worker, BUFFER_ARENA,
+        MAX(bytes_of(shape->first_text_unit) + text_room, bytes_of(last_unit(worker, shape))));
+    csvjet_gpu_reserve(worker, BUFFER_SOURCES, sources_size(worker, job));
+    if (!worker->gpu->has_ptx)
+        csvjet_gpu_zero(worker, BUFFER_ARENA, 0, bytes_of(shape->first_strip_unit));
 }
 
 /* Takes as many rows to a tile as nearly always fit in local memory. */
@@ -57,7 +67,7 @@ static struct argument stripped_text(const struct gpu_worker *worker)
 {
     bool is_stripped = worker->summary->counts[COUNT_DROPPED];
     return (struct argument){sizeof(cl_mem),
-                             &worker->buffers[is_stripped ? BUFFER_STRIPPED : BUFFER_TEXT]};
+                             &worker->buffers[is_stripped ? BUFFER_STRIPPED : BUFFER_TEXT].memory};
 }
 
 void csvjet_gpu_pack_text(struct gpu_worker *worker, const struct job *job)
@@ -98,22 +108,13 @@ void csvjet_gpu_shuffle(struct gpu_worker *worker, struct job *job)
     const size_t rows = job->shape.rows, columns = plan->column_count,
                  group = worker->gpu->group_size;
     const size_t fresh = offsetof(struct summary, has_bad_values);
-    const size_t most_text = job->size - worker->summary->counts[COUNT_FIELDS];
     lay_out_arena(worker, job);
     choose_tiles(worker, job);
     const size_t deferred_bytes = columns * bytes_of(job->shape.bitmap_units),
                  tiles = divide_up(rows, job->shape.tile_rows);
-    const size_t text_room =
-        worker->plan.text_columns ? most_text + worker->plan.text_columns * job->alignment : 0;
-    csvjet_gpu_reserve(worker, BUFFER_ARENA,
-                       MAX(bytes_of(job->shape.first_text_unit) + text_room,
-                           bytes_of(last_unit(worker, &job->shape))));
     csvjet_gpu_reserve(worker, BUFFER_DEFERRED, deferred_bytes);
-    csvjet_gpu_reserve(worker, BUFFER_SOURCES, sources_size(worker, job));
-    if (!worker->gpu->has_ptx) {
-        csvjet_gpu_zero(worker, BUFFER_ARENA, 0, bytes_of(job->shape.first_strip_unit));
+    if (!worker->gpu->has_ptx)
         csvjet_gpu_zero(worker, BUFFER_DEFERRED, 0, deferred_bytes);
-    }
     if (!job->shape.stride)
         csvjet_gpu_zero(worker, BUFFER_SUMMARY, fresh, summary_size(plan) - fresh);
 
@@ -130,8 +131,8 @@ void csvjet_gpu_shuffle(struct gpu_worker *worker, struct job *job)
 
 void csvjet_gpu_keep_draft(struct gpu_worker *worker, const struct job *job)
 {
-    csvjet_gpu_copy(worker, BUFFER_DRAFT, BUFFER_ARENA, bytes_of(last_unit(worker, &job->shape)));
-    csvjet_gpu_copy(worker, BUFFER_DRAFT_SOURCES, BUFFER_SOURCES, sources_size(worker, job));
+    csvjet_gpu_swap(worker, BUFFER_DRAFT, BUFFER_ARENA);
+    csvjet_gpu_swap(worker, BUFFER_DRAFT_SOURCES, BUFFER_SOURCES);
     csvjet_gpu_reserve(worker, BUFFER_DRAFT_ROWS,
                        worker->summary->counts[COUNT_RECORDS] * sizeof(uint32_t));
     LAUNCH(KERNEL_number_rows, divide_up(job->shape.rows, worker->gpu->group_size), 1, BUFFER(ROWS),
@@ -143,12 +144,9 @@ void csvjet_gpu_gather(struct gpu_worker *worker, struct job *job, struct table_
     const size_t group = worker->gpu->group_size;
     const struct argument draft_shape = {sizeof draft, &draft};
     lay_out_arena(worker, job);
-    LAUNCH(KERNEL_gather_bits,
-           divide_up(bytes_of(job->shape.bitmap_units) / sizeof(uint32_t), group),
-           worker->plan.bitmaps, draft_shape, BUFFER(DRAFT), SHAPE, BUFFER(ARENA), BUFFER(ROWS),
-           BUFFER(DRAFT_ROWS), NUMBER(worker->plan.bitmaps));
-    LAUNCH(KERNEL_gather_values, divide_up(job->shape.rows, group), job->shape.columns, draft_shape,
-           BUFFER(DRAFT), SHAPE, BUFFER(ARENA), BUFFER(ROWS), BUFFER(DRAFT_ROWS),
-           BUFFER(PLACEMENTS), BUFFER(TEXT_PLACEMENTS), BUFFER(DRAFT_SOURCES), BUFFER(SOURCES));
+    LAUNCH(KERNEL_gather_rows, divide_up(job->shape.rows, group),
+           divide_up(job->shape.columns, GATHERED_COLUMNS), draft_shape, BUFFER(DRAFT), SHAPE,
+           BUFFER(ARENA), BUFFER(ROWS), BUFFER(DRAFT_ROWS), BUFFER(PLACEMENTS),
+           BUFFER(TEXT_PLACEMENTS), BUFFER(DRAFT_SOURCES), BUFFER(SOURCES));
     pack_fixed(worker, job);
 }

@@ -47,14 +47,10 @@ size_t csvjet_gpu_find_last_cut(struct gpu_worker *worker, const struct grammar 
                                 size_t size)
 {
     const size_t tiles = count_tiles(worker, size);
-    struct summary summary = {0};
-    worker->plan.serial = 0;
-    csvjet_gpu_write(worker, BUFFER_GRAMMAR, grammar, sizeof *grammar);
-    csvjet_gpu_reserve(worker, BUFFER_SUMMARY, sizeof summary);
-    csvjet_gpu_zero(worker, BUFFER_SUMMARY, 0, sizeof summary);
+    csvjet_gpu_zero(worker, BUFFER_SUMMARY, 0, sizeof *worker->summary);
     csvjet_gpu_scan(worker, grammar, size);
     LAUNCH(KERNEL_find_last_cut, tiles, 1, BUFFER(TEXT), NUMBER(size), BUFFER(MASKS),
            BUFFER(TILE_COUNTS), NUMBER(pitch_of(tiles)), BUFFER(SUMMARY));
-    csvjet_gpu_read(worker, BUFFER_SUMMARY, 0, &summary, sizeof summary);
-    return summary.last_cut;
+    csvjet_gpu_read(worker, BUFFER_SUMMARY, 0, worker->summary, sizeof *worker->summary);
+    return worker->status ? 0 : worker->summary->last_cut;
 }

@@ -222,7 +222,7 @@ static const struct query_report *run_kernels(struct gpu_worker *worker,
                 : 0);
     reserve(worker, SUMS, 2 * pitch * sizeof(uint32_t));
     /* Each kernel takes as many of these as it needs. */
-    struct argument all[] = {{sizeof(cl_mem), &worker->buffers[BUFFER_ARENA]},
+    struct argument all[] = {{sizeof(cl_mem), &worker->buffers[BUFFER_ARENA].memory},
                              MEMORY(CONSTANTS),
                              MEMORY(PLACES),
                              NUMBER(rows),

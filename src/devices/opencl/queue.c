@@ -22,28 +22,27 @@ int csvjet_gpu_check(struct gpu_worker *worker, csvjet_error *error)
     return csvjet_cl_fail(error, worker->gpu->name, worker->failed_step, worker->status);
 }
 
-void csvjet_gpu_reserve(struct gpu_worker *worker, enum buffer buffer, size_t size)
+void csvjet_gpu_reserve(struct gpu_worker *worker, enum buffer which, size_t size)
 {
     const struct cl_api *cl = worker->gpu->cl;
-    if (worker->status || (worker->buffers[buffer] && size <= worker->capacities[buffer]))
+    struct device_buffer *buffer = &worker->buffers[which];
+    if (worker->status || (buffer->memory && size <= buffer->capacity))
         return;
     cl_int status;
-    worker->versions[buffer] = ++worker->last_version;
-    if (buffer == BUFFER_ARENA) {
-        csvjet_gpu_return(worker->arena);
-        worker->arena = csvjet_gpu_borrow(worker->gpu, size, false, &status);
-        worker->buffers[buffer] = worker->arena ? worker->arena->buffer : NULL;
-        worker->capacities[buffer] = worker->arena ? worker->arena->size : 0;
-        csvjet_gpu_note(worker, "allocating", status);
-        return;
+    buffer->version = ++worker->last_version;
+    if (which == BUFFER_ARENA) {
+        csvjet_gpu_return(buffer->loan);
+        buffer->loan = csvjet_gpu_borrow(worker->gpu, size, false, &status);
+        buffer->memory = buffer->loan ? buffer->loan->buffer : NULL;
+        buffer->capacity = buffer->loan ? buffer->loan->size : 0;
+    } else {
+        if (buffer->memory)
+            cl->ReleaseMemObject(buffer->memory);
+        /* The margin spares the next chunk, which is about as large, another allocation. */
+        buffer->capacity = align_block(size + MIN(size / 8, 16 << 20) + 1);
+        buffer->memory = cl->CreateBuffer(worker->gpu->context, CL_MEM_READ_WRITE, buffer->capacity,
+                                          NULL, &status);
     }
-    if (worker->buffers[buffer])
-        cl->ReleaseMemObject(worker->buffers[buffer]);
-    /* The margin spares the next chunk, which is about as large, another allocation. */
-    size_t capacity = align_block(size + MIN(size / 8, 16 << 20) + 1);
-    worker->buffers[buffer] =
-        cl->CreateBuffer(worker->gpu->context, CL_MEM_READ_WRITE, capacity, NULL, &status);
-    worker->capacities[buffer] = capacity;
     csvjet_gpu_note(worker, "allocating", status);
 }
 
@@ -51,30 +50,27 @@ void csvjet_gpu_zero(struct gpu_worker *worker, enum buffer buffer, size_t offse
 {
     const cl_uint zero = 0;
     if (!worker->status && size)
-        csvjet_gpu_note(worker, "clearing memory",
-                        worker->gpu->cl->EnqueueFillBuffer(worker->queue, worker->buffers[buffer],
-                                                           &zero, sizeof zero, offset, size, 0,
-                                                           NULL, NULL));
+        csvjet_gpu_note(
+            worker, "clearing memory",
+            worker->gpu->cl->EnqueueFillBuffer(worker->queue, worker->buffers[buffer].memory, &zero,
+                                               sizeof zero, offset, size, 0, NULL, NULL));
 }
 
-void csvjet_gpu_copy(struct gpu_worker *worker, enum buffer to, enum buffer from, size_t size)
+void csvjet_gpu_swap(struct gpu_worker *worker, enum buffer one, enum buffer other)
 {
-    csvjet_gpu_reserve(worker, to, size);
-    if (!worker->status && size)
-        csvjet_gpu_note(worker, "copying",
-                        worker->gpu->cl->EnqueueCopyBuffer(worker->queue, worker->buffers[from],
-                                                           worker->buffers[to], 0, 0, size, 0, NULL,
-                                                           NULL));
+    const struct device_buffer held = worker->buffers[one];
+    worker->buffers[one] = worker->buffers[other];
+    worker->buffers[other] = held;
 }
 
 void csvjet_gpu_write(struct gpu_worker *worker, enum buffer buffer, const void *bytes, size_t size)
 {
     csvjet_gpu_reserve(worker, buffer, size);
     if (!worker->status && size)
-        csvjet_gpu_note(worker, "uploading",
-                        worker->gpu->cl->EnqueueWriteBuffer(worker->queue, worker->buffers[buffer],
-                                                            CL_FALSE, 0, size, bytes, 0, NULL,
-                                                            NULL));
+        csvjet_gpu_note(
+            worker, "uploading",
+            worker->gpu->cl->EnqueueWriteBuffer(worker->queue, worker->buffers[buffer].memory,
+                                                CL_FALSE, 0, size, bytes, 0, NULL, NULL));
 }
 
 /* NVIDIA's blocking transfers hold up every other queue until they end; waiting for an event does
@@ -94,9 +90,9 @@ void csvjet_gpu_write_text(struct gpu_worker *worker, const uint8_t *text, size_
     csvjet_gpu_reserve(worker, BUFFER_TEXT, size + TEXT_PADDING);
     if (worker->status)
         return;
-    cl_int status =
-        worker->gpu->cl->EnqueueWriteBuffer(worker->gpu->uploads, worker->buffers[BUFFER_TEXT],
-                                            CL_FALSE, 0, size, text, 0, NULL, &event);
+    cl_int status = worker->gpu->cl->EnqueueWriteBuffer(worker->gpu->uploads,
+                                                        worker->buffers[BUFFER_TEXT].memory,
+                                                        CL_FALSE, 0, size, text, 0, NULL, &event);
     await(worker, "uploading", status, event);
 }
 
@@ -107,8 +103,8 @@ void csvjet_gpu_read(struct gpu_worker *worker, enum buffer buffer, size_t offse
     if (worker->status || !size)
         return;
     cl_int status = worker->gpu->cl->EnqueueReadBuffer(
-        buffer == BUFFER_ARENA ? worker->gpu->downloads : worker->queue, worker->buffers[buffer],
-        CL_FALSE, offset, size, out, 0, NULL, &event);
+        buffer == BUFFER_ARENA ? worker->gpu->downloads : worker->queue,
+        worker->buffers[buffer].memory, CL_FALSE, offset, size, out, 0, NULL, &event);
     await(worker, "waiting for results", status, event);
 }
 
@@ -119,9 +115,10 @@ static void set_argument(struct gpu_worker *worker, enum kernel kernel, cl_uint 
                          struct argument argument)
 {
     uint64_t *last = &worker->last_arguments[kernel][index], value = 0;
-    uintptr_t buffer = ((uintptr_t)argument.value - (uintptr_t)worker->buffers) / sizeof(cl_mem);
+    uintptr_t buffer =
+        ((uintptr_t)argument.value - (uintptr_t)worker->buffers) / sizeof *worker->buffers;
     if (buffer < BUFFER_COUNT)
-        value = worker->versions[buffer];
+        value = worker->buffers[buffer].version;
     else if (argument.size == sizeof(cl_uint))
         value = (uint64_t)1 << 32 | *(const cl_uint *)argument.value;
     if (value && value == *last)

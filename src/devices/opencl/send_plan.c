@@ -1,5 +1,6 @@
 /* A plan in the form that the kernels read. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "devices/opencl/gpu.h"
 
@@ -49,9 +50,10 @@ static void place_fixed_columns(struct sent_plan *sent, const struct plan *plan)
 }
 
 /* A read into ordinary memory holds up every queue of the device until it is done. */
-static void find_summary_memory(struct gpu_worker *worker, size_t size)
+static void reserve_summary(struct gpu_worker *worker, size_t size)
 {
     cl_int status = CL_SUCCESS;
+    csvjet_gpu_reserve(worker, BUFFER_SUMMARY, size);
     if (!worker->summary_memory || worker->summary_memory->size < size) {
         csvjet_gpu_return(worker->summary_memory);
         worker->summary_memory = csvjet_gpu_borrow(worker->gpu, MAX(size, 4096), true, &status);
@@ -59,6 +61,18 @@ static void find_summary_memory(struct gpu_worker *worker, size_t size)
     worker->summary =
         worker->summary_memory ? (struct summary *)worker->summary_memory->host : NULL;
     csvjet_gpu_note(worker, "pinning memory", status);
+}
+
+void csvjet_gpu_send_grammar(struct gpu_worker *worker, const struct grammar *grammar)
+{
+    struct grammar *sent = &worker->plan.grammar;
+    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): other padding only costs an upload */
+    if (worker->buffers[BUFFER_GRAMMAR].memory && memcmp(sent, grammar, sizeof *sent) == 0)
+        return;
+    memcpy(sent, grammar, sizeof *sent);
+    worker->plan.serial = 0;
+    reserve_summary(worker, sizeof *worker->summary);
+    csvjet_gpu_write(worker, BUFFER_GRAMMAR, sent, sizeof *sent);
 }
 
 void csvjet_gpu_send_plan(struct gpu_worker *worker, const struct plan *plan)
@@ -79,10 +93,9 @@ void csvjet_gpu_send_plan(struct gpu_worker *worker, const struct plan *plan)
     sent->fixed_placements = (struct fixed_placement *)(sent->text_placements + count);
     place_columns(sent, plan);
     place_fixed_columns(sent, plan);
+    reserve_summary(worker, summary_size(plan));
+    csvjet_gpu_send_grammar(worker, &plan->grammar);
     sent->serial = plan->serial;
-    find_summary_memory(worker, summary_size(plan));
-    csvjet_gpu_reserve(worker, BUFFER_SUMMARY, summary_size(plan));
-    csvjet_gpu_write(worker, BUFFER_GRAMMAR, &plan->grammar, sizeof plan->grammar);
     csvjet_gpu_write(worker, BUFFER_RULES, &plan->rules, sizeof plan->rules);
     csvjet_gpu_write(worker, BUFFER_COLUMNS, plan->columns, count * sizeof *plan->columns);
     csvjet_gpu_write(worker, BUFFER_PLACEMENTS, sent->placements, count * sizeof *sent->placements);

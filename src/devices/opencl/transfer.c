@@ -30,9 +30,8 @@ int csvjet_gpu_deliver(struct gpu_worker *worker, struct parsed *parsed, csvjet_
     const size_t size = worker->arena_size;
     csvjet_block_free(&parsed->arena);
     if (parsed->destination == TO_DEVICE) {
-        parsed->arena = csvjet_gpu_lend(worker->arena);
-        worker->arena = NULL;
-        worker->buffers[BUFFER_ARENA] = NULL;
+        parsed->arena = csvjet_gpu_lend(worker->buffers[BUFFER_ARENA].loan);
+        worker->buffers[BUFFER_ARENA] = (struct device_buffer){0};
         return 0;
     }
     cl_int status;
@@ -50,16 +49,23 @@ int csvjet_gpu_deliver(struct gpu_worker *worker, struct parsed *parsed, csvjet_
     return csvjet_gpu_check(worker, error);
 }
 
-int csvjet_gpu_take_records(struct worker *base, const struct grammar *grammar, void *buffer,
-                            uint64_t offset, size_t *size, csvjet_error *error)
+int csvjet_gpu_take_records(struct worker *base, const struct grammar *grammar,
+                            const struct source *source, uint64_t offset, size_t *size,
+                            csvjet_error *error)
 {
     struct gpu_worker *worker = (struct gpu_worker *)base;
+    const struct cl_api *cl = worker->gpu->cl;
+    csvjet_gpu_send_grammar(worker, grammar);
     csvjet_gpu_reserve(worker, BUFFER_TEXT, *size + TEXT_PADDING);
+    cl_mem text = worker->buffers[BUFFER_TEXT].memory;
     if (!worker->status)
-        csvjet_gpu_note(
-            worker, "copying the input",
-            worker->gpu->cl->EnqueueCopyBuffer(worker->queue, buffer, worker->buffers[BUFFER_TEXT],
-                                               (size_t)offset, 0, *size, 0, NULL, NULL));
+        csvjet_gpu_note(worker, "copying the input",
+                        source->is_pinned
+                            ? cl->EnqueueWriteBuffer(worker->queue, text, CL_FALSE, 0, *size,
+                                                     source->memory + offset, 0, NULL, NULL)
+                            : cl->EnqueueCopyBuffer(worker->queue, source->buffer, text,
+                                                    (size_t)(source->raw_start + offset), 0, *size,
+                                                    0, NULL, NULL));
     *size = csvjet_gpu_find_last_cut(worker, grammar, *size);
     return csvjet_gpu_check(worker, error);
 }

@@ -32,11 +32,12 @@ void csvjet_gpu_worker_free(struct gpu_worker *worker)
     csvjet_gpu_query_free(worker);
     if (worker->staging)
         csvjet_gpu_free_loan(worker->staging);
-    if (worker->arena)
-        csvjet_gpu_free_loan(worker->arena);
-    for (size_t i = 0; i < BUFFER_COUNT; i++)
-        if (worker->buffers[i] && i != BUFFER_ARENA)
-            cl->ReleaseMemObject(worker->buffers[i]);
+    for (size_t i = 0; i < BUFFER_COUNT; i++) {
+        if (worker->buffers[i].loan)
+            csvjet_gpu_free_loan(worker->buffers[i].loan);
+        else if (worker->buffers[i].memory)
+            cl->ReleaseMemObject(worker->buffers[i].memory);
+    }
     for (size_t i = 0; i < KERNEL_COUNT; i++)
         if (worker->kernels[i])
             cl->ReleaseKernel(worker->kernels[i]);
