@@ -186,6 +186,7 @@ libcore_la_SOURCES = \
 	src/scheduler/context.c \
 	src/scheduler/context.h \
 	src/scheduler/explain.c \
+	src/scheduler/first_values.c \
 	src/scheduler/lane.c \
 	src/scheduler/lanes.h \
 	src/scheduler/pass.c \

@@ -152,15 +152,6 @@ static void check_header(const struct sampler *sampler, struct notices *notices)
                       "the header looks like data; header=false reads it as a row");
 }
 
-/* What a value shows if it does not fit a family as the sample has it. */
-static uint32_t misfit_evidence(uint32_t family, uint32_t sample)
-{
-    uint32_t absent_zones = ~sample & (SAW_ZONE | SAW_NO_ZONE);
-    return family | (family == NOT_NUMBER ? SAW_CODE | SAW_OUT_OF_RANGE
-                     : family == NOT_DATE ? absent_zones
-                                          : 0);
-}
-
 static void learn_from_tallies(struct sampler *sampler)
 {
     for (size_t i = 0; i < sampler->plan.column_count; i++) {
@@ -170,7 +161,7 @@ static void learn_from_tallies(struct sampler *sampler)
         for (int family = 0; !sampler->plan.columns[i].declared && family < FAMILY_COUNT; family++)
             if (tally->misfits[family] * WATCHED_SHARE < tally->values)
                 sampler->schema->columns[position].watched =
-                    misfit_evidence(1U << family, tally->evidence);
+                    csvjet_misfit_evidence(1U << family, tally->evidence);
     }
 }
 
@@ -204,6 +195,7 @@ static int learn_from_defaults(struct schema *schema, const struct rules *rules,
             continue;
         uint32_t evidence = csvjet_value_evidence(
             rules, (struct cursor){text, text + strlen(column->default_value)});
+        csvjet_schema_watch(schema, i, evidence);
         /* Something that reads as null can only be a default as text. */
         csvjet_schema_learn(schema, i, evidence ? evidence : SAW_VALUE | ALL_FAMILIES);
         uint64_t value[2];

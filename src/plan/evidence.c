@@ -28,6 +28,14 @@ uint32_t csvjet_value_evidence(const struct rules *rules, struct cursor value)
     return read_cell(rules, &probe, value, true, true, &cell) == CELL_VALUE ? cell.evidence : 0;
 }
 
+uint32_t csvjet_misfit_evidence(uint32_t family, uint32_t sample)
+{
+    uint32_t absent_zones = ~sample & (SAW_ZONE | SAW_NO_ZONE);
+    return family | (family == NOT_NUMBER ? SAW_CODE | SAW_OUT_OF_RANGE
+                     : family == NOT_DATE ? absent_zones
+                                          : 0);
+}
+
 enum doubt csvjet_doubt(uint32_t evidence, bool beside_commas)
 {
     if (!(evidence & NOT_DATE)) {

@@ -10,6 +10,9 @@ uint32_t csvjet_merge_evidence(uint32_t evidence, uint32_t more);
 /* The evidence of one value, without its quotes, against every family. */
 uint32_t csvjet_value_evidence(const struct rules *rules, struct cursor value);
 
+/* What a value shows if it does not fit a family as the sample has it. */
+uint32_t csvjet_misfit_evidence(uint32_t family, uint32_t sample);
+
 /* Why a column that could be typed stays text. */
 enum doubt {
     NO_DOUBT,

@@ -118,10 +118,22 @@ bool csvjet_is_news(const struct plan *plan, size_t column, uint32_t evidence)
     return evidence & ~known->evidence & (known->typing == INFERRING ? ~0U : SAW_OUT_OF_RANGE);
 }
 
+static uint64_t next_serial(void)
+{
+    static atomic_uint_fast64_t builds;
+    return atomic_fetch_add(&builds, 1) + 1;
+}
+
+void csvjet_plan_seek_value(struct plan *plan, size_t column)
+{
+    plan->columns[column].watched = SAW_VALUE;
+    plan->version = 0; /* which no schema has */
+    plan->serial = next_serial();
+}
+
 int csvjet_plan_update(struct plan *plan, const struct input *input, const struct schema *schema,
                        const struct settings *settings, enum on_error on_error, csvjet_error *error)
 {
-    static atomic_uint_fast64_t builds;
     if (plan->input == input && plan->version == schema->version && plan->on_error == on_error)
         return 0;
     if (!plan->table) {
@@ -154,7 +166,7 @@ int csvjet_plan_update(struct plan *plan, const struct input *input, const struc
     plan->input = input;
     plan->version = schema->version;
     plan->type_version = schema->type_version;
-    plan->serial = atomic_fetch_add(&builds, 1) + 1;
+    plan->serial = next_serial();
     return 0;
 }
 

@@ -29,6 +29,10 @@ int csvjet_plan_update(struct plan *plan, const struct input *input, const struc
                        csvjet_error *error);
 void csvjet_plan_free(struct plan *plan);
 
+/* Until the next update, a device takes every value of the column for a misfit, and so says where
+ * the first one is. */
+void csvjet_plan_seek_value(struct plan *plan, size_t column);
+
 /* The position in the schema of one of the plan's columns. */
 static inline uint32_t table_position(const struct plan *plan, size_t column)
 {

@@ -174,6 +174,15 @@ void csvjet_schema_free(struct schema *schema)
     free(schema->columns);
 }
 
+void csvjet_schema_watch(struct schema *schema, size_t column, uint32_t evidence)
+{
+    const uint32_t fitting = ~csvjet_merge_evidence(0, evidence) & ALL_FAMILIES;
+    /* As in inference, dates come first. */
+    const uint32_t family = fitting & NOT_DATE ? NOT_DATE : fitting;
+    if (evidence && awaits_first_value(&schema->columns[column]))
+        schema->columns[column].watched = csvjet_misfit_evidence(family, evidence);
+}
+
 bool csvjet_schema_learn(struct schema *schema, size_t column, uint32_t evidence)
 {
     struct schema_column *learner = &schema->columns[column];

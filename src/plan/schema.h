@@ -37,6 +37,15 @@ int csvjet_schema_bind(struct schema *schema, struct input *inputs, size_t input
                        csvjet_error *error);
 void csvjet_schema_free(struct schema *schema);
 
+static inline bool awaits_first_value(const struct schema_column *column)
+{
+    return column->typing == INFERRING && !(column->evidence & SAW_VALUE);
+}
+
+/* In a column that awaits its first value, that value stands in for the sample. Call this before
+ * learning from it. */
+void csvjet_schema_watch(struct schema *schema, size_t column, uint32_t evidence);
+
 /* Call csvjet_schema_retype once after any of these returned true. */
 bool csvjet_schema_learn(struct schema *schema, size_t column, uint32_t evidence);
 void csvjet_schema_retype(struct schema *schema);

@@ -148,6 +148,14 @@ static int fold_range(struct fold *fold, csvjet_range *range, struct summary *su
     return pass_over(fold, head, range->needs_summary, error);
 }
 
+/* Where the sample had only nulls, each range went by its own first value. If they differ, their
+ * counts of misfits do not add up. */
+static void agree_on_watch(struct schema_column *column, const struct field_summary *field)
+{
+    if ((field->evidence & SAW_VALUE) && field->watched != column->watched)
+        column->watched = awaits_first_value(column) ? (uint32_t)field->watched : 0;
+}
+
 /* Enters the range as if it were one chunk, so that the ledger gives the usual notices. */
 static int enter_range(csvjet_reader *reader, const struct summary *summary, csvjet_error *error)
 {
@@ -166,6 +174,7 @@ static int enter_range(csvjet_reader *reader, const struct summary *summary, csv
         size_t column = column_of(schema, i);
         if (column == NOT_FOUND)
             continue;
+        agree_on_watch(&schema->columns[column], field);
         csvjet_schema_learn(schema, column, (uint32_t)field->evidence);
         struct remark remark = {.column = (uint32_t)column,
                                 .first_misfit_line = field->first_misfit_line,

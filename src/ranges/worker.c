@@ -179,8 +179,10 @@ static int summarise(csvjet_reader *reader, struct summary *summary, csvjet_erro
             strcmp(input->late_encoding, UTF8) == 0 ? LATE_UTF8 : LATE_WINDOWS_1252;
     for (size_t i = 0; i < head->field_count; i++) {
         size_t column = column_of(&load->schema, i);
-        if (column != NOT_FOUND)
-            summary->fields[i].evidence = load->schema.columns[column].evidence;
+        if (column == NOT_FOUND)
+            continue;
+        summary->fields[i].evidence = load->schema.columns[column].evidence;
+        summary->fields[i].watched = load->schema.columns[column].watched;
     }
     head->stage = RANGE_SUMMARISED;
     return 0;

@@ -188,7 +188,8 @@ int csvjet_ledger_close(struct ledger *ledger, csvjet_error *error)
 static void note_misfits(const struct schema_column *column, const struct misfits *misfits,
                          uint64_t rows, struct notices *notices)
 {
-    if (!misfits->count || misfits->count * 100 >= rows || !is_text_type(column->type.id))
+    if (!misfits->count || misfits->count * 100 >= rows || !column->watched ||
+        !is_text_type(column->type.id))
         return;
     const char *family = column->watched & NOT_NUMBER ? "a plain number"
                          : column->watched & NOT_DATE ? "a date like the others"

@@ -143,6 +143,11 @@ void csvjet_lane_finish(struct lane *lane);
 int csvjet_work(struct lane *lane, const struct claim *claim, struct result *result,
                 csvjet_error *error);
 
+/* first_values.c: if the first is true, the chunk is to be parsed again for the second, which waits
+ * for the claims before it. */
+bool csvjet_seek_first_values(struct lane *lane);
+int csvjet_watch_first_values(struct lane *lane, const struct claim *claim, csvjet_error *error);
+
 /* querying.c */
 int csvjet_answer_chunk(struct lane *lane, struct answer *answer, csvjet_error *error);
 

@@ -117,7 +117,7 @@ int csvjet_pass_next(struct pass *pass, struct result **result, csvjet_error *er
         clear_result(&slot_of(pass, pass->delivered)->result);
         pthread_mutex_lock(&pass->lock);
         pass->delivered++;
-        pthread_cond_signal(&pass->room_made);
+        pthread_cond_broadcast(&pass->room_made);
         pthread_mutex_unlock(&pass->lock);
         pass->holds_result = false;
     }

@@ -181,6 +181,15 @@ static int settle_encoding(struct lane *lane, const struct claim *claim, struct 
     return parse(lane, error);
 }
 
+static int settle_first_values(struct lane *lane, const struct claim *claim, csvjet_error *error)
+{
+    TRY(parse(lane, error));
+    TRY(fetch_text(lane, error));
+    TRY(csvjet_watch_first_values(lane, claim, error));
+    TRY(exchange_evidence(lane, true, error));
+    return parse(lane, error);
+}
+
 static bool needs_lines(const struct lane *lane)
 {
     bool has_misfits = false;
@@ -206,6 +215,8 @@ int csvjet_work(struct lane *lane, const struct claim *claim, struct result *res
     TRY(parse_claim(lane, claim, result, error));
     if (!lane->late_encoding && !lane->splitter.input->source.encoding)
         TRY(settle_encoding(lane, claim, result, error));
+    if (csvjet_seek_first_values(lane))
+        TRY(settle_first_values(lane, claim, error));
     for (;;) {
         result->type_version = lane->plan.type_version;
         TRY(exchange_evidence(lane, true, error));

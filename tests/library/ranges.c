@@ -88,6 +88,8 @@ static const struct sample small[] = {
 static const struct sample late[] = {
     {"a misfit", "n,s\n", "1," TEN TEN "\n", FAR, "2,a\nRX,b\n3,c\nRY,d\n",
      .shows = "a.csv:3003: *2 such in 3004"},
+    {"a misfit after only nulls", "n,s\n", "," TEN TEN "x\n", FAR, "2,a\n,b\n",
+     .second = "n,s\n3,c\nRX,d\n", .shows = "b.csv:3: *1 such in 3004"},
     {"Windows-1252, then what looks like UTF-8", "n,s\n", "1," TEN TEN "\n", FAR,
      "2,\xe9\n3,a\n4,\xc3\xa9\n", .shows = "4|Ã©"},
     {"UTF-8, then what looks like Windows-1252", "n,s\n", "1," TEN TEN "\n", FAR,
