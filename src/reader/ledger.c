@@ -146,8 +146,12 @@ int csvjet_ledger_enter(struct ledger *ledger, struct result *result, csvjet_err
         ledger->line = ledger->load->inputs[result->input].data_line;
     }
     uint64_t room = ledger->most_rows - counts[CSVJET_ROWS_KEPT], rows = MIN(result->rows, room);
-    enter_remarks(ledger, result);
+    const uint64_t rejected_before = counts[CSVJET_ROWS_REJECTED];
     int status = enter_bad_records(ledger, &result->bad_records, room, &rows, error);
+    if (rows == room &&
+        result->records_before_stray_text >= rows + counts[CSVJET_ROWS_REJECTED] - rejected_before)
+        result->has_stray_text = false;
+    enter_remarks(ledger, result);
     if (!rows)
         release_array(&result->batch);
     else if (result->batch.release && rows < result->rows)

@@ -9,6 +9,16 @@ static uint64_t line_at(const struct chunk *chunk, uint32_t position)
     return csvjet_count_line_ends((struct cursor){chunk->text, chunk->text + position});
 }
 
+static uint64_t records_before(struct lane *lane, uint32_t position)
+{
+    const struct plan *plan = &lane->plan;
+    struct cursor rest = {lane->chunk.text, lane->chunk.text + position};
+    uint64_t count = 0;
+    while (csvjet_next_record(&plan->grammar, &rest, 0, &lane->record))
+        count += plan->field_count == 1 || !is_spaces(&lane->record);
+    return count;
+}
+
 /* False if a flagged record turns out to have no fault. */
 static bool explain_flagged(struct lane *lane, struct result *result)
 {
@@ -45,6 +55,8 @@ int csvjet_explain_chunk(struct lane *lane, struct result *result, csvjet_error 
     result->has_stray_text = parsed->first_stray_text != NOWHERE;
     if (result->has_stray_text)
         result->stray_text_line = line_at(chunk, parsed->first_stray_text);
+    if (result->has_stray_text && lane->pass->load->settings.limit != UNLIMITED)
+        result->records_before_stray_text = records_before(lane, parsed->first_stray_text);
 
     for (size_t i = 0; i < lane->plan.column_count; i++) {
         const struct findings *found = &parsed->findings[i];

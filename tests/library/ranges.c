@@ -56,6 +56,7 @@ static const struct sample small[] = {
      .shows = "3|c"},
     {"limit, among rejects", "n,s\n1,a\nx\n2,b\n", .second = "n,s\ny\n3,c\nz\n4,d\n",
      .options = "limit=3 & on-error=skip", .shows = "b.csv|2|2"},
+    {"limit, before stray text", "n,s\n1,a\n2,b\n3,\"c\"d\n", .options = "limit=2", .shows = "2|b"},
     {"a limit of nothing", "n,s\n1,a\n", .options = "limit=0", .shows = "n:int64"},
     {"infer-rows", "n,s\n1,a\n2,b\n3.5,c\n", .options = "infer-rows=2",
      .shows = "a.csv:4: *n=float64"},
