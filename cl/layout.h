@@ -16,6 +16,8 @@ enum {
     ARENA_UNIT = 64,
     /* A work-item gathers this many values of its row, so that their loads overlap. */
     GATHERED_COLUMNS = 6,
+    /* One work-item copies a bad record for the host, up to this size. */
+    LONGEST_EXCERPT = 16 << 10,
     /* A launch for each of many columns counts them in two dimensions, since each has a limit. */
     LINES_A_PLANE = 1 << 15
 };
@@ -45,6 +47,7 @@ struct summary {
     uint32_t first_stray_text;
     uint32_t rows, flagged;
     uint32_t last_cut; /* the position after the last whole record */
+    uint32_t excerpt_bytes;
     /* From here on, each shuffle starts afresh. A struct column_summary for each column follows. */
     uint32_t has_bad_values;
     uint32_t text_units; /* all the columns' text */

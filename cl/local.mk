@@ -22,6 +22,7 @@ kernel_sources = \
 	cl/scan_custom.cl \
 	cl/compact.cl \
 	cl/rows.cl \
+	cl/excerpt.cl \
 	cl/shuffle_fast.cl \
 	cl/shuffle.cl \
 	cl/pack.cl \

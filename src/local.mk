@@ -193,6 +193,7 @@ libcore_la_SOURCES = \
 	src/scheduler/pass.h \
 	src/scheduler/policy.c \
 	src/scheduler/querying.c \
+	src/scheduler/relay.c \
 	src/scheduler/threads.c \
 	src/scheduler/threads.h \
 	src/scheduler/work.c \

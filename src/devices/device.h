@@ -29,6 +29,13 @@ struct flagged {
     uint32_t rows_before;
 };
 
+/* A flagged record as a device sends it back, for a host that may not have the chunk's text. */
+struct excerpt {
+    struct flagged record;
+    uint32_t line;         /* from 0, in the chunk */
+    uint32_t offset, size; /* of its text and line end, from the first excerpt */
+};
+
 /* Where a batch goes. */
 enum destination {
     TO_NOWHERE, /* only its findings are wanted */
@@ -52,6 +59,7 @@ struct parsed {
      * rows before that one count. */
     struct flagged *flagged;
     size_t flagged_count, flagged_capacity;
+    const struct excerpt *excerpts; /* one for each, until the next parse; or NULL */
 
     uint32_t line_ends;
     uint32_t first_stray_text; /* where its record starts, or NOWHERE */
@@ -66,6 +74,12 @@ struct worker {
     /* `text` is whole records, the last with its line end, and has TEXT_PADDING on either side. */
     int (*parse)(struct worker *worker, const struct plan *plan, const uint8_t *text, size_t size,
                  struct parsed *parsed, csvjet_error *error);
+
+    /* Puts text at `offset` in the chunk that `parse` takes for a `text` of NULL, and reports any
+     * failure there. Text in `staging` must stay unchanged until the next call returns, so the last
+     * call has a size of 0. The CPU has no such function. */
+    void (*send)(struct worker *worker, const uint8_t *text, size_t size, size_t offset,
+                 size_t expected_total);
 
     /* Copies up to `*size` bytes at `offset`, where a record starts, from a source that is on this
      * device or pinned, and lowers `*size` to whole records. `parse` then takes those for a `text`

@@ -13,11 +13,8 @@ src_python_libcsvjet_python_la_LDFLAGS = $(AM_LDFLAGS) -module -shared -avoid-ve
 
 python_site = src/python/site
 
-.PHONY: python python-site clean-python
-python: all
-	@$(MAKE) $(AM_MAKEFLAGS) python-site
-
-python-site: src/python/libcsvjet-python.la
+.PHONY: python clean-python
+python: all-am src/python/libcsvjet-python.la
 	$(AM_V_GEN)rm -rf $(python_site) && $(MKDIR_P) $(python_site)/csvjet && \
 	cp $(srcdir)/src/python/csvjet/*.py $(srcdir)/src/python/csvjet/py.typed \
 		src/python/.libs/libcsvjet-python.so $(python_site)/csvjet

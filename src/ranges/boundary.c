@@ -25,14 +25,6 @@ static int read_piece(struct walker *walker, uint64_t position, size_t size, csv
                                  error);
 }
 
-static uint64_t compose(uint64_t first, uint64_t second)
-{
-    uint64_t both = 0;
-    for (uint32_t state = 0; state < STATE_LIMIT; state++)
-        both |= (uint64_t)for_state(second, for_state(first, state)) << 4 * state;
-    return both;
-}
-
 /* Goes backwards, since the text before a closing quote makes no difference. */
 static int effect_between(struct walker *walker, uint64_t begin, uint64_t end, uint64_t *effect,
                           csvjet_error *error)
@@ -46,8 +38,8 @@ static int effect_between(struct walker *walker, uint64_t begin, uint64_t end, u
         TRY(read_piece(walker, end, size, error));
         const uint8_t *text = walker->buffer.data;
         bool has_markers = csvjet_has_markers(&walker->scanner.grammar->dialect, text, size);
-        *effect =
-            compose(csvjet_effect_of(walker->scanner, text, size, has_markers ? 0 : size), *effect);
+        *effect = compose_effects(
+            csvjet_effect_of(walker->scanner, text, size, has_markers ? 0 : size), *effect);
     }
     return 0;
 }

@@ -19,7 +19,35 @@ static uint64_t records_before(struct lane *lane, uint32_t position)
     return count;
 }
 
-/* False if a flagged record turns out to have no fault. */
+/* Explains the first record of `text`. `where` has the line at `counted`, and gets that of the
+ * record. False if the record turns out to have no fault. */
+static bool explain_next(struct lane *lane, struct cursor text, const uint8_t *counted,
+                         struct bad_record *where, struct result *result)
+{
+    const struct plan *plan = &lane->plan;
+    if (!csvjet_next_record(&plan->grammar, &text, plan->field_count + 1, &lane->record))
+        return false;
+    where->line += csvjet_count_line_ends((struct cursor){counted, lane->record.text.at});
+    size_t stored = result->bad_records.size;
+    csvjet_explain_record(plan, &lane->record, *where, &result->bad_records, &lane->scratch);
+    return result->bad_records.size != stored;
+}
+
+static bool explain_excerpts(struct lane *lane, struct result *result)
+{
+    const struct parsed *parsed = &lane->parsed;
+    for (size_t i = 0; i < parsed->flagged_count; i++) {
+        const struct excerpt *excerpt = &parsed->excerpts[i];
+        const uint8_t *text = (const uint8_t *)parsed->excerpts + excerpt->offset;
+        struct bad_record where = {.line = excerpt->line,
+                                   .input = (uint32_t)result->input,
+                                   .rows_before = excerpt->record.rows_before};
+        if (!explain_next(lane, (struct cursor){text, text + excerpt->size}, text, &where, result))
+            return false;
+    }
+    return true;
+}
+
 static bool explain_flagged(struct lane *lane, struct result *result)
 {
     const struct chunk *chunk = &lane->chunk;
@@ -34,24 +62,35 @@ static bool explain_flagged(struct lane *lane, struct result *result)
                                      : (struct flagged){(uint32_t)chunk->size, parsed->rows};
         struct cursor rest = {chunk->text + flagged.start,
                               chunk->text + chunk->size + chunk->sequel_size};
-        if (!csvjet_next_record(&plan->grammar, &rest, plan->field_count + 1, &lane->record))
-            return false;
-        where.line += csvjet_count_line_ends((struct cursor){counted, lane->record.text.at});
         where.rows_before = flagged.rows_before;
-        counted = lane->record.text.at;
-        size_t stored = result->bad_records.size;
-        csvjet_explain_record(plan, &lane->record, where, &result->bad_records, &lane->scratch);
-        if (result->bad_records.size == stored)
+        if (!explain_next(lane, rest, counted, &where, result))
             return false;
+        counted = lane->record.text.at;
     }
     return true;
+}
+
+static bool needs_text(const struct lane *lane)
+{
+    const struct parsed *parsed = &lane->parsed;
+    const enum sequel sequel = lane->chunk.sequel;
+    bool has_misfits = false;
+    for (size_t i = 0; i < lane->plan.column_count; i++)
+        has_misfits |= parsed->findings[i].misfits != 0;
+    return has_misfits || (parsed->flagged_count && !parsed->excerpts) ||
+           parsed->first_stray_text != NOWHERE || sequel == SEQUEL_OPEN_RECORD ||
+           sequel == SEQUEL_OVERSIZE;
 }
 
 int csvjet_explain_chunk(struct lane *lane, struct result *result, csvjet_error *error)
 {
     const struct chunk *chunk = &lane->chunk;
     const struct parsed *parsed = &lane->parsed;
-    bool is_explained = explain_flagged(lane, result);
+    if (needs_text(lane))
+        TRY(csvjet_fetch_text(lane, error));
+    bool is_explained = parsed->excerpts && chunk->sequel != SEQUEL_OPEN_RECORD
+                            ? explain_excerpts(lane, result)
+                            : explain_flagged(lane, result);
     result->has_stray_text = parsed->first_stray_text != NOWHERE;
     if (result->has_stray_text)
         result->stray_text_line = line_at(chunk, parsed->first_stray_text);

@@ -54,6 +54,7 @@ void csvjet_lane_finish(struct lane *lane)
 {
     csvjet_buffer_free(&lane->splitter.buffer);
     csvjet_buffer_free(&lane->transcoded);
+    csvjet_block_free(&lane->fetched);
     if (lane->cpu)
         lane->cpu->release(lane->cpu);
     if (lane->opencl)
@@ -117,9 +118,10 @@ bool csvjet_lane_step(struct lane *lane)
     csvjet_publish_result(lane->pass, &claim);
 
     /* A long record's memory goes back at once. */
-    if (!lane->splitter.buffer.is_borrowed &&
-        lane->splitter.buffer.capacity > 2 * size + (4 << 20)) {
+    size_t held = lane->splitter.buffer.is_borrowed ? 0 : lane->splitter.buffer.capacity;
+    if (MAX(held, lane->fetched.size) > 2 * size + (4 << 20)) {
         reset_buffer(lane);
+        csvjet_block_free(&lane->fetched);
         csvjet_buffer_free(&lane->transcoded);
         csvjet_block_free(&lane->parsed.arena);
     } else if (lane->splitter.is_staging) {

@@ -15,6 +15,7 @@ struct policy {
     const char *reason;
     size_t cpu_claim, opencl_claim;
     size_t staged_size;  /* the text that goes through a lane's pinned memory at a time */
+    size_t piece_size;   /* 0 if a GPU's claims cannot be relayed */
     uint64_t total_size; /* 0 if unknown */
 };
 
@@ -72,6 +73,7 @@ struct lane {
     struct grammar grammar;    /* for splitting, which comes before the plan is taken */
     struct splitter splitter;
     struct text_buffer transcoded;
+    struct block fetched; /* see relay.c */
     struct chunk chunk;
     struct plan plan;
     struct parsed parsed;
@@ -138,6 +140,17 @@ void csvjet_publish_result(struct pass *pass, const struct claim *claim);
 void csvjet_lane_start(struct lane *lane);
 bool csvjet_lane_step(struct lane *lane); /* false if nothing was left */
 void csvjet_lane_finish(struct lane *lane);
+
+/* relay.c */
+bool csvjet_relays(const struct lane *lane, const struct claim *claim);
+
+/* Reads, cuts and uploads a range, and leaves a chunk without text. Unless `*is_sure`, it guesses
+ * the state at the start. */
+int csvjet_relay_range(struct lane *lane, const struct claim *claim, bool *is_sure, uint32_t *state,
+                       uint64_t *effect, csvjet_error *error);
+
+/* Gives the chunk its text, if that is only on a device. */
+int csvjet_fetch_text(struct lane *lane, csvjet_error *error);
 
 /* work.c */
 int csvjet_work(struct lane *lane, const struct claim *claim, struct result *result,

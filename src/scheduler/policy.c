@@ -8,10 +8,16 @@ enum {
     /* With its columns, this stays in a core's share of the cache. */
     CPU_CLAIM = 1 << 20,
     SMALLEST_CPU_CLAIM = 128 << 10,
-    /* The driver spends about 0.3 ms on a chunk, in which the link moves 16 MiB. A batch that must
-     * also be copied into a table is better smaller, and text that needs no copy larger. */
+    /* The driver spends about 0.5 ms on a chunk, in which the link moves 24 MiB. A batch that comes
+     * back needs pinned memory, and one that is also copied into a table is better smaller still.
+     */
     OPENCL_CLAIM = 8 << 20,
     STREAMED_CLAIM = 16 << 20,
+    ONE_WAY_CLAIM = 48 << 20,
+    /* Two of these stay in a core's share of the cache. Smaller ones are too many for the driver.
+     */
+    PIECE = 2 << 20,
+    PIECE_MARGIN = 64 << 10,
     /* With no reading to share out, fewer and larger launches are best. */
     RESIDENT_CLAIM = 256 << 20,
     /* More lanes than these only queue for the link. */
@@ -82,6 +88,35 @@ static const char *choose_backend(const struct load *load, const struct pass_goa
                : "the CPU, since its one thread would stand still while a GPU opens";
 }
 
+static bool is_resident(struct survey survey, enum destination destination)
+{
+    return survey.is_cut_on_device && (destination == TO_DEVICE || destination == TO_NOWHERE);
+}
+
+static void size_opencl_claims(struct policy *policy, struct survey survey,
+                               enum destination destination, uint64_t share, size_t chunk_size)
+{
+    const bool relays = !survey.is_sequential && !survey.is_remote;
+    size_t largest = STREAMED_CLAIM;
+    if (is_resident(survey, destination))
+        largest = RESIDENT_CLAIM;
+    else if (destination == TO_TABLE || policy->lanes < 4)
+        largest = OPENCL_CLAIM;
+    else if (relays && destination != TO_STREAM && policy->needs_opencl)
+        largest = ONE_WAY_CLAIM;
+    /* In whole rounds of the lanes, since a last round of a few claims takes nearly as long. */
+    const uint64_t each = policy->total_size / policy->lanes;
+    if (each > largest)
+        largest = (size_t)(each / (each / largest + 1) + 2);
+    policy->opencl_claim = chunk_size ? chunk_size : (size_t)MAX(MIN(share, largest), CPU_CLAIM);
+    /* Even a small chunk-size makes several pieces, so that the tests reach their seams. */
+    policy->piece_size = relays ? MIN(chunk_size ? chunk_size / 3 + 1 : PIECE, PIECE) : 0;
+    policy->staged_size = is_resident(survey, destination) ? 0
+                          : relays
+                              ? 2 * (MIN(policy->piece_size, policy->opencl_claim) + PIECE_MARGIN)
+                              : policy->opencl_claim;
+}
+
 struct policy csvjet_choose_policy(const struct load *load, const struct pass_goal *goal)
 {
     const struct settings *settings = &load->settings;
@@ -104,12 +139,12 @@ struct policy csvjet_choose_policy(const struct load *load, const struct pass_go
         size_t lanes = MIN(policy.lanes + MIN(policy.lanes, MOST_SPARE_LANES), MOST_THREADS);
         policy.lanes = (size_t)MIN(lanes, most_lanes);
     }
-    bool is_resident = survey.is_cut_on_device &&
-                       (goal->destination == TO_DEVICE || goal->destination == TO_NOWHERE);
     if (policy.needs_opencl) {
         /* Two lanes let a transfer overlap a kernel even on one core. */
         if (!settings->threads)
-            policy.lanes = is_resident ? 2 : MIN(MAX(policy.lanes, 2), MOST_OPENCL_LANES);
+            policy.lanes = is_resident(survey, goal->destination)
+                               ? 2
+                               : MIN(MAX(policy.lanes, 2), MOST_OPENCL_LANES);
         most_lanes = survey.size / (chunk_size ? chunk_size : CPU_CLAIM);
         policy.opencl_lanes = policy.lanes = (size_t)MIN(policy.lanes, MAX(most_lanes, 1));
     }
@@ -121,12 +156,7 @@ struct policy csvjet_choose_policy(const struct load *load, const struct pass_go
     if (settings->memory_limit)
         policy.cpu_claim =
             (size_t)MIN(policy.cpu_claim, claim_within(settings->memory_limit, policy.lanes));
-    largest = is_resident                                         ? RESIDENT_CLAIM
-              : goal->destination == TO_TABLE || policy.lanes < 4 ? OPENCL_CLAIM
-                                                                  : STREAMED_CLAIM;
-    policy.opencl_claim = (size_t)MIN(MAX(share, CPU_CLAIM), largest);
-    policy.staged_size = is_resident ? 0 : MIN(policy.opencl_claim, STREAMED_CLAIM);
-    if (chunk_size)
-        policy.cpu_claim = policy.opencl_claim = policy.staged_size = (size_t)chunk_size;
+    policy.cpu_claim = chunk_size ? (size_t)chunk_size : policy.cpu_claim;
+    size_opencl_claims(&policy, survey, goal->destination, share, (size_t)chunk_size);
     return policy;
 }

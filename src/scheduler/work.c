@@ -6,28 +6,10 @@
 #include "scheduler/lanes.h"
 #include "sources/encoding.h"
 
-/* Brings a chunk that is only on a device to the host. */
-static int fetch_text(struct lane *lane, csvjet_error *error)
-{
-    struct chunk *chunk = &lane->chunk;
-    if (chunk->text || !chunk->size)
-        return 0;
-    const struct source *source = &lane->splitter.input->source;
-    const uint64_t begin = chunk->end - chunk->size;
-    if (csvjet_is_padded_memory(source, begin, chunk->end)) {
-        chunk->text = (uint8_t *)source->memory + begin;
-        return 0;
-    }
-    if (!csvjet_buffer_reserve(&lane->splitter.buffer, chunk->size, 0))
-        return fail_memory(error);
-    chunk->text = lane->splitter.buffer.data;
-    return csvjet_source_read_at(source, begin, chunk->text, chunk->size, error);
-}
-
 static int transcode_chunk(struct lane *lane, struct result *result, csvjet_error *error)
 {
     struct chunk *chunk = &lane->chunk;
-    TRY(fetch_text(lane, error));
+    TRY(csvjet_fetch_text(lane, error));
     if (!chunk->text)
         return 0;
     if (!csvjet_buffer_reserve(&lane->transcoded,
@@ -49,12 +31,15 @@ static int transcode_chunk(struct lane *lane, struct result *result, csvjet_erro
 static int run_parser(struct lane *lane, csvjet_error *error)
 {
     struct parsed *parsed = &lane->parsed;
+    if (lane->parser == lane->cpu)
+        TRY(csvjet_fetch_text(lane, error));
     parsed->destination = lane->pass->goal.destination;
     if (parsed->destination == TO_DEVICE &&
         (lane->parser == lane->cpu || !csvjet_batch_is_final(&lane->plan)))
         parsed->destination = TO_STREAM; /* to be finished on the host, and sent back */
     parsed->rows = parsed->line_ends = parsed->sightings = 0;
     parsed->flagged_count = 0;
+    parsed->excerpts = NULL;
     parsed->first_stray_text = NOWHERE;
     memset(parsed->findings, 0, lane->plan.column_count * sizeof *parsed->findings);
     return lane->chunk.size ? lane->parser->parse(lane->parser, &lane->plan, lane->chunk.text,
@@ -126,17 +111,24 @@ static int parse_range(struct lane *lane, const struct claim *claim, struct resu
                        csvjet_error *error)
 {
     struct splitter *splitter = &lane->splitter;
-    bool is_first = claim->begin == splitter->input->data_start;
+    const bool is_first = claim->begin == splitter->input->data_start;
+    const bool relays = csvjet_relays(lane, claim);
+    bool is_sure = is_first;
+    uint32_t state = AT_RECORD_START;
     uint64_t effect = NO_EFFECT;
-    int status = csvjet_read_range(splitter, claim->begin, claim->end, &effect, error);
+    int status = relays ? csvjet_relay_range(lane, claim, &is_sure, &state, &effect, error)
+                        : csvjet_read_range(splitter, claim->begin, claim->end, &effect, error);
     csvjet_give_effect(lane->pass, claim,
                        is_first ? effect_ending_in(for_state(effect, AT_RECORD_START)) : effect);
     TRY(status);
-    uint32_t state = AT_RECORD_START;
-    bool is_sure = is_first || csvjet_start_state(lane->pass, claim, false, &state) ||
-                   csvjet_guess_state(splitter, claim->begin, &state);
+    const uint32_t relayed_state = state;
+    is_sure = is_sure || csvjet_start_state(lane->pass, claim, false, &state) ||
+              (!relays && csvjet_guess_state(splitter, claim->begin, &state));
     for (;;) {
-        csvjet_cut_range(splitter, claim->begin, claim->end, state, effect, &lane->chunk);
+        if (!relays)
+            csvjet_cut_range(splitter, claim->begin, claim->end, state, effect, &lane->chunk);
+        else if (state != relayed_state)
+            TRY(csvjet_relay_range(lane, claim, &is_sure, &state, &effect, error));
         status = parse_fresh_chunk(lane, result, error);
         uint32_t guess = state;
         if (!is_sure)
@@ -170,7 +162,7 @@ static int settle_encoding(struct lane *lane, const struct claim *claim, struct 
 {
     const char *suggested = NULL;
     if (lane->parsed.sightings & SAW_NON_ASCII) {
-        TRY(fetch_text(lane, error));
+        TRY(csvjet_fetch_text(lane, error));
         suggested = csvjet_encoding_of_text(lane->chunk.text, lane->chunk.size, false);
     }
     const char *encoding = csvjet_agree_encoding(lane->pass, claim, suggested);
@@ -184,18 +176,10 @@ static int settle_encoding(struct lane *lane, const struct claim *claim, struct 
 static int settle_first_values(struct lane *lane, const struct claim *claim, csvjet_error *error)
 {
     TRY(parse(lane, error));
-    TRY(fetch_text(lane, error));
+    TRY(csvjet_fetch_text(lane, error));
     TRY(csvjet_watch_first_values(lane, claim, error));
     TRY(exchange_evidence(lane, true, error));
     return parse(lane, error);
-}
-
-static bool needs_lines(const struct lane *lane)
-{
-    bool has_misfits = false;
-    for (size_t i = 0; i < lane->plan.column_count; i++)
-        has_misfits |= lane->parsed.findings[i].misfits != 0;
-    return has_misfits || lane->parsed.flagged_count || lane->parsed.first_stray_text != NOWHERE;
 }
 
 static int export(struct lane *lane, struct ArrowArray *batch, csvjet_error *error)
@@ -233,8 +217,6 @@ int csvjet_work(struct lane *lane, const struct claim *claim, struct result *res
     result->parser = lane->parser->device;
     result->parser_name = lane->parser->name;
     result->holder = lane->opencl ? lane->opencl->device : 0;
-    if (goal->explains && needs_lines(lane))
-        TRY(fetch_text(lane, error));
     if (goal->explains)
         TRY(csvjet_explain_chunk(lane, result, error));
     if (goal->query)

@@ -23,6 +23,14 @@ static inline uint64_t effect_ending_in(uint32_t state)
     return 0x1111111111111111ULL * state;
 }
 
+static inline uint64_t compose_effects(uint64_t first, uint64_t second)
+{
+    uint64_t both = 0;
+    for (uint32_t state = 0; state < STATE_LIMIT; state++)
+        both |= (uint64_t)for_state(second, for_state(first, state)) << 4 * state;
+    return both;
+}
+
 /* Whether the text has a quote, an escape, or anything else that may carry a record past a line
  * end. */
 bool csvjet_has_markers(const struct dialect *dialect, const uint8_t *text, size_t size);

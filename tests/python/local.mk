@@ -2,4 +2,4 @@
 python_tests = tests/python/run.py
 TESTS += $(python_tests)
 EXTRA_DIST += tests/python
-tests/python/run.log: python-site
+tests/python/run.log: python

@@ -86,6 +86,7 @@ int csvjet_gpu_program(struct gpu *gpu, const char *const *lines, size_t count, 
     X(judge_records)                                                                               \
     X(count_rows)                                                                                  \
     X(list_rows)                                                                                   \
+    X(excerpt_flagged)                                                                             \
     X(shuffle_common)                                                                              \
     X(shuffle_rest)                                                                                \
     X(measure_text)                                                                                \
@@ -122,6 +123,7 @@ enum buffer {
     BUFFER_STATUSES,
     BUFFER_ROWS,
     BUFFER_FLAGGED,
+    BUFFER_EXCERPTS,
     BUFFER_SUMS, /* by group: of rows, and later of text */
     BUFFER_TEXT_SIZES,
     BUFFER_DEFERRED,
@@ -166,6 +168,7 @@ struct gpu_worker {
     uint64_t last_version;
     uint64_t last_arguments[KERNEL_COUNT][MOST_ARGUMENTS]; /* a number, a version, or 0 */
     struct loan *staging;
+    cl_event upload; /* from there, and perhaps still under way */
     struct timeline *timeline;
 
     /* After a call fails, the ones in queue.c do nothing, so a sequence needs one check. */
@@ -179,7 +182,7 @@ struct gpu_worker {
     struct gpu_query *query; /* NULL until it has run one */
     bool expects_trouble;    /* the last chunk's rows had to be listed */
     struct summary *summary;
-    struct loan *summary_memory;
+    struct loan *summary_memory, *excerpt_memory;
     size_t arena_size; /* what the last batch uses of BUFFER_ARENA */
 };
 
@@ -213,6 +216,8 @@ static inline size_t csvjet_gpu_text_size(const struct gpu_worker *worker, size_
 }
 
 /* transfer.c */
+void csvjet_gpu_send(struct worker *worker, const uint8_t *text, size_t size, size_t offset,
+                     size_t expected_total);
 int csvjet_gpu_deliver(struct gpu_worker *worker, struct parsed *parsed, csvjet_error *error);
 int csvjet_gpu_take_records(struct worker *worker, const struct grammar *grammar,
                             const struct source *source, uint64_t offset, size_t *size,
@@ -230,8 +235,11 @@ void csvjet_gpu_swap(struct gpu_worker *worker, enum buffer one, enum buffer oth
 void csvjet_gpu_write(struct gpu_worker *worker, enum buffer buffer, const void *bytes,
                       size_t size);
 
-/* Waits for its own end only; the worker's queue must be idle. */
-void csvjet_gpu_write_text(struct gpu_worker *worker, const uint8_t *text, size_t size);
+/* Waits for a call that gave `status` and, if it succeeded, `event`, which is released. */
+void csvjet_gpu_await(struct gpu_worker *worker, const char *step, cl_int status, cl_event event);
+
+/* Makes `*loan` pinned memory of at least that size, and returns it; or NULL after a failure. */
+void *csvjet_gpu_reserve_pinned(struct gpu_worker *worker, struct loan **loan, size_t size);
 
 /* Waits for everything before it. For BUFFER_ARENA, another read must have done so. */
 void csvjet_gpu_read(struct gpu_worker *worker, enum buffer buffer, size_t offset, void *out,

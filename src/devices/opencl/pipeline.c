@@ -8,6 +8,11 @@
 
 #include "devices/opencl/pipeline.h"
 
+enum {
+    /* Each excerpt counts the lines before it in its tile. */
+    MOST_EXCERPTS_A_TILE = 16
+};
+
 static void compact(struct gpu_worker *worker, const struct job *job, uint32_t stride)
 {
     const uint32_t *counts = worker->summary->counts;
@@ -165,6 +170,27 @@ static void report(const struct gpu_worker *worker, const struct job *job, struc
     }
 }
 
+static void read_excerpts(struct gpu_worker *worker, const struct job *job, struct parsed *parsed)
+{
+    const size_t count = parsed->flagged_count, heads = count * sizeof(struct excerpt);
+    const size_t usual_size = job->size / worker->summary->counts[COUNT_RECORDS] + 1;
+    const size_t room =
+        MIN(count * MIN(2 * usual_size, LONGEST_EXCERPT) + LONGEST_EXCERPT, job->size);
+    struct excerpt *excerpts =
+        csvjet_gpu_reserve_pinned(worker, &worker->excerpt_memory, heads + room);
+    csvjet_gpu_reserve(worker, BUFFER_EXCERPTS, heads + room);
+    LAUNCH(KERNEL_excerpt_flagged, divide_up(count, worker->gpu->group_size), 1, BUFFER(TEXT),
+           BUFFER(RECORDS), BUFFER(TILE_COUNTS), NUMBER(pitch_of(job->tiles)), BUFFER(FLAGGED),
+           NUMBER(count), BUFFER(EXCERPTS), NUMBER(room), BUFFER(SUMMARY));
+    csvjet_gpu_read(worker, BUFFER_EXCERPTS, 0, excerpts, heads + room);
+    bool has_all = !worker->status;
+    for (size_t i = 0; !worker->status && i < count; i++) {
+        parsed->flagged[i] = excerpts[i].record;
+        has_all &= excerpts[i].size != 0;
+    }
+    parsed->excerpts = has_all ? excerpts : NULL;
+}
+
 int csvjet_gpu_parse(struct gpu_worker *worker, const struct plan *plan, size_t size,
                      struct parsed *parsed, csvjet_error *error)
 {
@@ -178,11 +204,16 @@ int csvjet_gpu_parse(struct gpu_worker *worker, const struct plan *plan, size_t 
     worker->arena_size =
         bytes_of(job.shape.first_text_unit) + (size_t)worker->summary->text_units * ARENA_UNIT;
 
-    size_t flagged =
+    parsed->flagged_count =
         MIN(worker->summary->flagged, plan->on_error == ON_ERROR_FAIL ? 1 : UINT32_MAX);
-    if (!csvjet_grow(&parsed->flagged, &parsed->flagged_capacity, flagged, sizeof *parsed->flagged))
+    if (!csvjet_grow(&parsed->flagged, &parsed->flagged_capacity, parsed->flagged_count,
+                     sizeof *parsed->flagged))
         return fail_memory(error);
-    csvjet_gpu_read(worker, BUFFER_FLAGGED, 0, parsed->flagged, flagged * sizeof *parsed->flagged);
-    parsed->flagged_count = flagged;
+    parsed->excerpts = NULL;
+    if (parsed->flagged_count > MOST_EXCERPTS_A_TILE * job.tiles)
+        csvjet_gpu_read(worker, BUFFER_FLAGGED, 0, parsed->flagged,
+                        parsed->flagged_count * sizeof *parsed->flagged);
+    else if (parsed->flagged_count)
+        read_excerpts(worker, &job, parsed);
     return csvjet_gpu_check(worker, error);
 }

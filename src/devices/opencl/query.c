@@ -31,6 +31,7 @@ enum query_memory {
     OUTPUT,
     PINNED_REPORT, /* from here on, on the host */
     PINNED_OUTPUT,
+    PINNED_PLACES,
     QUERY_MEMORIES
 };
 
@@ -38,7 +39,6 @@ struct gpu_query {
     uint64_t serial;
     cl_kernel kernels[QUERY_KERNELS]; /* NULL if the host must run this query */
     struct loan *memory[QUERY_MEMORIES];
-    struct node_place *places;
     struct vectors computed;
     bool is_crowded; /* an earlier chunk had too many groups, so rows go to the host ungrouped */
 };
@@ -52,7 +52,6 @@ void csvjet_gpu_query_free(struct gpu_worker *worker)
         worker->gpu->cl->ReleaseKernel(state->kernels[i]);
     for (size_t i = 0; i < QUERY_MEMORIES; i++)
         csvjet_gpu_return(state->memory[i]);
-    free(state->places);
     free(state->computed.columns);
     free(state);
     worker->query = NULL;
@@ -87,12 +86,13 @@ static uint8_t *download(struct gpu_worker *worker, enum query_memory from, enum
 {
     const struct cl_api *cl = worker->gpu->cl;
     const struct loan *pinned = reserve(worker, to, size);
-    if (pinned)
-        csvjet_gpu_note(worker, "downloading",
-                        cl->EnqueueReadBuffer(worker->queue, worker->query->memory[from]->buffer,
-                                              CL_FALSE, 0, size, pinned->host, 0, NULL, NULL));
-    csvjet_gpu_note(worker, "waiting for results", cl->Finish(worker->queue));
-    return pinned && !worker->status ? pinned->host : NULL;
+    cl_event event = NULL;
+    if (!pinned)
+        return NULL;
+    cl_int status = cl->EnqueueReadBuffer(worker->queue, worker->query->memory[from]->buffer,
+                                          CL_FALSE, 0, size, pinned->host, 0, NULL, &event);
+    csvjet_gpu_await(worker, "waiting for results", status, event);
+    return worker->status ? NULL : pinned->host;
 }
 
 static void launch(struct gpu_worker *worker, enum query_kernel which, size_t groups,
@@ -128,10 +128,9 @@ static int set_up(struct gpu_worker *worker, const struct query *query, csvjet_e
     cl->GetDeviceInfo(worker->gpu->id, CL_DEVICE_DOUBLE_FP_CONFIG, sizeof doubles, &doubles, NULL);
     if (!doubles || !csvjet_query_suits_kernels(query))
         return 0;
-    state->places = calloc(query->node_count, sizeof *state->places);
     state->computed = (struct vectors){layout->count, layout->types,
                                        .columns = calloc(layout->count, sizeof(struct vector))};
-    if (!state->places || !state->computed.columns)
+    if (!state->computed.columns)
         return fail_memory(error);
     TRY(csvjet_query_program(worker->gpu, query, &program, error));
     cl_int status = CL_SUCCESS;
@@ -148,11 +147,16 @@ static int set_up(struct gpu_worker *worker, const struct query *query, csvjet_e
 static void place_nodes(struct gpu_worker *worker, const struct query *query,
                         const struct plan *plan, const struct parsed *parsed)
 {
+    const size_t size = query->node_count * sizeof(struct node_place);
+    const struct loan *pinned = reserve(worker, PINNED_PLACES, size);
+    if (!pinned)
+        return;
     for (size_t i = 0; i < query->node_count; i++) {
         const struct node *node = &query->nodes[i];
-        struct node_place *place = &worker->query->places[i];
-        if (node->operation == OP_CONSTANT)
-            *place = (struct node_place){.values = node->a, .size = node->b};
+        struct node_place *place = (struct node_place *)pinned->host + i;
+        *place = node->operation == OP_CONSTANT
+                     ? (struct node_place){.values = node->a, .size = node->b}
+                     : (struct node_place){0};
         for (size_t column = 0; node->operation == OP_COLUMN && column < plan->column_count;
              column++) {
             const struct batch_column *placed = &parsed->columns[column];
@@ -161,7 +165,7 @@ static void place_nodes(struct gpu_worker *worker, const struct query *query,
                                              csvjet_type_width(node->type)};
         }
     }
-    upload(worker, PLACES, worker->query->places, query->node_count * sizeof(struct node_place));
+    upload(worker, PLACES, pinned->host, size);
 }
 
 /* The kernels count the output's text in 32 bits. */
@@ -207,14 +211,17 @@ static const struct query_report *run_kernels(struct gpu_worker *worker,
                                               const struct layout *layout, cl_uint rows,
                                               cl_uint aggregates)
 {
-    static const struct query_report blank;
     struct vectors *computed = &worker->query->computed;
     const size_t group_size = worker->gpu->group_size,
                  groups = (rows + group_size - 1) / group_size,
                  spans = (groups + SPAN_ROUNDS - 1) / SPAN_ROUNDS;
     const cl_uint count = (cl_uint)groups, pitch = (count + 3) / 4 * 4, zero = 0;
     cl_uint output_rows;
-    upload(worker, REPORT, &blank, sizeof blank);
+    if (reserve(worker, REPORT, sizeof(struct query_report)))
+        csvjet_gpu_note(worker, "clearing memory",
+                        worker->gpu->cl->EnqueueFillBuffer(
+                            worker->queue, worker->query->memory[REPORT]->buffer, &zero,
+                            sizeof zero, 0, sizeof(struct query_report), 0, NULL, NULL));
     reserve(worker, PICKS, aggregates ? rows * sizeof(uint16_t) : 0);
     reserve(worker, PARTIALS,
             aggregates

@@ -75,7 +75,7 @@ void csvjet_gpu_write(struct gpu_worker *worker, enum buffer buffer, const void 
 
 /* NVIDIA's blocking transfers hold up every other queue until they end; waiting for an event does
  * not. */
-static void await(struct gpu_worker *worker, const char *step, cl_int status, cl_event event)
+void csvjet_gpu_await(struct gpu_worker *worker, const char *step, cl_int status, cl_event event)
 {
     csvjet_gpu_note(worker, step, status);
     if (status)
@@ -84,16 +84,16 @@ static void await(struct gpu_worker *worker, const char *step, cl_int status, cl
     worker->gpu->cl->ReleaseEvent(event);
 }
 
-void csvjet_gpu_write_text(struct gpu_worker *worker, const uint8_t *text, size_t size)
+/* A read into ordinary memory holds up every queue of the device until it is done. */
+void *csvjet_gpu_reserve_pinned(struct gpu_worker *worker, struct loan **loan, size_t size)
 {
-    cl_event event = NULL;
-    csvjet_gpu_reserve(worker, BUFFER_TEXT, size + TEXT_PADDING);
-    if (worker->status)
-        return;
-    cl_int status = worker->gpu->cl->EnqueueWriteBuffer(worker->gpu->uploads,
-                                                        worker->buffers[BUFFER_TEXT].memory,
-                                                        CL_FALSE, 0, size, text, 0, NULL, &event);
-    await(worker, "uploading", status, event);
+    cl_int status;
+    if (!worker->status && (!*loan || (*loan)->size < size)) {
+        csvjet_gpu_return(*loan);
+        *loan = csvjet_gpu_borrow(worker->gpu, MAX(size + size / 4, 4096), true, &status);
+        csvjet_gpu_note(worker, "pinning memory", status);
+    }
+    return *loan && (*loan)->size >= size ? (*loan)->host : NULL;
 }
 
 void csvjet_gpu_read(struct gpu_worker *worker, enum buffer buffer, size_t offset, void *out,
@@ -105,7 +105,7 @@ void csvjet_gpu_read(struct gpu_worker *worker, enum buffer buffer, size_t offse
     cl_int status = worker->gpu->cl->EnqueueReadBuffer(
         buffer == BUFFER_ARENA ? worker->gpu->downloads : worker->queue,
         worker->buffers[buffer].memory, CL_FALSE, offset, size, out, 0, NULL, &event);
-    await(worker, "waiting for results", status, event);
+    csvjet_gpu_await(worker, "waiting for results", status, event);
 }
 
 /* Most arguments stay the same from chunk to chunk, and every call takes a lock in the driver that

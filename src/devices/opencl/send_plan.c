@@ -49,18 +49,10 @@ static void place_fixed_columns(struct sent_plan *sent, const struct plan *plan)
     }
 }
 
-/* A read into ordinary memory holds up every queue of the device until it is done. */
 static void reserve_summary(struct gpu_worker *worker, size_t size)
 {
-    cl_int status = CL_SUCCESS;
     csvjet_gpu_reserve(worker, BUFFER_SUMMARY, size);
-    if (!worker->summary_memory || worker->summary_memory->size < size) {
-        csvjet_gpu_return(worker->summary_memory);
-        worker->summary_memory = csvjet_gpu_borrow(worker->gpu, MAX(size, 4096), true, &status);
-    }
-    worker->summary =
-        worker->summary_memory ? (struct summary *)worker->summary_memory->host : NULL;
-    csvjet_gpu_note(worker, "pinning memory", status);
+    worker->summary = csvjet_gpu_reserve_pinned(worker, &worker->summary_memory, size);
 }
 
 void csvjet_gpu_send_grammar(struct gpu_worker *worker, const struct grammar *grammar)

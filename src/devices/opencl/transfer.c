@@ -1,7 +1,51 @@
-/* Taking text that is on the device already, and moving batches off it or out to the caller. */
+/* Moving text to the device, and batches off it or out to the caller. */
 #include <string.h>
 
 #include "devices/opencl/gpu.h"
+
+/* For a chunk whose last record is much longer than expected. */
+static void enlarge_text(struct gpu_worker *worker, size_t kept, size_t size)
+{
+    const struct device_buffer *buffers = worker->buffers;
+    cl_event event = NULL;
+    csvjet_gpu_swap(worker, BUFFER_TEXT, BUFFER_STRIPPED);
+    csvjet_gpu_reserve(worker, BUFFER_TEXT, size);
+    if (worker->status)
+        return;
+    cl_int status = worker->gpu->cl->EnqueueCopyBuffer(
+        worker->gpu->uploads, buffers[BUFFER_STRIPPED].memory, buffers[BUFFER_TEXT].memory, 0, 0,
+        kept, 0, NULL, &event);
+    csvjet_gpu_await(worker, "copying", status, event);
+}
+
+/* The worker's own queue is idle between chunks, so nothing else uses the text. */
+void csvjet_gpu_send(struct worker *base, const uint8_t *text, size_t size, size_t offset,
+                     size_t expected_total)
+{
+    struct gpu_worker *worker = (struct gpu_worker *)base;
+    const struct cl_api *cl = worker->gpu->cl;
+    const size_t room = MAX(offset + size, expected_total) + TEXT_PADDING;
+    cl_event previous = worker->upload, event = NULL;
+    if (csvjet_cl_is_forked())
+        return;
+    if (size && !offset)
+        csvjet_gpu_reserve(worker, BUFFER_TEXT, room);
+    else if (size && offset + size + TEXT_PADDING > worker->buffers[BUFFER_TEXT].capacity)
+        enlarge_text(worker, offset, room + expected_total);
+    if (size && !worker->status) {
+        csvjet_gpu_note(worker, "uploading",
+                        cl->EnqueueWriteBuffer(worker->gpu->uploads,
+                                               worker->buffers[BUFFER_TEXT].memory, CL_FALSE,
+                                               offset, size, text, 0, NULL, &event));
+        csvjet_gpu_note(worker, "uploading", cl->Flush(worker->gpu->uploads));
+    }
+    if (previous)
+        csvjet_gpu_await(worker, "uploading", CL_SUCCESS, previous);
+    const bool is_staged = (uintptr_t)text - (uintptr_t)base->staging < base->staging_size;
+    worker->upload = is_staged ? event : NULL;
+    if (event && !is_staged)
+        csvjet_gpu_await(worker, "uploading", CL_SUCCESS, event);
+}
 
 /* Through pinned memory, since a copy from there beats the driver's own way to ordinary memory. */
 static void copy_down(struct gpu_worker *worker, uint8_t *out, size_t size)

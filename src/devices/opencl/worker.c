@@ -16,8 +16,10 @@ static int parse(struct worker *base, const struct plan *plan, const uint8_t *te
     if (csvjet_cl_is_forked())
         return fail(error, CSVJET_ERROR_DEVICE, "OpenCL cannot be used after a fork");
     worker->timeline = parsed->timeline;
-    if (text)
-        csvjet_gpu_write_text(worker, text, size);
+    if (text) {
+        csvjet_gpu_send(base, text, size, 0, size);
+        csvjet_gpu_send(base, NULL, 0, size, size);
+    }
     csvjet_spent(worker->timeline, DOING_UPLOAD);
     TRY(csvjet_gpu_parse(worker, plan, size, parsed, error));
     csvjet_spent(worker->timeline, DOING_KERNELS);
@@ -30,8 +32,10 @@ void csvjet_gpu_worker_free(struct gpu_worker *worker)
 {
     const struct cl_api *cl = worker->gpu->cl;
     csvjet_gpu_query_free(worker);
-    if (worker->staging)
-        csvjet_gpu_free_loan(worker->staging);
+    struct loan *loans[] = {worker->staging, worker->summary_memory, worker->excerpt_memory};
+    for (size_t i = 0; i < COUNT_OF(loans); i++)
+        if (loans[i])
+            csvjet_gpu_free_loan(loans[i]);
     for (size_t i = 0; i < BUFFER_COUNT; i++) {
         if (worker->buffers[i].loan)
             csvjet_gpu_free_loan(worker->buffers[i].loan);
@@ -43,8 +47,6 @@ void csvjet_gpu_worker_free(struct gpu_worker *worker)
             cl->ReleaseKernel(worker->kernels[i]);
     if (worker->queue)
         cl->ReleaseCommandQueue(worker->queue);
-    if (worker->summary_memory)
-        csvjet_gpu_free_loan(worker->summary_memory);
     free(worker->plan.placements);
     free(worker->plan.text_placements);
     free(worker);
@@ -73,6 +75,7 @@ static struct gpu_worker *new_worker(struct gpu *gpu)
     if (!worker)
         return NULL;
     *worker = (struct gpu_worker){.worker = {.parse = parse,
+                                             .send = csvjet_gpu_send,
                                              .take_records = csvjet_gpu_take_records,
                                              .query = csvjet_gpu_query,
                                              .release = release,
