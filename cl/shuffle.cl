@@ -42,11 +42,12 @@ struct span {
     bool is_quoted;
 };
 
-/* From the start of a field and that of the next, to its value. */
+/* From the start of a field and that of the next, to its value. Until the host has seen that the
+ * rows are irregular, `is_last` may be wrong; the span must still not run backwards. */
 INLINE struct span value_span(struct view view, struct table_shape shape, uint start, uint next,
                               bool is_last)
 {
-    struct span span = {start, next - (is_last ? 1 : shape.delimiter_size), false};
+    struct span span = {start, next - min(is_last ? 1 : shape.delimiter_size, next - start), false};
     if (shape.has_markers && span.start < span.end) {
         uint first = byte_at(view, start);
         span.is_quoted = first == shape.quote;
