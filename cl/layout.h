@@ -16,6 +16,8 @@ enum {
     ARENA_UNIT = 64,
     /* A work-item gathers this many values of its row, so that their loads overlap. */
     GATHERED_COLUMNS = 6,
+    /* One work-group would take half a millisecond over this much text. */
+    LONG_TILE_BYTES = 1 << 20,
     /* One work-item copies a bad record for the host, up to this size. */
     LONGEST_EXCERPT = 16 << 10,
     /* A launch for each of many columns counts them in two dimensions, since each has a limit. */
@@ -50,6 +52,7 @@ struct summary {
     uint32_t excerpt_bytes;
     /* From here on, each shuffle starts afresh. A struct column_summary for each column follows. */
     uint32_t has_bad_values;
+    uint32_t long_tiles;
     uint32_t text_units; /* all the columns' text */
 };
 

@@ -4,10 +4,10 @@
 INLINE __global uint *offsets_of(struct table_shape shape,
                                  __global const struct placement *placements,
                                  __global const struct text_placement *text_placements,
-                                 __global uchar *arena)
+                                 __global uchar *arena, uint number)
 {
     return (__global uint *)strip_at(arena, shape,
-                                     placements[text_placements[launch_line()].column].values);
+                                     placements[text_placements[number].column].values);
 }
 
 KERNEL measure_text(struct table_shape shape, uint text_columns,
@@ -18,7 +18,8 @@ KERNEL measure_text(struct table_shape shape, uint text_columns,
     __local uint slots[SCAN_SLOTS];
     if (launch_line() >= text_columns)
         return;
-    __global const uint *sizes = offsets_of(shape, placements, text_placements, arena) + 1;
+    __global const uint *sizes =
+        offsets_of(shape, placements, text_placements, arena, launch_line()) + 1;
     uint total;
     sum_before(slots, get_global_id(0) < shape.rows ? sizes[get_global_id(0)] : 0, &total, 0);
     if (get_local_id(0) == 0)
@@ -60,25 +61,61 @@ INLINE ulong load_unaligned(__global const uchar *text, uint position)
     return aligned[0] >> shift | aligned[1] << 1 << (63 - shift);
 }
 
+/* A group's values: where each ends in the output, and how far it lies from there in the text. */
+struct values {
+    __local const uint *ends, *displacements;
+    uint first, end;
+};
+
 /* Each work-item fills whole words of the output, from however many values meet in them. So a long
- * value is shared by the group, and short ones cost no more than their bytes. */
-KERNEL pack_text(struct table_shape shape, uint text_columns,
-                 __global const struct placement *placements,
-                 __global const struct text_placement *text_placements, __global uchar *arena,
-                 __global const uint *tile_starts, uint pitch, __global const uchar *text,
-                 __global const uint *sources, __global struct summary *summary)
+ * value is shared, and short ones cost no more than their bytes. */
+INLINE void copy_values(struct values values, __global const uchar *text, __global uchar *data,
+                        uint worker, uint workers)
+{
+    for (uint word = (values.first & ~7U) + worker * 8; word < values.end; word += workers * 8) {
+        const uint from = max(word, values.first), to = min(word + 8, values.end);
+        uint value = 0;
+#pragma unroll
+        for (uint step = GROUP_SIZE / 2; step; step /= 2)
+            value += values.ends[value + step - 1] <= from ? step : 0;
+        ulong bytes = 0;
+        for (uint at = from; at < to; value++) {
+            const uint count = min(values.ends[value], to) - at;
+            if (count)
+                bytes |=
+                    (load_unaligned(text, at + values.displacements[value]) & low_bits(8 * count))
+                    << 8 * (at - word);
+            at += count;
+        }
+        if (to - from == 8)
+            ((__global ulong *)data)[word / 8] = bytes;
+        else /* shared with another group */
+            for (uint at = from; at < to; at++)
+                data[at] = (uchar)(bytes >> 8 * (at - word));
+    }
+}
+
+#define PACK_ARGUMENTS                                                                             \
+    struct table_shape shape, __global const struct placement *placements,                         \
+        __global const struct text_placement *text_placements, __global uchar *arena,              \
+        __global const uchar *text, __global const uint *sources, __global uint2 *long_tiles,      \
+        __global struct summary *summary
+#define DATA_OF(number)                                                                            \
+    at_unit(arena, shape.first_text_unit +                                                         \
+                       column_summaries(summary)[text_placements[number].column].text_unit)
+
+/* A group with more than LONG_TILE_BYTES to copy only lists its column and tile. */
+KERNEL pack_text(PACK_ARGUMENTS, uint text_columns, __global const uint *tile_starts, uint pitch)
 {
     __local uint slots[SCAN_SLOTS], ends[GROUP_SIZE], displacements[GROUP_SIZE];
     const uint number = launch_line(), item = get_local_id(0), row = get_global_id(0);
     if (number >= text_columns)
         return;
-    __global uint *offsets = offsets_of(shape, placements, text_placements, arena);
+    __global uint *offsets = offsets_of(shape, placements, text_placements, arena, number);
     const uint size = row < shape.rows ? offsets[row + 1] : 0;
     const uint source = row < shape.rows ? sources[(size_t)number * shape.rows + row] : 0;
     const uint first = tile_starts[number * pitch + get_group_id(0)];
-    __global uchar *data =
-        at_unit(arena, shape.first_text_unit +
-                           column_summaries(summary)[text_placements[number].column].text_unit);
+    __global uchar *data = DATA_OF(number);
     uint total, start = first + sum_before(slots, size, &total, 0);
     ends[item] = start + size;
     displacements[item] = source - start;
@@ -88,25 +125,24 @@ KERNEL pack_text(struct table_shape shape, uint text_columns,
         offsets[0] = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    const uint end = first + total;
-    for (uint word = (first & ~7U) + item * 8; word < end; word += GROUP_SIZE * 8) {
-        const uint from = max(word, first), to = min(word + 8, end);
-        uint value = 0;
-#pragma unroll
-        for (uint step = GROUP_SIZE / 2; step; step /= 2)
-            value += ends[value + step - 1] <= from ? step : 0;
-        ulong bytes = 0;
-        for (uint at = from; at < to; value++) {
-            const uint count = min(ends[value], to) - at;
-            if (count)
-                bytes |= (load_unaligned(text, at + displacements[value]) & low_bits(8 * count))
-                         << 8 * (at - word);
-            at += count;
-        }
-        if (to - from == 8)
-            ((__global ulong *)data)[word / 8] = bytes;
-        else /* shared with another group */
-            for (uint at = from; at < to; at++)
-                data[at] = (uchar)(bytes >> 8 * (at - word));
-    }
+    if (total <= LONG_TILE_BYTES)
+        copy_values((struct values){ends, displacements, first, first + total}, text, data, item,
+                    GROUP_SIZE);
+    else if (item == 0)
+        long_tiles[atomic_inc(&summary->long_tiles)] = (uint2)(number, get_group_id(0));
+}
+
+/* A line of the launch for each listed tile, which all the groups in that line share. */
+KERNEL pack_long_text(PACK_ARGUMENTS)
+{
+    __local uint ends[GROUP_SIZE], displacements[GROUP_SIZE];
+    const uint number = long_tiles[launch_line()].x, item = get_local_id(0);
+    const uint first_row = long_tiles[launch_line()].y * GROUP_SIZE, row = first_row + item;
+    __global const uint *offsets = offsets_of(shape, placements, text_placements, arena, number);
+    ends[item] = offsets[min(row + 1, shape.rows)];
+    displacements[item] =
+        row < shape.rows ? sources[(size_t)number * shape.rows + row] - offsets[row] : 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    copy_values((struct values){ends, displacements, offsets[first_row], ends[GROUP_SIZE - 1]},
+                text, DATA_OF(number), get_global_id(0), get_global_size(0));
 }

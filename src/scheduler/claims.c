@@ -75,14 +75,19 @@ static bool move_cursor(struct lane *lane, size_t size, struct claim *claim)
     return false;
 }
 
-bool csvjet_claim(struct lane *lane, size_t size, struct claim *claim)
+bool csvjet_claim(struct lane *lane, struct claim *claim)
 {
     struct pass *pass = lane->pass;
     pthread_mutex_lock(&pass->cursor_lock);
+    const size_t size =
+        lane->parser == lane->cpu
+            ? pass->policy.cpu_claim
+            : csvjet_opencl_claim(&pass->policy, pass->opencl_claims++, pass->bytes_claimed);
     bool found = wait_for_room(pass) && move_cursor(lane, size, claim);
     pthread_mutex_lock(&pass->lock);
     if (found) {
         claim->number = pass->claimed++;
+        pass->bytes_claimed += claim->end - claim->begin;
         struct slot *slot = slot_of(pass, claim->number);
         slot->has_effect = slot->knows_encoding = slot->is_done = false;
     } else {

@@ -36,6 +36,7 @@ static void open_device(struct lane *lane)
 void csvjet_lane_start(struct lane *lane)
 {
     const struct load *load = lane->pass->load;
+    const struct policy *policy = &lane->pass->policy;
     size_t columns = load->schema.names.count + 1;
     lane->splitter = (struct splitter){.scanner = {load->stages, &lane->grammar},
                                        .max_record_size = load->settings.max_record_size,
@@ -44,10 +45,12 @@ void csvjet_lane_start(struct lane *lane)
     lane->parsed.timeline = &lane->timeline;
     lane->parsed.columns = calloc(columns, sizeof *lane->parsed.columns);
     lane->parsed.findings = calloc(columns, sizeof *lane->parsed.findings);
-    if (lane->cpu && lane->parsed.columns && lane->parsed.findings)
-        open_device(lane);
-    else
+    if (!lane->cpu || !lane->parsed.columns || !lane->parsed.findings)
         lane->status = fail_memory(&lane->error);
+    else if (lane->index && lane->index < policy->opencl_lanes && !policy->needs_opencl)
+        lane->awaits_gpu = true;
+    else
+        open_device(lane);
 }
 
 void csvjet_lane_finish(struct lane *lane)
@@ -95,9 +98,14 @@ static void compare_paces(struct lane *lane, uint64_t bytes, uint64_t nanosecond
 bool csvjet_lane_step(struct lane *lane)
 {
     const struct policy *policy = &lane->pass->policy;
+    if (lane->awaits_gpu &&
+        csvjet_opencl_is_open(lane->pass->load->context->opencl, policy->devices)) {
+        lane->awaits_gpu = false;
+        open_device(lane);
+    }
     size_t size = lane->parser == lane->cpu ? policy->cpu_claim : policy->opencl_claim;
     struct claim claim;
-    if (!csvjet_claim(lane, size, &claim))
+    if (!csvjet_claim(lane, &claim))
         return false;
     struct result *result = &slot_of(lane->pass, claim.number)->result;
     uint64_t start = csvjet_now();

@@ -14,12 +14,16 @@ struct policy {
     struct device_choice devices;
     const char *reason;
     size_t cpu_claim, opencl_claim;
+    bool staggers;
     size_t staged_size;  /* the text that goes through a lane's pinned memory at a time */
     size_t piece_size;   /* 0 if a GPU's claims cannot be relayed */
     uint64_t total_size; /* 0 if unknown */
 };
 
 struct policy csvjet_choose_policy(const struct load *load, const struct pass_goal *goal);
+
+/* The size of a GPU's claim, after that many of theirs, and that many bytes of anyone's. */
+size_t csvjet_opencl_claim(const struct policy *policy, uint64_t number, uint64_t bytes_claimed);
 
 /* Where the records of an input that a pass reads stop starting; UINT64_MAX if that is unknown. */
 static inline uint64_t input_end(const struct load *load, const struct pass_goal *goal,
@@ -67,6 +71,7 @@ struct lane {
     pthread_t thread;
     struct worker *cpu, *opencl;
     struct worker *parser; /* one of those */
+    bool awaits_gpu;       /* which the first lane is opening */
     struct pace gpu_pace;
     struct timeline timeline;
     const char *late_encoding; /* the input's, when the plan was taken */
@@ -96,6 +101,7 @@ struct pass {
     pthread_mutex_t cursor_lock;
     size_t input;
     uint64_t position;
+    uint64_t opencl_claims, bytes_claimed;
     struct sequence sequence;
 
     /* Guards the rest, the schema, and the inputs' late encodings. */
@@ -121,7 +127,7 @@ static inline struct slot *slot_of(const struct pass *pass, uint64_t number)
 /* claims.c: the order among lanes. Each returns at once when the pass is stopping. */
 
 /* False if nothing is left. */
-bool csvjet_claim(struct lane *lane, size_t size, struct claim *claim);
+bool csvjet_claim(struct lane *lane, struct claim *claim);
 
 /* Every claim must give its effect, since the states of later ones follow from it. */
 void csvjet_give_effect(struct pass *pass, const struct claim *claim, uint64_t effect);

@@ -13,7 +13,7 @@ enum {
      */
     OPENCL_CLAIM = 8 << 20,
     STREAMED_CLAIM = 16 << 20,
-    ONE_WAY_CLAIM = 48 << 20,
+    ONE_WAY_CLAIM = 64 << 20,
     /* Two of these stay in a core's share of the cache. Smaller ones are too many for the driver.
      */
     PIECE = 2 << 20,
@@ -26,9 +26,11 @@ enum {
     MOST_SPARE_LANES = 16,
     /* Keeps the batches of a wide table from being a few rows each. */
     CLAIM_PER_FIELD = 1 << 10,
-    /* Opening a GPU occupies its lanes for about half a second, so each must have several times
-     * that to do. An open one needs only enough for a few claims. */
-    THREAD_SHARE_TO_OPEN_GPU = 2000 << 20,
+    /* Opening a GPU takes a third of a second, and a load cannot end before that does. Batches that
+     * come back gain less, and pinning their memory takes longer still. An open GPU needs only
+     * enough for a few claims. */
+    THREAD_SHARE_TO_OPEN_GPU = 320 << 20,
+    THREAD_SHARE_TO_OPEN_GPU_FOR_BATCHES = 2000 << 20,
     THREAD_SHARE_FOR_OPEN_GPU = 2 * OPENCL_CLAIM
 };
 
@@ -78,14 +80,16 @@ static const char *choose_backend(const struct load *load, const struct pass_goa
     if (share < THREAD_SHARE_FOR_OPEN_GPU || survey.size / goal->input_count < OPENCL_CLAIM)
         return "the CPU, since the input is too small to keep a GPU busy";
     bool is_open = csvjet_opencl_is_open(load->context->opencl, policy->devices);
-    if (!is_open && share < THREAD_SHARE_TO_OPEN_GPU)
+    if (!is_open &&
+        share < (goal->destination == TO_NOWHERE ? THREAD_SHARE_TO_OPEN_GPU
+                                                 : THREAD_SHARE_TO_OPEN_GPU_FOR_BATCHES))
         return "the CPU, since the input is too small to repay opening a GPU";
-    policy->opencl_lanes =
-        MIN(is_open ? MAX(policy->lanes * 3 / 4, 1) : policy->lanes / 2, MOST_OPENCL_LANES);
+    if (!is_open && policy->lanes == 1)
+        return "the CPU, since its one thread would stand still while a GPU opens";
+    const size_t cpu_lanes = MAX(policy->lanes / (goal->destination == TO_TABLE ? 4 : 8), 1);
+    policy->opencl_lanes = MIN(MAX(policy->lanes - cpu_lanes, 1), MOST_OPENCL_LANES);
     return is_open ? "the CPU and a GPU, since the input is large and the GPU is open"
-           : policy->opencl_lanes
-               ? "the CPU at once and any GPU when ready, since the input is large"
-               : "the CPU, since its one thread would stand still while a GPU opens";
+                   : "the CPU at once and any GPU when ready, since the input is large";
 }
 
 static bool is_resident(struct survey survey, enum destination destination)
@@ -102,13 +106,11 @@ static void size_opencl_claims(struct policy *policy, struct survey survey,
         largest = RESIDENT_CLAIM;
     else if (destination == TO_TABLE || policy->lanes < 4)
         largest = OPENCL_CLAIM;
-    else if (relays && destination != TO_STREAM && policy->needs_opencl)
+    else if (relays && destination != TO_STREAM)
         largest = ONE_WAY_CLAIM;
-    /* In whole rounds of the lanes, since a last round of a few claims takes nearly as long. */
-    const uint64_t each = policy->total_size / policy->lanes;
-    if (each > largest)
-        largest = (size_t)(each / (each / largest + 1) + 2);
     policy->opencl_claim = chunk_size ? chunk_size : (size_t)MAX(MIN(share, largest), CPU_CLAIM);
+    policy->staggers =
+        !chunk_size && policy->opencl_claim > STREAMED_CLAIM && !is_resident(survey, destination);
     /* Even a small chunk-size makes several pieces, so that the tests reach their seams. */
     policy->piece_size = relays ? MIN(chunk_size ? chunk_size / 3 + 1 : PIECE, PIECE) : 0;
     policy->staged_size = is_resident(survey, destination) ? 0
@@ -140,11 +142,12 @@ struct policy csvjet_choose_policy(const struct load *load, const struct pass_go
         policy.lanes = (size_t)MIN(lanes, most_lanes);
     }
     if (policy.needs_opencl) {
-        /* Two lanes let a transfer overlap a kernel even on one core. */
+        /* Two lanes let a transfer overlap a kernel even on one core. Waiting lanes spin, so the
+         * driver's threads and the caller need cores of their own. */
         if (!settings->threads)
             policy.lanes = is_resident(survey, goal->destination)
                                ? 2
-                               : MIN(MAX(policy.lanes, 2), MOST_OPENCL_LANES);
+                               : MIN(MAX(policy.lanes - policy.lanes / 8, 2), MOST_OPENCL_LANES);
         most_lanes = survey.size / (chunk_size ? chunk_size : CPU_CLAIM);
         policy.opencl_lanes = policy.lanes = (size_t)MIN(policy.lanes, MAX(most_lanes, 1));
     }
@@ -159,4 +162,18 @@ struct policy csvjet_choose_policy(const struct load *load, const struct pass_go
     policy.cpu_claim = chunk_size ? (size_t)chunk_size : policy.cpu_claim;
     size_opencl_claims(&policy, survey, goal->destination, share, (size_t)chunk_size);
     return policy;
+}
+
+/* Lanes that share a link evenly end their uploads together, and leave it idle while they all run
+ * kernels. So the first claims differ in size, and the last shrink to end together again. Sizes
+ * are whole quarters, for their buffers to be reused. */
+size_t csvjet_opencl_claim(const struct policy *policy, uint64_t number, uint64_t bytes_claimed)
+{
+    const size_t quarter = policy->opencl_claim / 4;
+    if (!policy->staggers)
+        return policy->opencl_claim;
+    const uint64_t left = policy->total_size - MIN(bytes_claimed, policy->total_size);
+    const uint64_t quarters =
+        number < policy->opencl_lanes ? number % 4 + 1 : left / policy->opencl_lanes / quarter + 1;
+    return quarter * (size_t)MIN(quarters, 4);
 }

@@ -1,7 +1,14 @@
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "split/split.h"
+
+enum {
+    /* malloc gives this much a mapping of its own. */
+    SMALLEST_OF_HUGE_PAGES = 32 << 20
+};
 
 bool csvjet_buffer_reserve(struct text_buffer *buffer, size_t size, size_t kept)
 {
@@ -13,6 +20,13 @@ bool csvjet_buffer_reserve(struct text_buffer *buffer, size_t size, size_t kept)
         realloc(grows ? buffer->data - TEXT_PADDING : NULL, capacity + 2 * TEXT_PADDING);
     if (!memory)
         return false;
+#ifdef MADV_HUGEPAGE
+    /* Faults take most of the time of reading a long record. The advice covers all of its pages,
+     * or the mapping would be split, and could not be moved when it grows. */
+    const size_t lead = (uintptr_t)memory % (size_t)sysconf(_SC_PAGESIZE);
+    if (capacity >= SMALLEST_OF_HUGE_PAGES)
+        madvise(memory - lead, lead + capacity + 2 * TEXT_PADDING, MADV_HUGEPAGE);
+#endif
     memset(memory, 0, TEXT_PADDING);
     if (buffer->data && !grows)
         memcpy(memory + TEXT_PADDING, buffer->data, kept);

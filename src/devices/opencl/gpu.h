@@ -92,6 +92,7 @@ int csvjet_gpu_program(struct gpu *gpu, const char *const *lines, size_t count, 
     X(measure_text)                                                                                \
     X(place_text)                                                                                  \
     X(pack_text)                                                                                   \
+    X(pack_long_text)                                                                              \
     X(pack_fixed)                                                                                  \
     X(number_rows)                                                                                 \
     X(gather_rows)
@@ -126,6 +127,7 @@ enum buffer {
     BUFFER_EXCERPTS,
     BUFFER_SUMS, /* by group: of rows, and later of text */
     BUFFER_TEXT_SIZES,
+    BUFFER_LONG_TILES,
     BUFFER_DEFERRED,
     BUFFER_SOURCES,
     BUFFER_DRAFT, /* these three: see cl/gather.cl */

@@ -199,6 +199,10 @@ int csvjet_gpu_parse(struct gpu_worker *worker, const struct plan *plan, size_t 
     csvjet_gpu_send_plan(worker, plan);
     TRY(csvjet_gpu_check(worker, error));
     run_kernels(worker, &job);
+    if (!worker->status && worker->summary->long_tiles) {
+        csvjet_gpu_pack_long_text(worker, &job);
+        read_findings(worker, &job); /* only to wait */
+    }
     TRY(csvjet_gpu_check(worker, error));
     report(worker, &job, parsed);
     worker->arena_size =

@@ -67,5 +67,7 @@ void csvjet_gpu_keep_draft(struct gpu_worker *worker, const struct job *job);
 void csvjet_gpu_gather(struct gpu_worker *worker, struct job *job, struct table_shape draft);
 
 void csvjet_gpu_pack_text(struct gpu_worker *worker, const struct job *job);
+/* For the tiles that it left, going by the summary read since. */
+void csvjet_gpu_pack_long_text(struct gpu_worker *worker, const struct job *job);
 
 #endif

@@ -70,6 +70,10 @@ static struct argument stripped_text(const struct gpu_worker *worker)
                              &worker->buffers[is_stripped ? BUFFER_STRIPPED : BUFFER_TEXT].memory};
 }
 
+#define PACK                                                                                       \
+    SHAPE, BUFFER(PLACEMENTS), BUFFER(TEXT_PLACEMENTS), BUFFER(ARENA), stripped_text(worker),      \
+        BUFFER(SOURCES), BUFFER(LONG_TILES), BUFFER(SUMMARY)
+
 void csvjet_gpu_pack_text(struct gpu_worker *worker, const struct job *job)
 {
     const size_t rows = job->shape.rows, columns = worker->plan.text_columns;
@@ -84,9 +88,15 @@ void csvjet_gpu_pack_text(struct gpu_worker *worker, const struct job *job)
            BUFFER(TEXT_SIZES), NUMBER(0));
     LAUNCH(KERNEL_place_text, 1, 1, BUFFER(TEXT_SIZES), NUMBER(columns), NUMBER(job->alignment),
            BUFFER(TEXT_PLACEMENTS), BUFFER(SUMMARY));
-    LAUNCH(KERNEL_pack_text, groups, columns, SHAPE, NUMBER(columns), BUFFER(PLACEMENTS),
-           BUFFER(TEXT_PLACEMENTS), BUFFER(ARENA), BUFFER(SUMS), NUMBER(pitch),
-           stripped_text(worker), BUFFER(SOURCES), BUFFER(SUMMARY));
+    csvjet_gpu_reserve(worker, BUFFER_LONG_TILES,
+                       job->size / LONG_TILE_BYTES * 2 * sizeof(uint32_t));
+    LAUNCH(KERNEL_pack_text, groups, columns, PACK, NUMBER(columns), BUFFER(SUMS), NUMBER(pitch));
+}
+
+void csvjet_gpu_pack_long_text(struct gpu_worker *worker, const struct job *job)
+{
+    const size_t tiles = worker->summary->long_tiles;
+    LAUNCH(KERNEL_pack_long_text, divide_up(PLENTY_OF_GROUPS / 4, tiles), tiles, PACK);
 }
 
 #define TABLE                                                                                      \
