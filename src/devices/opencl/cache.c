@@ -17,24 +17,26 @@ enum {
     LARGEST_ENTRY = 256 << 20
 };
 
-static uint64_t hash_device(const struct gpu *gpu, uint64_t hash)
+/* False if the device does not answer: without the driver's version, a stale entry could be used.
+ */
+static bool hash_device(const struct gpu *gpu, uint64_t *hash)
 {
     static const cl_device_info keys[] = {CL_DEVICE_NAME, CL_DEVICE_VENDOR, CL_DEVICE_VERSION,
                                           CL_DRIVER_VERSION};
     for (size_t i = 0; i <= COUNT_OF(keys); i++) {
         char value[1024] = "";
-        if (i < COUNT_OF(keys))
-            gpu->cl->GetDeviceInfo(gpu->id, keys[i], sizeof value - 1, value, NULL);
-        else
-            gpu->cl->GetPlatformInfo(gpu->platform, CL_PLATFORM_VERSION, sizeof value - 1, value,
-                                     NULL);
-        hash = csvjet_hash(hash, value, strlen(value) + 1);
+        if (i < COUNT_OF(keys)
+                ? gpu->cl->GetDeviceInfo(gpu->id, keys[i], sizeof value - 1, value, NULL)
+                : gpu->cl->GetPlatformInfo(gpu->platform, CL_PLATFORM_VERSION, sizeof value - 1,
+                                           value, NULL))
+            return false;
+        *hash = csvjet_hash(*hash, value, strlen(value) + 1);
     }
-    return hash;
+    return true;
 }
 
 /* False if there is no cache. */
-static bool entry_path(struct text *path, const struct gpu *gpu, uint64_t source_hash)
+static bool entry_path(struct text *path, const struct gpu *gpu, uint64_t hash)
 {
     const char *own = getenv("CSVJET_CACHE_DIR"), *shared = getenv("XDG_CACHE_HOME"),
                *home = getenv("HOME");
@@ -47,9 +49,10 @@ static bool entry_path(struct text *path, const struct gpu *gpu, uint64_t source
         csvjet_text_printf(path, "%s/csvjet", shared);
     else if (home && *home)
         csvjet_text_printf(path, "%s/.cache/csvjet", home);
-    if (path->size)
-        csvjet_text_printf(path, "/kernels-%016" PRIx64, hash_device(gpu, source_hash));
-    return path->size && !path->failed;
+    if (!path->size || !hash_device(gpu, &hash))
+        return false;
+    csvjet_text_printf(path, "/kernels-%016" PRIx64, hash);
+    return !path->failed;
 }
 
 static bool read_entry(const char *path, struct text *entry)

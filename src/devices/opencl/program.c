@@ -86,7 +86,8 @@ int csvjet_gpu_program(struct gpu *gpu, const char *const *lines, size_t count, 
     if (!status) {
         memmove(recent + 1, recent, place * sizeof *recent);
         recent[0] = wanted;
-        gpu->cl->RetainProgram(wanted.program);
+        const cl_int retained = gpu->cl->RetainProgram(wanted.program);
+        status = retained ? csvjet_cl_fail(error, gpu->name, "loading the kernels", retained) : 0;
     }
     pthread_mutex_unlock(&gpu->lock);
     *program = wanted.program;

@@ -86,7 +86,8 @@ static void describe(struct gpu *gpu)
     gpu->shares_host_memory = device_number(gpu, CL_DEVICE_HOST_UNIFIED_MEMORY);
     gpu->has_ptx =
         strstr(platform, "NVIDIA CUDA") && device_number(gpu, COMPUTE_CAPABILITY_MAJOR_NV) >= 5;
-    gpu->alignment = MAX(device_number(gpu, CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8, ARENA_UNIT);
+    const uint64_t alignment = device_number(gpu, CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8;
+    gpu->alignment = MAX(alignment, ARENA_UNIT);
     gpu->group_size = LARGEST_GROUP;
     for (uint64_t most = device_number(gpu, CL_DEVICE_MAX_WORK_GROUP_SIZE); gpu->group_size > most;)
         gpu->group_size /= 2;
