@@ -47,16 +47,20 @@ static int add_sort_keys(struct binder *binder)
     struct query *query = binder->query;
     const struct clause *keys = &query->syntax->sort_by;
     const struct query_step *step = &query->steps[query->step_count - 1];
-    query->sort_keys = calloc(keys->count + 1, sizeof *query->sort_keys);
+    size_t *columns = calloc(query->node_count, sizeof *columns); /* by node, from 1; 0 for none */
+    query->sort_keys = columns ? calloc(keys->count + 1, sizeof *query->sort_keys) : NULL;
+    for (size_t i = step->layout.count; columns && i; i--)
+        columns[step->outputs[i - 1].node] = i;
     for (size_t i = 0; query->sort_keys && i < keys->count; i++) {
         const struct output key = output_for(binder, keys->items[i].term);
-        size_t column = 0;
-        while (column < step->layout.count && step->outputs[column].node != key.node)
-            column++;
-        if (column == step->layout.count)
+        if (!columns[key.node]) {
             add_output(query, key, 0);
-        query->sort_keys[i] = (struct sort_key){column, keys->items[i].is_descending};
+            columns[key.node] = step->layout.count;
+        }
+        query->sort_keys[i] =
+            (struct sort_key){columns[key.node] - 1, keys->items[i].is_descending};
     }
+    free(columns);
     return query->sort_keys ? 0 : fail_memory(binder->error);
 }
 
