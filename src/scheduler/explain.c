@@ -1,12 +1,46 @@
+#include <stdlib.h>
+
 #include "plan/faults.h"
 #include "scheduler/lanes.h"
 
-/* The line, from 0, of the record at or after a position that a device gave. */
-static uint64_t line_at(const struct chunk *chunk, uint32_t position)
+/* The start of the record at or after a position that a device gave. */
+static const uint8_t *record_at(const struct chunk *chunk, uint64_t position)
 {
     while (position < chunk->size && is_line_end(chunk->text[position]))
         position++;
-    return csvjet_count_line_ends((struct cursor){chunk->text, chunk->text + position});
+    return chunk->text + position;
+}
+
+static int by_first_misfit(const void *a, const void *b)
+{
+    const struct remark *left = a, *right = b;
+    return (left->first_misfit_line > right->first_misfit_line) -
+           (left->first_misfit_line < right->first_misfit_line);
+}
+
+static int by_column(const void *a, const void *b)
+{
+    return (int)((const struct remark *)a)->column - (int)((const struct remark *)b)->column;
+}
+
+/* Turns the remarks' positions into lines, in one walk however many columns have one. */
+static void find_misfit_lines(const struct chunk *chunk, struct text *stored)
+{
+    struct remark *remarks = (struct remark *)stored->data;
+    const size_t count = stored->size / sizeof *remarks;
+    const uint8_t *counted = chunk->text;
+    uint64_t line = 0;
+    if (!count)
+        return;
+    qsort(remarks, count, sizeof *remarks, by_first_misfit);
+    for (struct remark *remark = remarks; remark < remarks + count; remark++) {
+        if (!remark->misfits)
+            continue;
+        const uint8_t *start = record_at(chunk, remark->first_misfit_line);
+        remark->first_misfit_line = line += csvjet_count_line_ends((struct cursor){counted, start});
+        counted = start;
+    }
+    qsort(remarks, count, sizeof *remarks, by_column);
 }
 
 static uint64_t records_before(struct lane *lane, uint32_t position)
@@ -93,20 +127,22 @@ int csvjet_explain_chunk(struct lane *lane, struct result *result, csvjet_error 
                             : explain_flagged(lane, result);
     result->has_stray_text = parsed->first_stray_text != NOWHERE;
     if (result->has_stray_text)
-        result->stray_text_line = line_at(chunk, parsed->first_stray_text);
+        result->stray_text_line = csvjet_count_line_ends(
+            (struct cursor){chunk->text, record_at(chunk, parsed->first_stray_text)});
     if (result->has_stray_text && lane->pass->load->settings.limit != UNLIMITED)
         result->records_before_stray_text = records_before(lane, parsed->first_stray_text);
 
     for (size_t i = 0; i < lane->plan.column_count; i++) {
         const struct findings *found = &parsed->findings[i];
-        struct remark remark = {
-            .column = table_position(&lane->plan, i),
-            .misfits = found->misfits,
-            .first_misfit_line = found->misfits ? line_at(chunk, found->first_misfit) : 0,
-            .out_of_range = lane->plan.columns[i].declared && (found->evidence & SAW_OUT_OF_RANGE)};
+        struct remark remark = {.column = table_position(&lane->plan, i),
+                                .misfits = found->misfits,
+                                .first_misfit_line = found->misfits ? found->first_misfit : 0,
+                                .out_of_range = lane->plan.columns[i].declared &&
+                                                (found->evidence & SAW_OUT_OF_RANGE)};
         if (remark.misfits || remark.out_of_range)
             csvjet_text_append(&result->remarks, &remark, sizeof remark);
     }
+    find_misfit_lines(chunk, &result->remarks);
     if (chunk->sequel == SEQUEL_OVERSIZE) {
         struct cursor rest = {chunk->text + chunk->size,
                               chunk->text + chunk->size + chunk->sequel_size};
