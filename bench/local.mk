@@ -18,6 +18,7 @@ EXTRA_DIST += \
 	bench/compare.py \
 	bench/dask_read.py \
 	bench/first_load.py \
+	bench/growth.py \
 	bench/harness/__init__.py \
 	bench/harness/dataset.py \
 	bench/harness/measure.py \
