@@ -13,6 +13,7 @@ AC_PROG_CC
 AC_PROG_SED
 AM_PROG_AR
 LT_INIT([pic-only])
+AM_CONDITIONAL([WITH_SHARED], [test "x$enable_shared" = xyes])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make compiler warnings errors])])
 AS_IF([test "x$enable_werror" = xyes], [WERROR=-Werror])

@@ -10,7 +10,6 @@ test_cache = $(abs_builddir)/tests/cache
 AM_TESTS_ENVIRONMENT = \
 	export CSVJET=$(abs_builddir)/csvjet CSVJET_LIBRARY=$(abs_builddir)/.libs/libcsvjet.so; \
 	export CSVJET_GENERATE=$(abs_builddir)/bench/generate; \
-	export CSVJET_MOCK_OPENCL=$(abs_builddir)/tests/mock/.libs/libOpenCL.so.1; \
 	export CSVJET_SHARED=$${CSVJET_SHARED:-$(abs_srcdir)/../shared}; \
 	export CSVJET_OPENCL=$${CSVJET_OPENCL:-$(opencl_default)}; \
 	export CSVJET_CACHE_DIR=$(test_cache)/csvjet POCL_CACHE_DIR=$(test_cache)/pocl; \

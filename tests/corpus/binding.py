@@ -9,6 +9,10 @@ import sys
 from ctypes import CFUNCTYPE, POINTER, byref, c_char, c_char_p, c_int, c_int64, c_size_t, c_void_p
 from dataclasses import dataclass, field
 
+if not os.path.exists(os.environ["CSVJET_LIBRARY"]):
+    print("skipped: there is no shared library")
+    sys.exit(77)
+
 ERROR_USAGE, ERROR_DATA, ERROR_DEVICE = 1, 2, 5
 ROWS_KEPT, BYTES_ON_OPENCL = 0, 4
 

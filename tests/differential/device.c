@@ -50,13 +50,17 @@ static void find_function(void *library, const char *name, void *function)
     memcpy(function, &symbol, sizeof symbol);
 }
 
+void device_use_loader(void *library)
+{
+#define FIND_FUNCTION(name) find_function(library, "cl" #name, &cl.name);
+    USED_FUNCTIONS(FIND_FUNCTION)
+}
+
 static bool open_loader(void)
 {
     void *library = cl.Finish ? NULL : dlopen("libOpenCL.so.1", RTLD_NOW | RTLD_LOCAL);
-    if (library) {
-#define FIND_FUNCTION(name) find_function(library, "cl" #name, &cl.name);
-        USED_FUNCTIONS(FIND_FUNCTION)
-    }
+    if (library)
+        device_use_loader(library);
     return cl.Finish != NULL;
 }
 

@@ -7,6 +7,9 @@
 
 #include <csvjet.h>
 
+/* Takes a handle from dlopen, so that the test's own calls can go round a mock. */
+void device_use_loader(void *library);
+
 /* Opens the device, once, and returns a new context that has been lent it. The rest, but for
  * device_read, needs this first. */
 csvjet_context *device_borrower(void);

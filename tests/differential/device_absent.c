@@ -6,6 +6,12 @@ static _Noreturn void refuse(void)
     give_up("this build has no OpenCL");
 }
 
+void device_use_loader(void *library)
+{
+    (void)library;
+    refuse();
+}
+
 csvjet_context *device_borrower(void)
 {
     refuse();

@@ -1,6 +1,4 @@
 /* What only C can do with a CUDA table, against the mocks. The Python tests compare its values. */
-#include <dlfcn.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "fresh_process.h"
@@ -14,13 +12,8 @@ static csvjet_error error;
 /* The mock's device memory can be read directly. */
 static void start_with_mocks(void)
 {
-    const char *loader = getenv("CSVJET_MOCK_OPENCL");
-    ck_assert_ptr_nonnull(loader);
-    const int folder = (int)(strrchr(loader, '/') - loader);
     install_mock();
-    void *driver = dlopen(formatted("%.*s/libcuda.so.1", folder, loader), RTLD_NOW | RTLD_LOCAL);
-    ck_assert_ptr_nonnull(driver);
-    cuda = dlsym(driver, MOCK_CUDA_SYMBOL);
+    cuda = install_mock_cuda();
     renew_context();
 }
 

@@ -7,6 +7,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "tests/differential/device.h"
+
 pid_t start_child(bool (*holds)(void))
 {
     pid_t child = fork();
@@ -60,7 +62,32 @@ struct mock *install_mock(void)
     mock->real_loader = dlopen(real_path, RTLD_NOW | RTLD_LOCAL);
     ck_assert_ptr_nonnull(mock->real_loader);
     ck_assert_ptr_eq(dlopen(OPENCL_LOADER, RTLD_NOW | RTLD_NOLOAD), library);
+    device_use_loader(mock->real_loader);
     return mock;
+}
+
+struct mock_cuda *install_mock_cuda(void)
+{
+    const char *loader = getenv("CSVJET_MOCK_OPENCL");
+    ck_assert_ptr_nonnull(loader);
+    const int folder = (int)(strrchr(loader, '/') - loader);
+    void *driver = dlopen(formatted("%.*s/libcuda.so.1", folder, loader), RTLD_NOW | RTLD_LOCAL);
+    ck_assert_ptr_nonnull(driver);
+    return dlsym(driver, MOCK_CUDA_SYMBOL);
+}
+
+int sort_shuffled_keys(csvjet_options *options, csvjet_error *error)
+{
+    uint64_t *keys = scratch(SHUFFLED_KEYS * sizeof *keys);
+    for (size_t i = 0; i < SHUFFLED_KEYS; i++)
+        keys[i] = shuffled(i);
+    int status = csvjet_sort_pairs(keys, CSVJET_KEY_UINT64, NULL, 0, SHUFFLED_KEYS, options, error);
+    csvjet_options_free(options);
+    size_t misplaced = 0;
+    for (size_t i = 0; !status && i < SHUFFLED_KEYS; i++)
+        misplaced += keys[i] != i;
+    ck_assert_uint_eq(misplaced, 0);
+    return status;
 }
 
 void renew_context(void)

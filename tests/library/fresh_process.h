@@ -19,6 +19,7 @@ bool has_pocl_and_mock(void);
 
 /* From here on, the library finds the mock in place of the OpenCL loader. */
 struct mock *install_mock(void);
+struct mock_cuda *install_mock_cuda(void);
 
 /* Replaces `shared_context` with one that has no device open. */
 void renew_context(void);
@@ -27,5 +28,17 @@ void renew_context(void);
 struct slice numbered_rows(size_t rows, size_t text_size);
 /* Whether the load gave exactly the table of numbered_rows. */
 bool has_numbered_rows(const struct load *load, size_t rows, size_t text_size);
+
+enum {
+    SHUFFLED_KEYS = 10007 /* a prime, so that a multiple of the position shuffles them */
+};
+
+static inline uint64_t shuffled(size_t position)
+{
+    return position * 7919 % SHUFFLED_KEYS;
+}
+
+/* Checks the order unless the sort fails, and frees the options. */
+int sort_shuffled_keys(csvjet_options *options, csvjet_error *error);
 
 #endif

@@ -22,13 +22,11 @@ static void start_with_empty_cache(void)
 /* In a load with a new context; -1 if that goes wrong in any way. */
 static int source_builds(void)
 {
-    mock->calls[MOCK_SOURCE_BUILD] = 0;
+    fail_call(mock, "CreateProgramWithSource", 0);
     renew_context();
     struct load load =
         load_input(numbered_rows(3, 1), "backend=opencl & devices=0", TABLE_FROM_MEMORY);
-    return has_numbered_rows(&load, 3, 1) && !load.notice_count
-               ? (int)mock->calls[MOCK_SOURCE_BUILD]
-               : -1;
+    return has_numbered_rows(&load, 3, 1) && !load.notice_count ? (int)mock->calls : -1;
 }
 
 /* The only file in a folder, hidden ones included; NULL unless there is exactly one. */

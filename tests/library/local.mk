@@ -20,6 +20,7 @@ tests_library_suites_SOURCES = \
 	tests/library/concurrency.c \
 	tests/library/cuda.c \
 	tests/library/detection.c \
+	tests/library/device_faults.c \
 	tests/library/encodings.c \
 	tests/library/example.c \
 	tests/library/example.h \

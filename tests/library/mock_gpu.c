@@ -1,4 +1,5 @@
 /* The scheduler with a GPU beside the CPU, and with one that fails. */
+#include <string.h>
 #include <time.h>
 
 #include "fresh_process.h"
@@ -8,7 +9,6 @@ enum {
     TEXT_SIZE = 2000,
     /* Enough for backend=auto to give two threads' work to an open GPU. */
     LARGE_ROWS = 17000,
-    SMALL_ROWS = 12,
     FAILURES_UNDER_AUTO = 10
 };
 
@@ -23,28 +23,21 @@ static void start_with_mock(void)
     renew_context();
 }
 
-static void fail_call(enum mock_call call, unsigned number)
-{
-    for (size_t i = 0; i < MOCK_CALL_COUNT; i++)
-        mock->calls[i] = mock->failing[i] = 0;
-    mock->failures = 0;
-    mock->failing[call] = number;
-}
-
 static void open_gpu(void)
 {
-    fail_call(MOCK_LAUNCH, 0);
+    fail_call(mock, NULL, 0);
     renew_context();
     struct load load = load_input(numbered_rows(1, 1), GPU_ONLY, TABLE_FROM_MEMORY);
     ck_assert_msg(has_numbered_rows(&load, 1, 1), "%s", load.error.message);
-    fail_call(MOCK_LAUNCH, 0);
+    fail_call(mock, NULL, 0);
+    mock->written_bytes = 0;
 }
 
 /* Holds the CPU back until the GPU has a claim, however late its thread starts. */
 static int wait_for_gpu(void *user, uint64_t done, uint64_t total)
 {
     (void)user, (void)done, (void)total;
-    if (!mock->calls[MOCK_WRITE] && !mock->failures)
+    if (!mock->written_bytes && !mock->failures)
         nanosleep(&(struct timespec){.tv_nsec = 50000000}, NULL);
     return 0;
 }
@@ -89,22 +82,27 @@ START_TEST(a_gpu_is_left_alone_where_it_cannot_help)
     open_gpu();
     ck_assert(stays_on_the_cpu(LARGE_ROWS / 10, TABLE_FROM_MEMORY));
     ck_assert(stays_on_the_cpu(LARGE_ROWS, TABLE_FROM_PIPE));
-    ck_assert_uint_eq(mock->calls[MOCK_LAUNCH], 0);
+    ck_assert_uint_eq(mock->calls, 0);
 }
 END_TEST
 
+/* A load this large is too slow for every call, which the suite device_faults covers. */
+static const char *const failing_under_auto[] = {"CreateBuffer", "EnqueueNDRangeKernel",
+                                                 "EnqueueReadBuffer", "EnqueueWriteBuffer"};
+
 START_TEST(the_cpu_takes_over_from_a_failure)
 {
+    const char *function = failing_under_auto[_i];
     struct slice input = numbered_rows(LARGE_ROWS, TEXT_SIZE);
     size_t takeovers = 0;
     for (unsigned number = 1; number <= FAILURES_UNDER_AUTO; number++) {
         void *mark = scratch_mark();
         open_gpu();
-        fail_call((enum mock_call)_i, number);
+        fail_call(mock, function, number);
         struct load load = share_work(input, LARGE_ROWS, NULL,
                                       number % 2 ? TABLE_FROM_MEMORY : STREAM_FROM_MEMORY);
         /* Without pinned memory a GPU only works more slowly. */
-        if (_i != MOCK_BUFFER || load.notice_count)
+        if (strcmp(function, "CreateBuffer") != 0 || load.notice_count)
             ck_assert_uint_eq(load.notice_count, mock->failures);
         if (load.notice_count)
             ck_assert(mentions(load.notices[0], "the CPU took over from a GPU: *OpenCL error"));
@@ -120,55 +118,11 @@ START_TEST(a_gpu_that_fails_on_several_threads_gets_one_notice)
     const size_t rows = 2 * LARGE_ROWS;
     open_gpu();
     mock->keeps_failing = true;
-    fail_call(MOCK_LAUNCH, 2);
+    fail_call(mock, "EnqueueNDRangeKernel", 2);
     struct load load =
         share_work(numbered_rows(rows, TEXT_SIZE), rows, "threads=4", TABLE_FROM_MEMORY);
     ck_assert_uint_eq(load.counts[CSVJET_BYTES_ON_OPENCL], 0);
     ck_assert_uint_eq(load.notice_count, 1);
-}
-END_TEST
-
-/* A stream's batches are dropped unread, so that every call that fails is the library's. */
-static int drain_device_stream(const char *input, csvjet_error *error)
-{
-    struct ArrowDeviceArrayStream stream;
-    struct ArrowDeviceArray batch;
-    struct ArrowSchema schema;
-    csvjet_reader *reader = reader_of(input, GPU_ONLY);
-    ck_assert_int_eq(csvjet_reader_device_stream(reader, &stream, error), 0);
-    while (!stream.get_next(&stream, &batch) && batch.array.release)
-        batch.array.release(&batch.array);
-    stream.release(&stream);
-    int code = csvjet_reader_schema(reader, &schema, error);
-    if (!code)
-        schema.release(&schema);
-    csvjet_reader_close(reader);
-    return code;
-}
-
-/* Fails each call of a kind in turn, until a load makes no more of them. */
-START_TEST(backend_opencl_reports_a_failure)
-{
-    struct slice input = numbered_rows(SMALL_ROWS, TEXT_SIZE);
-    size_t errors = 0;
-    for (unsigned number = 1; number == 1 || mock->failures; number++) {
-        if (_i == MOCK_BUFFER)
-            renew_context(); /* an open device has its buffers already */
-        fail_call((enum mock_call)_i, number);
-        struct load load = {0};
-        if (_i == MOCK_SUB_BUFFER)
-            drain_device_stream(input.data, &load.error);
-        else
-            load = load_input(input, GPU_ONLY, number % 2 ? TABLE_FROM_MEMORY : STREAM_FROM_MEMORY);
-        errors += load.error.code != 0;
-        if (load.error.code || (mock->failures && _i != MOCK_BUFFER)) {
-            ck_assert_int_eq(load.error.code, CSVJET_ERROR_DEVICE);
-            ck_assert(mock->failures && mentions(load.error.message, "OpenCL error -"));
-        } else if (_i != MOCK_SUB_BUFFER) {
-            ck_assert(has_numbered_rows(&load, SMALL_ROWS, TEXT_SIZE));
-        }
-    }
-    ck_assert_uint_gt(errors, 0);
 }
 END_TEST
 
@@ -210,9 +164,8 @@ SUITE(mock_gpu, CK_FORK)
     tcase_add_checked_fixture(calls, start_with_mock, free_shared_context);
     tcase_add_test(calls, an_open_gpu_and_the_cpu_share_a_large_input);
     tcase_add_test(calls, a_gpu_is_left_alone_where_it_cannot_help);
-    tcase_add_loop_test(calls, the_cpu_takes_over_from_a_failure, MOCK_BUFFER, MOCK_WRITE + 1);
+    tcase_add_loop_test(calls, the_cpu_takes_over_from_a_failure, 0, COUNT_OF(failing_under_auto));
     tcase_add_test(calls, a_gpu_that_fails_on_several_threads_gets_one_notice);
-    tcase_add_loop_test(calls, backend_opencl_reports_a_failure, MOCK_BUFFER, MOCK_SUB_BUFFER + 1);
     tcase_add_test(calls, a_forked_child_does_without_opencl);
     return suite;
 }

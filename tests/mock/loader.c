@@ -1,186 +1,136 @@
-#include "mock.h"
-
+/* Exports every function in the library's table. Each takes only integers and pointers, so one
+ * wrapper serves all: it passes on more words than any has parameters, and goes by the name for
+ * what the call does. */
 #include <dlfcn.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-#include "devices/opencl/loader.h"
+#include "disguise.h"
 
-EXPORTED struct mock mock_opencl;
-static struct cl_api real;
+#define ALL_FUNCTIONS(X) OPENCL_FUNCTIONS(X) X(CreateBufferWithProperties)
 
-static bool fails(enum mock_call call)
+typedef uintptr_t word;
+#define WORDS word a, word b, word c, word d, word e, word f, word g, word h, word i, word j
+typedef word any_function(WORDS);
+
+struct function {
+    const char *name;
+    any_function *next; /* the real one, or its disguise */
+    size_t parameters;  /* 0 unless the last is a status or an event to be filled in */
+    atomic_bool has_failed;
+};
+
+static const struct {
+    const char *name;
+    size_t count;
+} parameter_counts[] = {{"CreateBuffer", 5},
+                        {"CreateBufferWithProperties", 6},
+                        {"CreateCommandQueue", 4},
+                        {"CreateContext", 6},
+                        {"CreateKernel", 3},
+                        {"CreateProgramWithBinary", 7},
+                        {"CreateProgramWithSource", 5},
+                        {"CreateSubBuffer", 5},
+                        {"EnqueueBarrierWithWaitList", 4},
+                        {"EnqueueCopyBuffer", 9},
+                        {"EnqueueFillBuffer", 9},
+                        {"EnqueueMapBuffer", 10},
+                        {"EnqueueMarkerWithWaitList", 4},
+                        {"EnqueueNDRangeKernel", 9},
+                        {"EnqueueReadBuffer", 9},
+                        {"EnqueueUnmapMemObject", 6},
+                        {"EnqueueWriteBuffer", 9}};
+
+#define NUMBER_FUNCTION(name) FUNCTION_##name,
+#define NAME_FUNCTION(name) {#name, NULL, 0, false},
+enum {
+    ALL_FUNCTIONS(NUMBER_FUNCTION)
+};
+static struct function functions[] = {ALL_FUNCTIONS(NAME_FUNCTION)};
+
+static const char *spared_function(void)
 {
-    unsigned number = ++mock_opencl.calls[call], failing = mock_opencl.failing[call];
-    bool is_due = failing && (mock_opencl.keeps_failing ? number >= failing : number == failing);
-    mock_opencl.failures += is_due;
-    return is_due;
-}
-
-static void *refuse(cl_int *status)
-{
-    if (status)
-        *status = CL_MEM_OBJECT_ALLOCATION_FAILURE;
+    for (size_t i = 0; i < COUNT_OF(functions); i++)
+        if (!functions[i].has_failed)
+            return functions[i].name;
     return NULL;
 }
 
-static cl_int answer(const void *bytes, size_t count, size_t size, void *value, size_t *used)
+struct mock mock_opencl = {.spared_function = spared_function};
+
+static bool does(const struct function *function, const char *verb)
 {
-    if (used)
-        *used = count;
-    if (value && size >= count)
-        memcpy(value, bytes, count);
-    return !value || size >= count ? CL_SUCCESS : CL_INVALID_VALUE;
+    return strncmp(function->name, verb, strlen(verb)) == 0;
 }
 
-static cl_int get_device_info(cl_device_id device, cl_device_info key, size_t size, void *value,
-                              size_t *used)
+static bool fails(struct function *function)
 {
-    static const char extensions[] = "cl_khr_device_uuid cl_khr_external_memory";
-    if (key == DEVICE_UUID_KHR)
-        return answer(MOCK_UUID, UUID_BYTES, size, value, used);
-    if (key == CL_DEVICE_EXTENSIONS)
-        return answer(extensions, sizeof extensions, size, value, used);
-    cl_int status = real.GetDeviceInfo(device, key, size, value, used);
-    if (!status && value && key == CL_DEVICE_TYPE)
-        *(cl_device_type *)value = CL_DEVICE_TYPE_GPU;
-    if (!status && value && key == CL_DEVICE_HOST_UNIFIED_MEMORY)
-        *(cl_bool *)value = CL_FALSE;
-    return status;
+    const char *chosen = mock_opencl.function;
+    if (chosen && strcmp(chosen, function->name) != 0)
+        return false;
+    const unsigned number = ++mock_opencl.calls, failing = mock_opencl.failing;
+    if (!failing || number < failing || (number > failing && !mock_opencl.keeps_failing))
+        return false;
+    mock_opencl.failures++;
+    function->has_failed = true;
+    return true;
 }
 
-static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size, void *host,
-                            cl_int *status)
+static word call(struct function *function, WORDS)
 {
-    return fails(MOCK_BUFFER) ? refuse(status)
-                              : real.CreateBuffer(context, flags, size, host, status);
+    const word words[] = {0, a, b, c, d, e, f, g, h, i, j};
+    void *last;
+    memcpy(&last, &words[function->parameters], sizeof last);
+    const bool gives_status = does(function, "Create") || does(function, "EnqueueMap");
+    const bool releases = does(function, "Release") || does(function, "EnqueueUnmap");
+    /* Nobody can repeat a release, and a failed wait means that the commands have ended badly. */
+    const bool has_effect_anyway = releases || does(function, "Wait") || does(function, "Finish");
+    const bool is_failing = fails(function);
+    const word result =
+        !is_failing || has_effect_anyway ? function->next(a, b, c, d, e, f, g, h, i, j) : 0;
+    mock_opencl.references -= releases;
+    if (is_failing && gives_status && last)
+        *(cl_int *)last = CL_OUT_OF_RESOURCES;
+    if (is_failing)
+        return gives_status || does(function, "GetExtension") ? 0 : (word)CL_OUT_OF_RESOURCES;
+    if (gives_status)
+        mock_opencl.references += result != 0;
+    else if ((cl_int)result == CL_SUCCESS)
+        mock_opencl.references += does(function, "Retain") || last;
+    return result;
 }
 
-static cl_mem create_sub_buffer(cl_mem buffer, cl_mem_flags flags, cl_buffer_create_type type,
-                                const void *region, cl_int *status)
+/* `place` is the function's offset in the table. */
+static void prepare(struct function *function, size_t place)
 {
-    return fails(MOCK_SUB_BUFFER) ? refuse(status)
-                                  : real.CreateSubBuffer(buffer, flags, type, region, status);
-}
-
-static cl_program create_program(cl_context context, cl_uint count, const char **lines,
-                                 const size_t *sizes, cl_int *status)
-{
-    return fails(MOCK_SOURCE_BUILD)
-               ? refuse(status)
-               : real.CreateProgramWithSource(context, count, lines, sizes, status);
-}
-
-#define EVENT_PARAMETERS cl_uint wait_count, const cl_event *wait_for, cl_event *event
-#define EVENTS wait_count, wait_for, event
-
-static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
-                     const size_t *offset, const size_t *global, const size_t *local,
-                     EVENT_PARAMETERS)
-{
-    return fails(MOCK_LAUNCH) ? CL_OUT_OF_RESOURCES
-                              : real.EnqueueNDRangeKernel(queue, kernel, dimensions, offset, global,
-                                                          local, EVENTS);
-}
-
-static cl_int read_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset,
-                          size_t size, void *out, EVENT_PARAMETERS)
-{
-    mock_opencl.read_bytes += size;
-    return fails(MOCK_READ)
-               ? CL_OUT_OF_RESOURCES
-               : real.EnqueueReadBuffer(queue, buffer, blocks, offset, size, out, EVENTS);
-}
-
-static cl_int write_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset,
-                           size_t size, const void *bytes, EVENT_PARAMETERS)
-{
-    return fails(MOCK_WRITE)
-               ? CL_OUT_OF_RESOURCES
-               : real.EnqueueWriteBuffer(queue, buffer, blocks, offset, size, bytes, EVENTS);
-}
-
-struct import {
-    void *memory;
-    size_t size;
-};
-
-static void unmap_import(cl_mem buffer, void *argument)
-{
-    struct import *import = argument;
-    (void)buffer;
-    munmap(import->memory, import->size);
-    free(import);
-    mock_opencl.imports--;
-}
-
-/* pocl works directly on a host pointer, so its kernels write to the descriptor's memory. */
-EXPORTED cl_import_fn clCreateBufferWithProperties;
-cl_mem clCreateBufferWithProperties(cl_context context, const cl_ulong *properties,
-                                    cl_mem_flags flags, size_t size, void *host, cl_int *status)
-{
-    const int descriptor = (int)properties[1];
-    struct stat file;
-    if (fails(MOCK_IMPORT) || host || properties[0] != MEMORY_FROM_DESCRIPTOR_KHR ||
-        properties[2] || fstat(descriptor, &file) != 0 || (size_t)file.st_size != size)
-        return refuse(status);
-    void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
-    cl_mem buffer = real.CreateBuffer(context, flags | CL_MEM_USE_HOST_PTR, size, memory, status);
-    struct import *import = malloc(sizeof *import);
-    if (memory == MAP_FAILED || !buffer || !import)
+    char name[64];
+    snprintf(name, sizeof name, "cl%s", function->name);
+    void *symbol = dlsym(mock_opencl.real_loader, name);
+    memcpy((char *)&real + place, &symbol, sizeof symbol);
+    memcpy(&function->next, (const char *)&disguises + place, sizeof function->next);
+    if (!function->next)
+        memcpy(&function->next, &symbol, sizeof symbol);
+    for (size_t i = 0; i < COUNT_OF(parameter_counts); i++)
+        if (strcmp(parameter_counts[i].name, function->name) == 0)
+            function->parameters = parameter_counts[i].count;
+    if (!function->parameters && (does(function, "Create") || does(function, "Enqueue"))) {
+        fprintf(stderr, "%s: parameter_counts lacks %s\n", __FILE__, function->name);
         abort();
-    *import = (struct import){memory, size};
-    __typeof__(clSetMemObjectDestructorCallback) *set_destructor;
-    void *symbol = dlsym(mock_opencl.real_loader, "clSetMemObjectDestructorCallback");
-    memcpy(&set_destructor, &symbol, sizeof symbol);
-    set_destructor(buffer, unmap_import, import);
-    mock_opencl.imports++;
-    close(descriptor);
-    return buffer;
-}
-
-#define HAND_OVER(name, change)                                                                    \
-    static cl_int name(cl_command_queue queue, cl_uint count, const cl_mem *buffers,               \
-                       EVENT_PARAMETERS)                                                           \
-    {                                                                                              \
-        (void)queue, (void)buffers, (void)wait_count, (void)wait_for, (void)event;                 \
-        mock_opencl.acquired += (change) * (int)count;                                             \
-        return CL_SUCCESS;                                                                         \
     }
-HAND_OVER(acquire, 1)
-HAND_OVER(release, -1)
-
-static void *find_extension(cl_platform_id platform, const char *name)
-{
-    cl_hand_over_fn *function = strcmp(name, "clEnqueueAcquireExternalMemObjectsKHR") == 0 ? acquire
-                                : strcmp(name, "clEnqueueReleaseExternalMemObjectsKHR") == 0
-                                    ? release
-                                    : NULL;
-    void *symbol;
-    memcpy(&symbol, &function, sizeof symbol);
-    return symbol ? symbol : real.GetExtensionFunctionAddressForPlatform(platform, name);
 }
 
-static const struct cl_api replacements = {.GetExtensionFunctionAddressForPlatform = find_extension,
-                                           .GetDeviceInfo = get_device_info,
-                                           .CreateBuffer = create_buffer,
-                                           .CreateSubBuffer = create_sub_buffer,
-                                           .CreateProgramWithSource = create_program,
-                                           .EnqueueNDRangeKernel = launch,
-                                           .EnqueueReadBuffer = read_buffer,
-                                           .EnqueueWriteBuffer = write_buffer};
-
-/* Indirect functions, chosen when dlsym asks for them, forward whatever the library uses without
- * repeating its parameters. */
+/* An indirect function is chosen when dlsym asks for it, by which time the real loader is known. */
 #define EXPORT_FUNCTION(name)                                                                      \
-    __attribute__((used)) static __typeof__(cl##name) *choose_##name(void)                         \
+    static word call_##name(WORDS)                                                                 \
     {                                                                                              \
-        void *symbol = dlsym(mock_opencl.real_loader, "cl" #name);                                 \
-        memcpy(&real.name, &symbol, sizeof symbol);                                                \
-        return replacements.name ? replacements.name : real.name;                                  \
+        return call(&functions[FUNCTION_##name], a, b, c, d, e, f, g, h, i, j);                    \
     }                                                                                              \
-    EXPORTED __typeof__(cl##name) cl##name __attribute__((ifunc("choose_" #name)));
-OPENCL_FUNCTIONS(EXPORT_FUNCTION)
+    __attribute__((used)) static any_function *choose_##name(void)                                 \
+    {                                                                                              \
+        prepare(&functions[FUNCTION_##name], offsetof(struct cl_api, name));                       \
+        return call_##name;                                                                        \
+    }                                                                                              \
+    EXPORTED any_function exported_##name __asm__("cl" #name)                                      \
+        __attribute__((ifunc("choose_" #name)));
+ALL_FUNCTIONS(EXPORT_FUNCTION)

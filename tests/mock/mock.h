@@ -1,36 +1,37 @@
 /* A stand-in for libOpenCL.so.1. It passes calls on to the real loader, presents every device as a
- * GPU with memory of its own, imports the mock CUDA's memory, counts some calls, and fails them on
- * demand. */
+ * GPU with memory of its own, imports the mock CUDA's memory, counts calls and objects, and fails
+ * any call on demand. */
 #ifndef MOCK_MOCK_H
 #define MOCK_MOCK_H
 
 #include <stdatomic.h>
 #include <stdbool.h>
+#include <stddef.h>
 
 #define EXPORTED __attribute__((visibility("default")))
-
-enum mock_call {
-    MOCK_BUFFER,
-    MOCK_LAUNCH,
-    MOCK_READ,
-    MOCK_WRITE,
-    MOCK_SUB_BUFFER,
-    MOCK_SOURCE_BUILD,
-    MOCK_IMPORT,
-    MOCK_CALL_COUNT
-};
 
 /* The library exports one, by this name. */
 #define MOCK_SYMBOL "mock_opencl"
 struct mock {
     void *real_loader; /* from dlopen; set it before looking up any function */
-    atomic_uint calls[MOCK_CALL_COUNT];
-    atomic_uint failing[MOCK_CALL_COUNT]; /* the call that fails, from 1; 0 for none */
-    atomic_bool keeps_failing;            /* so do all after it */
-    atomic_uint failures;
-    atomic_size_t read_bytes;
-    atomic_int imports, acquired; /* buffers from descriptors that are alive, and OpenCL's to use */
+    /* The function whose calls count and fail, without its "cl"; NULL for all. */
+    const char *_Atomic function;
+    atomic_uint calls, failures;
+    atomic_uint failing;       /* the call that fails, from 1; 0 for none */
+    atomic_bool keeps_failing; /* so do all after it */
+    atomic_size_t read_bytes, written_bytes;
+    atomic_int references; /* to OpenCL's objects and mappings, that have not been released */
+    atomic_int acquired;   /* buffers from descriptors that are OpenCL's to use */
+    /* One of the library's functions that has not failed yet, or NULL. */
+    const char *(*spared_function)(void);
 };
+
+static inline void fail_call(struct mock *mock, const char *function, unsigned number)
+{
+    mock->function = function;
+    mock->calls = mock->failures = 0;
+    mock->failing = number;
+}
 
 /* Every OpenCL device claims this UUID, and so does CUDA's device 0. */
 #define MOCK_UUID "a mock GPU's id"

@@ -294,14 +294,14 @@ def test_a_device_that_opencl_lacks():
 
 
 @on_mocks
-@pytest.mark.parametrize("call", ["cuda", "import", "launch", "buffer", "read"])
-def test_each_failing_call_is_an_error_and_leaks_nothing(call):
+@pytest.mark.parametrize("function", [None, b"CreateBufferWithProperties"])
+def test_each_failing_call_is_an_error_and_leaks_nothing(function):
+    """Fails CUDA's calls, or the one of OpenCL's that takes a descriptor."""
+    mock = rig.mock_opencl if function else rig.mock_cuda
+    rig.mock_opencl.function = function
+
     def attempt(number):
-        if call == "cuda":
-            rig.mock_cuda.calls, rig.mock_cuda.failing = 0, number
-        else:
-            index = rig.CALLS.index(call)
-            rig.mock_opencl.calls[index], rig.mock_opencl.failing[index] = 0, number
+        mock.calls, mock.failing = 0, number
         try:
             return fetch(load(b"a,b\n1,x\n,y\n")["a"].fill_null(7)).tolist()
         except csvjet.DeviceError:

@@ -4,24 +4,26 @@ import ctypes
 import os
 import subprocess
 import sys
-from ctypes import byref, c_bool, c_int, c_size_t, c_uint, c_uint64, c_void_p
+from ctypes import byref, c_bool, c_char_p, c_int, c_size_t, c_uint, c_uint64, c_void_p
 
 import numpy
 
 MOCK = os.environ.get("CSVJET_MOCK_CUDA")
-# As in tests/mock/mock.h.
-CALLS = ("buffer", "launch", "read", "write", "sub_buffer", "source_build", "import")
 
 
 class MockOpenCL(ctypes.Structure):
+    """As in tests/mock/mock.h, and so is MockCuda."""
+
     _fields_ = (
         ("real_loader", c_void_p),
-        ("calls", c_uint * len(CALLS)),
-        ("failing", c_uint * len(CALLS)),
-        ("keeps_failing", c_bool),
+        ("function", c_char_p),
+        ("calls", c_uint),
         ("failures", c_uint),
+        ("failing", c_uint),
+        ("keeps_failing", c_bool),
         ("read_bytes", c_size_t),
-        ("imports", c_int),
+        ("written_bytes", c_size_t),
+        ("references", c_int),
         ("acquired", c_int),
     )
 

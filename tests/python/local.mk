@@ -2,4 +2,6 @@
 python_tests = tests/python/run.py
 TESTS += $(python_tests)
 EXTRA_DIST += tests/python
+if WITH_SHARED
 tests/python/run.log: python
+endif

@@ -26,6 +26,9 @@ def main():
         return SKIPPED
 
     site = os.path.abspath("src/python/site")
+    if not os.path.isdir(site):
+        print("skipped: the package is not built; it needs shared libraries")
+        return SKIPPED
     sys.path.insert(0, site)
     os.environ["PYTHONPATH"] = site  # for the processes that tests start
     arguments = sys.argv[1:] or [str(Path(__file__).parent)]
