@@ -22,8 +22,8 @@ struct policy {
 
 struct policy csvjet_choose_policy(const struct load *load, const struct pass_goal *goal);
 
-/* The size of a GPU's claim, after that many of theirs, and that many bytes of anyone's. */
-size_t csvjet_opencl_claim(const struct policy *policy, uint64_t number, uint64_t bytes_claimed);
+/* The size of a GPU's claim, once that many bytes have been claimed. */
+size_t csvjet_opencl_claim(const struct policy *policy, uint64_t claimed);
 
 /* Where the records of an input that a pass reads stop starting; UINT64_MAX if that is unknown. */
 static inline uint64_t input_end(const struct load *load, const struct pass_goal *goal,
@@ -101,7 +101,7 @@ struct pass {
     pthread_mutex_t cursor_lock;
     size_t input;
     uint64_t position;
-    uint64_t opencl_claims, bytes_claimed;
+    uint64_t bytes_claimed;
     struct sequence sequence;
 
     /* Guards the rest, the schema, and the inputs' late encodings. */

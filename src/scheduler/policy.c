@@ -26,10 +26,10 @@ enum {
     MOST_SPARE_LANES = 16,
     /* Keeps the batches of a wide table from being a few rows each. */
     CLAIM_PER_FIELD = 1 << 10,
-    /* Opening a GPU takes a third of a second, and a load cannot end before that does. Batches that
+    /* Opening and closing a GPU take half a second, which a load cannot cut short. Batches that
      * come back gain less, and pinning their memory takes longer still. An open GPU needs only
      * enough for a few claims. */
-    THREAD_SHARE_TO_OPEN_GPU = 320 << 20,
+    THREAD_SHARE_TO_OPEN_GPU = 500 << 20,
     THREAD_SHARE_TO_OPEN_GPU_FOR_BATCHES = 2000 << 20,
     THREAD_SHARE_FOR_OPEN_GPU = 2 * OPENCL_CLAIM
 };
@@ -165,15 +165,16 @@ struct policy csvjet_choose_policy(const struct load *load, const struct pass_go
 }
 
 /* Lanes that share a link evenly end their uploads together, and leave it idle while they all run
- * kernels. So the first claims differ in size, and the last shrink to end together again. Sizes
- * are whole quarters, for their buffers to be reused. */
-size_t csvjet_opencl_claim(const struct policy *policy, uint64_t number, uint64_t bytes_claimed)
+ * kernels. So sizes grow in step over the first round of claims, and shrink over the last for the
+ * lanes to end together. They are whole quarters, so that their buffers are reused. */
+size_t csvjet_opencl_claim(const struct policy *policy, uint64_t claimed)
 {
-    const size_t quarter = policy->opencl_claim / 4;
     if (!policy->staggers)
         return policy->opencl_claim;
-    const uint64_t left = policy->total_size - MIN(bytes_claimed, policy->total_size);
-    const uint64_t quarters =
-        number < policy->opencl_lanes ? number % 4 + 1 : left / policy->opencl_lanes / quarter + 1;
-    return quarter * (size_t)MIN(quarters, 4);
+    const size_t quarter = policy->opencl_claim / 4;
+    const uint64_t to_edge = MIN(claimed, policy->total_size - MIN(claimed, policy->total_size));
+    size_t quarters = 1;
+    while (quarters < 4 && quarters * (quarters + 1) * quarter * policy->opencl_lanes / 8 < to_edge)
+        quarters++;
+    return quarters * quarter;
 }

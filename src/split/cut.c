@@ -90,8 +90,12 @@ static size_t find_last_cut(struct splitter *splitter, size_t at, uint32_t state
         }
         if (state != AT_RECORD_START && at - range_end > splitter->max_record_size)
             chunk->sequel = SEQUEL_OVERSIZE;
+        else if (state != AT_RECORD_START && splitter->patience &&
+                 at - range_end > splitter->patience)
+            chunk->sequel = SEQUEL_UNFINISHED;
         else if (read_more(splitter, step, &chunk->failure))
             chunk->sequel = SEQUEL_FAILURE;
+        splitter->unfinished_state = state;
         if (chunk->sequel)
             return splitter->filled;
     }
@@ -123,6 +127,8 @@ static void finish_chunk(struct splitter *splitter, size_t first, size_t last, s
     chunk->text = splitter->text + first;
     chunk->input_size = chunk->size = last - first;
     chunk->end = splitter->origin + last;
+    if (chunk->sequel == SEQUEL_UNFINISHED)
+        return;
     if (chunk->sequel || chunk->size > splitter->max_record_size)
         cut_before_trouble(splitter, chunk);
     if (!chunk->sequel && splitter->lacks_line_end)
@@ -188,6 +194,23 @@ void csvjet_cut_range(struct splitter *splitter, uint64_t begin, uint64_t end, u
     size_t last = find_last_cut(splitter, range_end, end_state, chunk);
     if (last >= range_end) /* or else memory ran out on leaving the input's own */
         finish_chunk(splitter, first, last, chunk);
+}
+
+void csvjet_cut_onward(struct splitter *splitter, size_t size, struct chunk *chunk)
+{
+    splitter->origin = chunk->end;
+    splitter->filled = 0;
+    start_chunk(chunk);
+    /* The extra byte may be the LF of a CRLF. */
+    if (read_more(splitter, size + 1, &chunk->failure))
+        return;
+    size = MIN(size, splitter->filled);
+    size_t last = csvjet_find_record_end(splitter->scanner, splitter->text, size,
+                                         &splitter->unfinished_state);
+    chunk->sequel = last < size ? SEQUEL_ORDINARY : SEQUEL_UNFINISHED;
+    chunk->text = splitter->text;
+    chunk->input_size = chunk->size = last < size ? after_line_feed(splitter, last + 1) : size;
+    chunk->end = splitter->origin + chunk->size;
 }
 
 static int open_sequence(struct splitter *splitter, struct sequence *sequence, csvjet_error *error)

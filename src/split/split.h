@@ -65,6 +65,7 @@ enum sequel {
     SEQUEL_ORDINARY,    /* more records, or the end */
     SEQUEL_OPEN_RECORD, /* the last record, which a quote or escape leaves open */
     SEQUEL_OVERSIZE,    /* a record over the limit */
+    SEQUEL_UNFINISHED,  /* the rest of the last record, which outlasted the splitter's patience */
     SEQUEL_FAILURE      /* whatever `failure` says */
 };
 
@@ -85,6 +86,8 @@ struct splitter {
     uint64_t max_record_size;
     struct text_buffer buffer;
     bool is_staging; /* text belongs in that buffer even if it could be read in place */
+    size_t patience; /* how far to follow a record past its range; 0 for all the way */
+    uint32_t unfinished_state;
     struct timeline *timeline;
 
     uint8_t *text;   /* in the buffer, or in the input's own memory, and then never written */
@@ -102,6 +105,10 @@ int csvjet_read_range(struct splitter *splitter, uint64_t begin, uint64_t end, u
 bool csvjet_guess_state(const struct splitter *splitter, uint64_t begin, uint32_t *state);
 void csvjet_cut_range(struct splitter *splitter, uint64_t begin, uint64_t end, uint32_t state,
                       uint64_t effect, struct chunk *chunk);
+
+/* Reads up to `size` more bytes of an unfinished chunk, and makes them the chunk. If that is
+ * empty, the range must be cut again with no patience. */
+void csvjet_cut_onward(struct splitter *splitter, size_t size, struct chunk *chunk);
 
 /* An input that can only be read in sequence, by one thread at a time. Starts as {0}. */
 struct sequence {
