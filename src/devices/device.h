@@ -96,7 +96,8 @@ struct worker {
     void (*release)(struct worker *worker);
 
     const char *name;
-    size_t device; /* 0 for the CPU, or an OpenCL device's number plus 1 */
+    size_t device;        /* 0 for the CPU, or an OpenCL device's number plus 1 */
+    uint64_t memory_size; /* of an OpenCL device */
 
     /* Memory from which the device reads text fastest, or NULL if any will do. */
     uint8_t *staging;

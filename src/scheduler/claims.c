@@ -79,10 +79,7 @@ bool csvjet_claim(struct lane *lane, struct claim *claim)
 {
     struct pass *pass = lane->pass;
     pthread_mutex_lock(&pass->cursor_lock);
-    const size_t size = lane->parser == lane->cpu
-                            ? pass->policy.cpu_claim
-                            : csvjet_opencl_claim(&pass->policy, pass->bytes_claimed);
-    bool found = wait_for_room(pass) && move_cursor(lane, size, claim);
+    bool found = wait_for_room(pass) && move_cursor(lane, csvjet_claim_size(lane), claim);
     pthread_mutex_lock(&pass->lock);
     if (found) {
         claim->number = pass->claimed++;

@@ -22,9 +22,6 @@ struct policy {
 
 struct policy csvjet_choose_policy(const struct load *load, const struct pass_goal *goal);
 
-/* The size of a GPU's claim, once that many bytes have been claimed. */
-size_t csvjet_opencl_claim(const struct policy *policy, uint64_t claimed);
-
 /* Where the records of an input that a pass reads stop starting; UINT64_MAX if that is unknown. */
 static inline uint64_t input_end(const struct load *load, const struct pass_goal *goal,
                                  size_t input)
@@ -123,6 +120,9 @@ static inline struct slot *slot_of(const struct pass *pass, uint64_t number)
 {
     return &pass->slots[number % pass->slot_count];
 }
+
+/* policy.c: the size of a lane's next claim. The caller holds the cursor. */
+size_t csvjet_claim_size(const struct lane *lane);
 
 /* claims.c: the order among lanes. Each returns at once when the pass is stopping. */
 

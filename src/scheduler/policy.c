@@ -20,6 +20,8 @@ enum {
     PIECE_MARGIN = 64 << 10,
     /* With no reading to share out, fewer and larger launches are best. */
     RESIDENT_CLAIM = 256 << 20,
+    /* A lane's buffers take about six times its claim, and most of a device is left for results. */
+    DEVICE_MEMORY_PER_CLAIMED_BYTE = 24,
     /* More lanes than these only queue for the link. */
     MOST_OPENCL_LANES = 16,
     /* A lane stands still while it waits for a server, so up to this many cores get a second. */
@@ -109,8 +111,7 @@ static void size_opencl_claims(struct policy *policy, struct survey survey,
     else if (relays && destination != TO_STREAM)
         largest = ONE_WAY_CLAIM;
     policy->opencl_claim = chunk_size ? chunk_size : (size_t)MAX(MIN(share, largest), CPU_CLAIM);
-    policy->staggers =
-        !chunk_size && policy->opencl_claim > STREAMED_CLAIM && !is_resident(survey, destination);
+    policy->staggers = policy->opencl_claim > STREAMED_CLAIM && !is_resident(survey, destination);
     /* Even a small chunk-size makes several pieces, so that the tests reach their seams. */
     policy->piece_size = relays ? MIN(chunk_size ? chunk_size / 3 + 1 : PIECE, PIECE) : 0;
     policy->staged_size = is_resident(survey, destination) ? 0
@@ -167,14 +168,24 @@ struct policy csvjet_choose_policy(const struct load *load, const struct pass_go
 /* Lanes that share a link evenly end their uploads together, and leave it idle while they all run
  * kernels. So sizes grow in step over the first round of claims, and shrink over the last for the
  * lanes to end together. They are whole quarters, so that their buffers are reused. */
-size_t csvjet_opencl_claim(const struct policy *policy, uint64_t claimed)
+static size_t stagger(const struct policy *policy, size_t size, uint64_t claimed)
 {
-    if (!policy->staggers)
-        return policy->opencl_claim;
-    const size_t quarter = policy->opencl_claim / 4;
+    const size_t quarter = size / 4;
     const uint64_t to_edge = MIN(claimed, policy->total_size - MIN(claimed, policy->total_size));
     size_t quarters = 1;
     while (quarters < 4 && quarters * (quarters + 1) * quarter * policy->opencl_lanes / 8 < to_edge)
         quarters++;
     return quarters * quarter;
+}
+
+size_t csvjet_claim_size(const struct lane *lane)
+{
+    const struct pass *pass = lane->pass;
+    const struct policy *policy = &pass->policy;
+    if (lane->parser == lane->cpu || pass->load->settings.chunk_size)
+        return policy->cpu_claim;
+    const uint64_t affordable =
+        lane->parser->memory_size / DEVICE_MEMORY_PER_CLAIMED_BYTE / policy->opencl_lanes;
+    const size_t size = (size_t)MIN(policy->opencl_claim, MAX(affordable, CPU_CLAIM));
+    return policy->staggers ? stagger(policy, size, pass->bytes_claimed) : size;
 }

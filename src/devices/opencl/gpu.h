@@ -17,6 +17,7 @@ struct gpu {
     cl_device_id id;
     char name[128], description[384];
     bool is_gpu, has_ptx, shares_host_memory;
+    uint64_t memory_size;
     size_t group_size;
     size_t alignment; /* of a sub-buffer, and so of everything in an arena */
     atomic_size_t pinned_lent;

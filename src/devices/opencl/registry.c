@@ -88,6 +88,7 @@ static void describe(struct gpu *gpu)
         strstr(platform, "NVIDIA CUDA") && device_number(gpu, COMPUTE_CAPABILITY_MAJOR_NV) >= 5;
     const uint64_t alignment = device_number(gpu, CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8;
     gpu->alignment = MAX(alignment, ARENA_UNIT);
+    gpu->memory_size = device_number(gpu, CL_DEVICE_GLOBAL_MEM_SIZE);
     gpu->group_size = LARGEST_GROUP;
     for (uint64_t most = device_number(gpu, CL_DEVICE_MAX_WORK_GROUP_SIZE); gpu->group_size > most;)
         gpu->group_size /= 2;
@@ -99,7 +100,7 @@ static void describe(struct gpu *gpu)
              "opencl %zu: %s (%s), %u compute units, %u MiB%s", gpu->number, gpu->name,
              csvjet_printable(printable, sizeof printable, platform, strlen(platform)),
              (unsigned)device_number(gpu, CL_DEVICE_MAX_COMPUTE_UNITS),
-             (unsigned)(device_number(gpu, CL_DEVICE_GLOBAL_MEM_SIZE) >> 20),
+             (unsigned)(gpu->memory_size >> 20),
              !gpu->group_size ? "; unusable: too small, or big-endian"
              : gpu->is_gpu    ? ""
                               : "; a CPU, so backend=auto leaves it alone");

@@ -57,12 +57,11 @@ struct device_sort {
 size_t csvjet_opencl_sort_capacity(struct worker *worker, const struct pairs *pairs)
 {
     const struct gpu *gpu = ((struct gpu_worker *)worker)->gpu;
-    cl_ulong memory = 0, largest = 0;
-    gpu->cl->GetDeviceInfo(gpu->id, CL_DEVICE_GLOBAL_MEM_SIZE, sizeof memory, &memory, NULL);
+    cl_ulong largest = 0;
     gpu->cl->GetDeviceInfo(gpu->id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof largest, &largest, NULL);
     /* The pairs are held twice. The margins are for the tables, the slack in a loan, and whatever
      * else the device is used for. */
-    const uint64_t in_all = memory / 3 / (pairs->key_size + pairs->value_size),
+    const uint64_t in_all = gpu->memory_size / 3 / (pairs->key_size + pairs->value_size),
                    in_one = largest / 8 * 7 / MAX(pairs->key_size, pairs->value_size);
     return (size_t)MIN(MIN(in_all, in_one), MOST_DEVICE_PAIRS);
 }

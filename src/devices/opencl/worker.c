@@ -80,7 +80,8 @@ static struct gpu_worker *new_worker(struct gpu *gpu)
                                              .query = csvjet_gpu_query,
                                              .release = release,
                                              .name = gpu->name,
-                                             .device = gpu->number + 1},
+                                             .device = gpu->number + 1,
+                                             .memory_size = gpu->memory_size},
                                   .gpu = gpu};
     cl_int status;
     worker->queue = gpu->cl->CreateCommandQueue(gpu->context, gpu->id, 0, &status);
