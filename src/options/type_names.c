@@ -15,29 +15,30 @@ enum {
 static const struct {
     const char *name;
     const char *arrow_format; /* in microseconds, where there is a unit: its third letter */
+    enum storage storage;
     uint8_t width;
     uint8_t modifiers;
 } types[TYPE_COUNT] = {
-    [TYPE_BOOL] = {"bool", "b", 0, 0},
-    [TYPE_INT8] = {"int8", "c", 1, 0},
-    [TYPE_INT16] = {"int16", "s", 2, 0},
-    [TYPE_INT32] = {"int32", "i", 4, 0},
-    [TYPE_INT64] = {"int64", "l", 8, 0},
-    [TYPE_UINT8] = {"uint8", "C", 1, 0},
-    [TYPE_UINT16] = {"uint16", "S", 2, 0},
-    [TYPE_UINT32] = {"uint32", "I", 4, 0},
-    [TYPE_UINT64] = {"uint64", "L", 8, 0},
-    [TYPE_FLOAT32] = {"float32", "f", 4, DECIMAL_COMMA},
-    [TYPE_FLOAT64] = {"float64", "g", 8, DECIMAL_COMMA},
-    [TYPE_DECIMAL] = {"decimal", "d", 16, DECIMAL_COMMA},
-    [TYPE_TIME] = {"time", "ttu", 8, IN_NANOSECONDS},
-    [TYPE_DATE] = {"date", "tdD", 4, ANY_ORDER},
-    [TYPE_TIMESTAMP] = {"timestamp", "tsu:", 8, IN_NANOSECONDS | ANY_ORDER},
-    [TYPE_TIMESTAMP_TZ] = {"timestamp_tz", "tsu:UTC", 8, IN_NANOSECONDS | ANY_ORDER},
-    [TYPE_FIXED] = {"fixed", "w", 0, 0},
-    [TYPE_STRING] = {"string", "u", 0, 0},
-    [TYPE_STRING_VIEW] = {"string_view", "vu", 0, 0},
-    [TYPE_BINARY] = {"binary", "z", 0, 0},
+    [TYPE_BOOL] = {"bool", "b", STORED_AS_BIT, 0, 0},
+    [TYPE_INT8] = {"int8", "c", STORED_SIGNED, 1, 0},
+    [TYPE_INT16] = {"int16", "s", STORED_SIGNED, 2, 0},
+    [TYPE_INT32] = {"int32", "i", STORED_SIGNED, 4, 0},
+    [TYPE_INT64] = {"int64", "l", STORED_SIGNED, 8, 0},
+    [TYPE_UINT8] = {"uint8", "C", STORED_UNSIGNED, 1, 0},
+    [TYPE_UINT16] = {"uint16", "S", STORED_UNSIGNED, 2, 0},
+    [TYPE_UINT32] = {"uint32", "I", STORED_UNSIGNED, 4, 0},
+    [TYPE_UINT64] = {"uint64", "L", STORED_UNSIGNED, 8, 0},
+    [TYPE_FLOAT32] = {"float32", "f", STORED_AS_FLOAT, 4, DECIMAL_COMMA},
+    [TYPE_FLOAT64] = {"float64", "g", STORED_AS_FLOAT, 8, DECIMAL_COMMA},
+    [TYPE_DECIMAL] = {"decimal", "d", STORED_SIGNED, 16, DECIMAL_COMMA},
+    [TYPE_TIME] = {"time", "ttu", STORED_SIGNED, 8, IN_NANOSECONDS},
+    [TYPE_DATE] = {"date", "tdD", STORED_SIGNED, 4, ANY_ORDER},
+    [TYPE_TIMESTAMP] = {"timestamp", "tsu:", STORED_SIGNED, 8, IN_NANOSECONDS | ANY_ORDER},
+    [TYPE_TIMESTAMP_TZ] = {"timestamp_tz", "tsu:UTC", STORED_SIGNED, 8, IN_NANOSECONDS | ANY_ORDER},
+    [TYPE_FIXED] = {"fixed", "w", STORED_AS_BYTES, 0, 0},
+    [TYPE_STRING] = {"string", "u", STORED_AS_BYTES, 0, 0},
+    [TYPE_STRING_VIEW] = {"string_view", "vu", STORED_AS_BYTES, 0, 0},
+    [TYPE_BINARY] = {"binary", "z", STORED_AS_BYTES, 0, 0},
 };
 
 /* By bit of enum type_modifier. */
@@ -156,4 +157,25 @@ const char *csvjet_type_arrow_format(char out[TYPE_TEXT_BYTES], struct type type
 uint32_t csvjet_type_width(struct type type)
 {
     return type.id == TYPE_FIXED ? type.bytes : types[type.id].width;
+}
+
+enum storage csvjet_type_storage(struct type type)
+{
+    return types[type.id].storage;
+}
+
+uint32_t csvjet_format_width(const char *format)
+{
+    char own[TYPE_TEXT_BYTES];
+    if (*format == *types[TYPE_FIXED].arrow_format)
+        return (uint32_t)strtoul(format + 2, NULL, 10);
+    if (*format == *types[TYPE_DECIMAL].arrow_format)
+        return types[TYPE_DECIMAL].width;
+    for (size_t id = 0; id < TYPE_COUNT; id++) {
+        const struct type finest = {.id = (uint8_t)id, .modifiers = types[id].modifiers};
+        if (strcmp(format, types[id].arrow_format) == 0 ||
+            strcmp(format, csvjet_type_arrow_format(own, finest)) == 0)
+            return types[id].width;
+    }
+    return 0;
 }

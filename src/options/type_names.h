@@ -1,4 +1,4 @@
-/* The names, widths and Arrow formats of the types. */
+/* The one table of types: their names, Arrow formats, widths and storage. */
 #ifndef CSVJET_OPTIONS_TYPE_NAMES_H
 #define CSVJET_OPTIONS_TYPE_NAMES_H
 
@@ -9,6 +9,14 @@ enum {
     TYPE_TEXT_BYTES = 32
 };
 
+enum storage {
+    STORED_AS_BIT,
+    STORED_SIGNED,
+    STORED_UNSIGNED,
+    STORED_AS_FLOAT,
+    STORED_AS_BYTES
+};
+
 int csvjet_type_parse(struct type *type, const char *text, csvjet_error *error);
 
 /* Each writes into `out` and returns it. */
@@ -17,5 +25,9 @@ const char *csvjet_type_arrow_format(char out[TYPE_TEXT_BYTES], struct type type
 
 /* Bytes a value; 0 for bool and text. */
 uint32_t csvjet_type_width(struct type type);
+/* The same for what csvjet_type_arrow_format gives. */
+uint32_t csvjet_format_width(const char *format);
+
+enum storage csvjet_type_storage(struct type type);
 
 #endif

@@ -5,26 +5,15 @@
 
 static enum form form_of(struct type type)
 {
-    switch (type.id) {
-    case TYPE_BOOL:
-        return FORM_BIT;
-    case TYPE_STRING:
-        return FORM_STRING;
-    case TYPE_STRING_VIEW:
-        return FORM_VIEW;
-    case TYPE_BINARY:
-        return FORM_BINARY;
-    case TYPE_DECIMAL:
-    case TYPE_TIME:
-    case TYPE_DATE:
-    case TYPE_TIMESTAMP:
-    case TYPE_TIMESTAMP_TZ:
-        return FORM_SIGNED;
-    default:
-        if (is_integer_type(type.id))
-            return type.id < TYPE_UINT8 ? FORM_SIGNED : FORM_UNSIGNED;
-        return is_float_type(type.id) ? FORM_FLOAT : FORM_BYTES;
-    }
+    static const enum form forms[] = {[STORED_AS_BIT] = FORM_BIT,
+                                      [STORED_SIGNED] = FORM_SIGNED,
+                                      [STORED_UNSIGNED] = FORM_UNSIGNED,
+                                      [STORED_AS_FLOAT] = FORM_FLOAT,
+                                      [STORED_AS_BYTES] = FORM_BYTES};
+    return type.id == TYPE_STRING        ? FORM_STRING
+           : type.id == TYPE_STRING_VIEW ? FORM_VIEW
+           : type.id == TYPE_BINARY      ? FORM_BINARY
+                                         : forms[csvjet_type_storage(type)];
 }
 
 int csvjet_row_layout(struct row_layout *layout, const struct sort_goal *goal, csvjet_error *error)

@@ -5,6 +5,7 @@
 #include "arrow/structs.h"
 #include "devices/cuda/parts.h"
 #include "devices/cuda/pieces.h"
+#include "options/type_names.h"
 
 enum {
     /* What cudaMalloc gives, and DLPack asks for. */
@@ -17,27 +18,13 @@ enum {
     SPARE_BYTES_KEPT = 1 << 30
 };
 
-/* 0 for a type that is not of one width. */
-static uint32_t width_of(const char *format)
-{
-    static const char *const letters[] = {"cC", "sS", "iIf", "lLg"};
-    for (size_t i = 0; !format[1] && i < COUNT_OF(letters); i++)
-        if (strchr(letters[i], *format))
-            return 1U << i;
-    return *format == 'w'               ? (uint32_t)strtoul(format + 2, NULL, 10)
-           : *format == 'd'             ? 16
-           : strcmp(format, "tdD") == 0 ? 4
-           : *format == 't'             ? 8
-                                        : 0;
-}
-
 static int read_form(struct cuda_column *column, const struct ArrowSchema *field,
                      csvjet_error *error)
 {
     const char *format = field->format;
     const bool is_text = strcmp(format, "u") == 0 || strcmp(format, "z") == 0;
     column->form = is_text ? FORM_TEXT : strcmp(format, "b") == 0 ? FORM_BITS : FORM_FIXED;
-    column->width = is_text ? sizeof(int32_t) : width_of(format);
+    column->width = is_text ? sizeof(int32_t) : csvjet_format_width(format);
     if (column->form == FORM_FIXED && !column->width)
         return fail_at(error, CSVJET_ERROR_USAGE, (struct place){.column = field->name},
                        "string_view has no contiguous form for CUDA; use string or fixed(bytes)");

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "devices/opencl/query.h"
+#include "options/type_names.h"
 
 enum {
     /* Beyond these a build takes longer than the kernels could save. */
@@ -38,14 +39,15 @@ bool csvjet_query_suits_kernels(const struct query *query)
 
 static void write_load(struct text *out, struct type type, size_t node)
 {
-    static const char *const stored_as[TYPE_COUNT] = {
-        [TYPE_INT8] = "char",           [TYPE_INT16] = "short",      [TYPE_INT32] = "int",
-        [TYPE_INT64] = "long",          [TYPE_UINT8] = "uchar",      [TYPE_UINT16] = "ushort",
-        [TYPE_UINT32] = "uint",         [TYPE_FLOAT32] = "float",    [TYPE_FLOAT64] = "double",
-        [TYPE_DECIMAL] = "struct wide", [TYPE_TIME] = "long",        [TYPE_DATE] = "int",
-        [TYPE_TIMESTAMP] = "long",      [TYPE_TIMESTAMP_TZ] = "long"};
-    if (stored_as[type.id])
-        csvjet_text_printf(out, "VALUES_OF(%s, %zu)[row]", stored_as[type.id], node);
+    /* By width, from 1 byte to 16. */
+    static const char *const names[STORED_AS_BYTES + 1][5] = {
+        [STORED_SIGNED] = {"char", "short", "int", "long", "struct wide"},
+        [STORED_UNSIGNED] = {"uchar", "ushort", "uint"},
+        [STORED_AS_FLOAT] = {[2] = "float", "double"}};
+    const char *name =
+        names[csvjet_type_storage(type)][__builtin_ctz(csvjet_type_width(type) | 16)];
+    if (name)
+        csvjet_text_printf(out, "VALUES_OF(%s, %zu)[row]", name, node);
     else if (type.id == TYPE_UINT64)
         csvjet_text_printf(out, "make_wide(VALUES_OF(ulong, %zu)[row], 0)", node);
     else if (type.id == TYPE_BOOL)
