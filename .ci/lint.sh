@@ -9,6 +9,7 @@ git ls-files -z '*.c' '*.h' | xargs -0 clang-format-14 --dry-run --Werror || sta
 for kernel in $(git ls-files "*.cl"); do
     clang-format-14 --dry-run --Werror --assume-filename="$kernel.c" <"$kernel" || status=1
 done
+bash .ci/layers.sh || status=1
 
 # A finding in a header is shown once, not for each file that includes it. The analyzer's default
 # budget for a function would take a fifth of CI's time.

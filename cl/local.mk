@@ -25,8 +25,8 @@ kernel_sources = \
 	cl/excerpt.cl \
 	cl/shuffle_fast.cl \
 	cl/shuffle.cl \
-	cl/pack.cl \
-	cl/pack_fixed.cl \
+	cl/shuffle_text.cl \
+	cl/shuffle_fixed.cl \
 	cl/gather.cl
 EXTRA_DIST += $(kernel_sources)
 

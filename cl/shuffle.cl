@@ -5,7 +5,7 @@
  * gives what is left to read_cell; as a kernel of its own, it costs the first no registers.
  *
  * For a text column, both only note each value's size, in place of its end offset, and its position
- * in `sources`. pack.cl does the rest. */
+ * in `sources`. shuffle_text.cl does the rest. */
 
 #define TABLE_ARGUMENTS                                                                            \
     struct table_shape shape, __global const uchar *text, __global const uint *field_ends,         \

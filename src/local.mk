@@ -65,6 +65,8 @@ libcore_la_SOURCES = \
 	src/base/tape.h \
 	src/base/text.c \
 	src/base/text.h \
+	src/base/threads.c \
+	src/base/threads.h \
 	src/base/timeline.c \
 	src/base/timeline.h \
 	src/detect/detect.c \
@@ -194,8 +196,6 @@ libcore_la_SOURCES = \
 	src/scheduler/policy.c \
 	src/scheduler/querying.c \
 	src/scheduler/relay.c \
-	src/scheduler/threads.c \
-	src/scheduler/threads.h \
 	src/scheduler/work.c \
 	src/sort/crew.c \
 	src/sort/crew.h \

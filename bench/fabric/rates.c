@@ -13,9 +13,9 @@
  * unexported connections. */
 #include <string.h>
 
+#include "base/threads.h"
 #include "bench/timing.h"
 #include "fabric/links.h"
-#include "scheduler/threads.h"
 
 enum {
     MOST_RUNS = 101,

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "scheduler/threads.h"
+#include "base/threads.h"
 
 enum {
     MOST_LINKS = 16

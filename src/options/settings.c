@@ -6,6 +6,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/threads.h"
 #include "options/grammar_file.h"
 #include "options/type_names.h"
 #include "values/powers.h"

@@ -78,7 +78,6 @@ enum isa {
 
 enum {
     MOST_COLUMNS = 100000,
-    MOST_THREADS = 1024,
     LARGEST_RECORD = 1 << 30,
     LARGEST_CLAIM = 1 << 29
 };

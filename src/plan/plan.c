@@ -48,7 +48,7 @@ static uint8_t choose_fast_path(const struct rules *rules, const struct column *
                                     : FAST_NONE;
 }
 
-struct column csvjet_plan_column(const struct rules *rules, const struct schema_column *from)
+static struct column plan_column(const struct rules *rules, const struct schema_column *from)
 {
     struct type type = from->type;
     if (!rules->comma_may_be_point && !from->declares_comma)
@@ -102,7 +102,7 @@ bool csvjet_default_value(const struct rules *rules, const struct schema_column 
 {
     const uint8_t *text = (const uint8_t *)column->default_value;
     const struct cursor whole = {text, text + strlen(column->default_value)};
-    struct column reader = csvjet_plan_column(rules, column);
+    struct column reader = plan_column(rules, column);
     struct cell cell;
     uint32_t status = read_cell(rules, &reader, whole, true, true, &cell);
     value[0] = cell.low;
@@ -157,7 +157,7 @@ int csvjet_plan_update(struct plan *plan, const struct input *input, const struc
         if (input->column_of_field[field] == NOT_READ)
             continue;
         struct column *column = &plan->columns[plan->column_count++];
-        *column = csvjet_plan_column(&plan->rules, &plan->table[input->column_of_field[field]]);
+        *column = plan_column(&plan->rules, &plan->table[input->column_of_field[field]]);
         column->field = field;
     }
     plan->field_count = (uint32_t)input->names.count;

@@ -39,9 +39,6 @@ static inline uint32_t table_position(const struct plan *plan, size_t column)
     return plan->input->column_of_field[plan->columns[column].field];
 }
 
-/* How to read values for a column of the schema. */
-struct column csvjet_plan_column(const struct rules *rules, const struct schema_column *from);
-
 /* Bit n: a text field of n bytes needs read_cell, since its value may differ from its text or show
  * evidence. The last bit covers longer fields, and a quoted one has `quote_bytes` more than its
  * value. */

@@ -31,6 +31,11 @@ struct schema {
     bool has_decimal_commas;
 };
 
+struct sort_key {
+    size_t column;
+    bool descending;
+};
+
 /* Matches the inputs' columns by name and applies the column options. */
 int csvjet_schema_bind(struct schema *schema, struct input *inputs, size_t input_count,
                        const struct settings *settings, struct notices *notices,

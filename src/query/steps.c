@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "query/binder.h"
-#include "sort/sorter.h"
 
 static void add_output(struct query *query, struct output output, enum fold_kind fold)
 {

@@ -4,9 +4,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/threads.h"
 #include "detect/detect.h"
 #include "reader/reader.h"
-#include "scheduler/threads.h"
 
 enum {
     /* With more inputs than these, a file is open only while it is read. */

@@ -7,8 +7,8 @@
 
 #include "arrow/batch.h"
 #include "arrow/structs.h"
+#include "base/threads.h"
 #include "scheduler/budget.h"
-#include "scheduler/threads.h"
 
 const char *csvjet_version(void)
 {

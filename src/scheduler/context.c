@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "scheduler/threads.h"
+#include "base/threads.h"
 
 csvjet_context *csvjet_context_new(void)
 {

@@ -3,8 +3,8 @@
 #include <time.h>
 
 #include "arrow/structs.h"
+#include "base/threads.h"
 #include "scheduler/lanes.h"
-#include "scheduler/threads.h"
 
 enum {
     /* How often a waiting caller looks for a cancellation, which may come from a signal handler. */

@@ -1,8 +1,8 @@
 /* Chooses threads, backends and claim sizes from the size of the input, from where it is and where
  * the result must go, and from whether a device is open. */
+#include "base/threads.h"
 #include "scheduler/budget.h"
 #include "scheduler/lanes.h"
-#include "scheduler/threads.h"
 
 enum {
     /* With its columns, this stays in a core's share of the cache. */

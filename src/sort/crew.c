@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-#include "scheduler/threads.h"
-
 enum {
     POLL_INTERVAL_NS = 20 * 1000 * 1000
 };

@@ -3,6 +3,7 @@
 #ifndef CSVJET_SORT_CREW_H
 #define CSVJET_SORT_CREW_H
 
+#include "base/threads.h"
 #include "scheduler/pass.h"
 
 struct task {

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "arrow/structs.h"
-#include "scheduler/threads.h"
+#include "base/threads.h"
 #include "sort/outlet.h"
 
 enum {

@@ -5,11 +5,6 @@
 
 #include "scheduler/pass.h"
 
-struct sort_key {
-    size_t column;
-    bool descending;
-};
-
 /* The sorter copies the types and the keys. */
 struct sort_goal {
     struct load *load; /* outlives the sorter */

@@ -43,7 +43,8 @@ const char *csvjet_encoding_name(const char *name)
     return name;
 }
 
-size_t csvjet_ascii_size(const uint8_t *text, size_t size)
+/* The size of the ASCII text at the start. */
+static size_t ascii_size(const uint8_t *text, size_t size)
 {
     size_t done = 0;
     for (uint64_t words[2]; done + sizeof words <= size; done += sizeof words) {
@@ -58,7 +59,7 @@ size_t csvjet_ascii_size(const uint8_t *text, size_t size)
 
 const char *csvjet_encoding_of_text(const uint8_t *text, size_t size, bool more_follows)
 {
-    size_t start = csvjet_ascii_size(text, size), end = start;
+    size_t start = ascii_size(text, size), end = start;
     while (end < size && text[end] >= 0x80)
         end++;
     if (start == size || (end == size && more_follows))
@@ -75,7 +76,7 @@ size_t csvjet_windows_1252_to_utf8(uint8_t *out, const uint8_t *text, size_t siz
         0x2013, 0x2014, 0x02dc, 0x2122, 0x0161, 0x203a, 0x0153, 0x009d, 0x017e, 0x0178};
     uint8_t *end = out;
     for (size_t done = 0; done < size;) {
-        size_t ascii = csvjet_ascii_size(text + done, size - done);
+        size_t ascii = ascii_size(text + done, size - done);
         memcpy(end, text + done, ascii);
         end += ascii;
         for (done += ascii; done < size && text[done] >= 0x80; done++) {

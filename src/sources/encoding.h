@@ -13,9 +13,6 @@ const char *csvjet_encoding_of_mark(const uint8_t *bytes, size_t size);
 /* One spelling for the encodings that csvjet treats specially; any other name as it is. */
 const char *csvjet_encoding_name(const char *name);
 
-/* The size of the ASCII text at the start. */
-size_t csvjet_ascii_size(const uint8_t *text, size_t size);
-
 /* UTF8 or WINDOWS_1252, going by the first run of non-ASCII bytes. NULL if there is none, or if
  * `more_follows` and the run reaches the end. */
 const char *csvjet_encoding_of_text(const uint8_t *text, size_t size, bool more_follows);

@@ -1,11 +1,15 @@
 /* Threads. They last for one pass over the input, so a forked child inherits none to wait for. */
-#ifndef CSVJET_SCHEDULER_THREADS_H
-#define CSVJET_SCHEDULER_THREADS_H
+#ifndef CSVJET_BASE_THREADS_H
+#define CSVJET_BASE_THREADS_H
 
 #include <pthread.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+
+enum {
+    MOST_THREADS = 1024
+};
 
 /* The cores that affinity and the cgroup's quota leave to this process. */
 size_t csvjet_usable_cores(void);

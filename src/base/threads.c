@@ -1,4 +1,4 @@
-#include "scheduler/threads.h"
+#include "base/threads.h"
 
 #include <sched.h>
 #include <signal.h>
@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "options/settings.h"
+#include "base/text.h"
 
 static bool read_line(const char *folder, const char *name, char *line, int size)
 {
