@@ -128,7 +128,7 @@ CASES = [
 
 
 def measure(case: Case, size: int, program: Path, options: list[str]) -> tuple[float, float]:
-    """Returns the best seconds of three runs, and the peak MiB."""
+    """Returns the seconds, as the best of up to three short runs, and the peak MiB."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         inputs = {f"{i}.csv": i for i in range(size)} if case.files else {"in.csv": size}
@@ -137,8 +137,8 @@ def measure(case: Case, size: int, program: Path, options: list[str]) -> tuple[f
         (folder / "job").write_text(case.job(size))
         # A child of this process would start with this process's peak.
         command = ["time", "-o", "peak", "-f", "%M", str(program), *shlex.split(case.command)]
-        seconds = []
-        for _ in range(3):
+        seconds: list[float] = []
+        while len(seconds) < 3 and sum(seconds) < 1:
             start = time.perf_counter()
             done = subprocess.run(
                 [*command, "--job", "job", *options, *inputs],
