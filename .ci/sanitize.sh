@@ -11,14 +11,16 @@ cd "$1"
 flags='-O1 -gline-tables-only -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all
     -fno-sanitize-coverage=trace-cmp,indirect-calls,stack-depth'
 [ -f Makefile ] || "$top/configure" -q --disable-static CC="${CC:-clang-14}" CFLAGS="$(xargs <<<"$flags")"
-make -s -j"$(nproc)"
-make -s -j"$(nproc)" fuzzers
+# The tests need only the generator among the benchmarks' programs.
+build=(make -s -j"$(nproc)" noinst_PROGRAMS=bench/generate)
+"${build[@]}"
+"${build[@]}" fuzzers
 
 export CSVJET_OPENCL=no CSVJET_WIDEST_ONLY=1 CSVJET_FAULT_STRIDE=41 VERBOSE=1
 # shellcheck disable=SC2016 # make expands these
 tests=('$(library_tests) $(cli_tests) $(log_tests) $(parquet_tests)'
     tests/faults/each_call.py tests/sort/sorter tests/sort/pairs tests/fabric/messages)
-make -s -j"$(nproc)" check TESTS="${tests[*]}"
+"${build[@]}" check TESTS="${tests[*]}"
 tests/differential/differential --seed 2 --bytes 50000 --cases 150
 
 printf '%s\n' "$top"/tests/fuzz/seeds/* | xargs -n 1 basename |

@@ -48,7 +48,12 @@ static int load_for_cuda(const struct job *job, csvjet_error *error)
 {
     struct ArrowSchema schema;
     struct ArrowDeviceArray table;
-    csvjet_reader *reader = reader_of(job->input, job->settings);
+    csvjet_reader *reader;
+    csvjet_options *options = options_with(job->settings);
+    ck_assert_int_eq(csvjet_reader_new(&reader, options, error), 0);
+    csvjet_options_free(options);
+    ck_assert_int_eq(
+        csvjet_reader_add_pinned_memory(reader, job->input, strlen(job->input), "a.csv", error), 0);
     const int code = csvjet_reader_cuda_table(reader, 0, &schema, &table, error);
     csvjet_reader_close(reader);
     if (code)
@@ -65,12 +70,13 @@ static int load_for_cuda(const struct job *job, csvjet_error *error)
 static const struct job jobs[] = {
     {"a table with bad rows", load_rows, ROWS "x,b,1\n4\n", "on-error=skip & types=n=int8",
      TABLE_FROM_MEMORY},
-    {"a stream", load_rows, ROWS, "all-text=true", STREAM_FROM_FILE},
+    {"a stream, relayed in pieces", load_rows, ROWS, "all-text=true & chunk-size=20",
+     STREAM_FROM_FILE},
     {"a buffer to a device stream", load_rows, ROWS, "all-text=true", DEVICE_STREAM_FROM_BUFFER},
     {"columns that the host finishes", load_rows, ROWS, "defaults=v=1", DEVICE_STREAM_FROM_FILE},
     {"a query", load_rows, ROWS, "where=n > 1 & group-by=s & select=s, sum(n)", TABLE_FROM_MEMORY},
     {"a sort", sort_keys, .settings = "chunk-size=48K"},
-    {"a table for CUDA", load_for_cuda, ROWS, .settings = "threads=1"},
+    {"pinned text to a table for CUDA", load_for_cuda, ROWS, .settings = "threads=1"},
 };
 
 /* False if the job made too few calls for that one to fail. */
@@ -124,15 +130,19 @@ START_TEST(each_call_fails_in_turn)
     cuda = install_mock_cuda();
     csvjet_context_free(device_borrower());
     setenv("CSVJET_CACHE_DIR", "", 1);
+    /* Under a sanitizer, each run is slow enough to warrant a sample. */
+    const char *given = getenv("CSVJET_FAULT_STRIDE");
+    const unsigned stride = given ? (unsigned)strtoul(given, NULL, 10) : 1;
     for (const struct job *job = jobs; job < jobs + COUNT_OF(jobs); job++) {
-        fail_each(job, NULL, 1);
+        fail_each(job, NULL, stride);
         /* A device that is lost. The jobs start alike, so a sample will do after the first. */
         mock->keeps_failing = true;
-        fail_each(job, NULL, job == jobs ? 1 : 5);
+        fail_each(job, NULL, stride * (job == jobs ? 1 : 5));
         mock->keeps_failing = false;
     }
     fail_around_the_cache();
-    ck_assert_msg(!mock->spared_function(), "no job calls cl%s", mock->spared_function());
+    ck_assert_msg(stride > 1 || !mock->spared_function(), "no job calls cl%s",
+                  mock->spared_function());
     device_close();
 }
 END_TEST

@@ -9,7 +9,7 @@ enum {
     TEXT_SIZE = 2000,
     /* Enough for backend=auto to give two threads' work to an open GPU. */
     LARGE_ROWS = 17000,
-    FAILURES_UNDER_AUTO = 10
+    FAILURES_UNDER_AUTO = 6
 };
 
 #define SHARED_WORK "devices=0 & threads=2 & chunk-size=256K"
@@ -88,7 +88,8 @@ END_TEST
 
 /* A load this large is too slow for every call, which the suite device_faults covers. */
 static const char *const failing_under_auto[] = {"CreateBuffer", "EnqueueNDRangeKernel",
-                                                 "EnqueueReadBuffer", "EnqueueWriteBuffer"};
+                                                 "EnqueueReadBuffer", "EnqueueWriteBuffer",
+                                                 "WaitForEvents"};
 
 START_TEST(the_cpu_takes_over_from_a_failure)
 {
