@@ -114,6 +114,12 @@ def test_to_pandas_keeps_integers_beside_nulls():
     assert table.to_pandas(types_mapper=None)["b"].dtype == "int64"
 
 
+def test_to_pandas_can_print_views():
+    pytest.importorskip("pyarrow")
+    pytest.importorskip("pandas")
+    assert "word" in repr(csvjet.read_csv(b"a\nword\n", types="a=string_view").to_pandas())
+
+
 def test_a_column_outlives_its_table():
     pyarrow = pytest.importorskip("pyarrow")
     column = csvjet.read_csv(numbers(50_000)).to_arrow()["text"]

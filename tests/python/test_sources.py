@@ -81,6 +81,7 @@ def test_an_fsspec_file():
         file.write(TEXT)
     with fsspec.open("memory://data.csv") as file:
         assert csvjet.read_csv(file).to_pydict() == VALUES
+    assert csvjet.read_csv(fsspec.open("memory://data.csv")).to_pydict() == VALUES
 
 
 def test_a_fabric_url(write, tmp_path):

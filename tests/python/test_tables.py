@@ -2,6 +2,7 @@
 
 import copy
 import pickle
+import warnings
 
 import pytest
 from common import numbers, typed_sample
@@ -94,6 +95,16 @@ def test_rejects_are_a_table():
     assert (table.report.rows_kept, table.report.rows_rejected) == (2, 1)
     assert "cpu" in table.report.stats
     assert repr(table).startswith("csvjet.Table: 2 rows, 2 columns, 1 rejected\n")
+
+
+def test_the_count_of_bad_records_is_a_warning(tmp_path, recwarn):
+    warnings.simplefilter("always")
+    text = b"a,b\n1,2\n3\n4,5,6\n7,8\n"
+    csvjet.read_csv(text, on_error="null")
+    list(csvjet.open_csv(text, on_error="null"))
+    csvjet.read_csv(text, on_error="null", rejects=tmp_path / "bad.jsonl")
+    expected = "bad records: 1 left out and 1 given nulls; .rejects lists them"
+    assert [str(warning.message) for warning in recwarn] == [expected] * 2
 
 
 def test_a_table_is_not_pickled_or_copied():

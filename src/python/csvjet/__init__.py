@@ -73,7 +73,9 @@ def read_csv(
     """
     number = _cuda.cuda_number(device)
     with _Reader(source, options) as reader:
-        return reader.table() if number is None else _cuda.load(reader, number)
+        table = reader.table() if number is None else _cuda.load(reader, number)
+    reader.warn_of_bad_records()
+    return table
 
 
 def open_csv(source: Source | None = None, **options: object) -> Stream:
@@ -82,4 +84,4 @@ def open_csv(source: Source | None = None, **options: object) -> Stream:
     The schema is settled here: unless `types` or `infer_rows` spare it, that reads all of a file,
     or 16 MiB of a pipe or file object.
     """
-    return Stream(_Reader(source, options))
+    return Stream(_Reader(source, options), is_whole_load=True)

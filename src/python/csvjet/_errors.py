@@ -60,3 +60,11 @@ def warn(notice: str) -> None:
         frame = frame.f_back
         level += 1
     warnings.warn(notice, Notice, level)
+
+
+def warn_of_bad_records(rejected: int, repaired: int, listed_by: str) -> None:
+    if rejected or repaired:
+        warn(
+            f"bad records: {rejected:,} left out and {repaired:,} given nulls; "
+            f"{listed_by} lists them"
+        )

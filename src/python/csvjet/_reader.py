@@ -170,6 +170,12 @@ class Reader:
                 "there are more in .notices" if is_past else self._notices[self._warned - 1]
             )
 
+    def warn_of_bad_records(self) -> None:
+        """For the end of a load. Whoever asked for a file of rejects knows to look there."""
+        report = self.report()
+        if not self.options.get("rejects"):
+            _errors.warn_of_bad_records(report.rows_rejected, report.rows_repaired, ".rejects")
+
     def heading(self) -> Batches:
         """The schema, as a table with no rows."""
         return self.run(self._no_rows)

@@ -145,6 +145,8 @@ class Inputs:
                 _add_path(self._reader, os.fsencode(path))
         elif _is_buffer(source):
             self._add_buffer(source, f"<bytes{number}>")
+        elif type(source).__name__ == "OpenFile":  # fsspec's, which is not open yet
+            self._add_one(self._held.enter_context(source), number)
         else:
             raise UsageError(
                 "expected a path, a pattern, bytes, an open file object or a list of them, "

@@ -25,12 +25,13 @@ class Stream(Columns, Reported):
     It closes by itself at its end, after an error, and when nothing refers to it.
     """
 
-    def __init__(self, reader: Reader) -> None:
+    def __init__(self, reader: Reader, *, is_whole_load: bool = False) -> None:
         weakref.finalize(self, reader.close)
         super().__init__(reader.heading())
         self._reader = reader
         self._lock = threading.Lock()
         self._is_taken = False
+        self._is_whole_load = is_whole_load
 
     @property
     def report(self) -> Report:
@@ -53,6 +54,8 @@ class Stream(Columns, Reported):
         batch = self._reader.next_batch(self._batches)
         if batch is None:
             self._reader.close()
+            if self._is_whole_load:
+                self._reader.warn_of_bad_records()
         return batch
 
     def __iter__(self) -> Iterator[Batch]:

@@ -139,7 +139,12 @@ class Rows(Columns):
         `types_mapper=None` copies to NumPy's types, in which integers beside nulls become floats.
         """
         options.setdefault("types_mapper", _peer("pandas", "to_pandas").ArrowDtype)
-        return self._as_pyarrow("to_pandas").to_pandas(**options)
+        table = self._as_pyarrow("to_pandas")
+        # pandas takes a column of views, but cannot even print it.
+        for index, field in enumerate(table.schema):
+            if str(field.type) == "string_view":
+                table = table.set_column(index, field.name, table[index].cast("string"))
+        return table.to_pandas(**options)
 
     def to_polars(self) -> Any:
         """A polars.DataFrame."""

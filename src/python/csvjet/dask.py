@@ -165,9 +165,7 @@ def read_csv(
     warns of the notices here. The index numbers the rows from 0, before `where` removes any.
     """
     scan = scan_csv(source, blocksize=blocksize, **options)
-    if (scan.rows_rejected or scan.rows_repaired) and not scan.rejects_file:
-        _errors.warn(
-            f"bad records: {scan.rows_rejected:,} left out and {scan.rows_repaired:,} given nulls; "
-            "rejects=FILE or csvjet.dask.scan_csv lists them"
-        )
+    if not scan.rejects_file:
+        listed_by = "rejects=FILE or csvjet.dask.scan_csv"
+        _errors.warn_of_bad_records(scan.rows_rejected, scan.rows_repaired, listed_by)
     return scan.frame
