@@ -144,8 +144,9 @@ int csvjet_explain_chunk(struct lane *lane, struct result *result, csvjet_error 
     }
     find_misfit_lines(chunk, &result->remarks);
     if (chunk->sequel == SEQUEL_OVERSIZE) {
-        struct cursor rest = {chunk->text + chunk->size,
-                              chunk->text + chunk->size + chunk->sequel_size};
+        /* How much more than the limit was read depends on the chunk. */
+        const size_t judged = (size_t)MIN(chunk->sequel_size, lane->splitter.max_record_size);
+        struct cursor rest = {chunk->text + chunk->size, chunk->text + chunk->size + judged};
         result->oversize_in_quotes =
             csvjet_next_record(&lane->plan.grammar, &rest, 0, &lane->record) &&
             lane->record.ending == ENDS_IN_QUOTES;
