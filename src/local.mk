@@ -191,6 +191,7 @@ libcore_la_SOURCES = \
 	src/scheduler/first_values.c \
 	src/scheduler/lane.c \
 	src/scheduler/lanes.h \
+	src/scheduler/parts.c \
 	src/scheduler/pass.c \
 	src/scheduler/pass.h \
 	src/scheduler/policy.c \

@@ -29,4 +29,13 @@ test_only_bad_rows() {
     matches out '^rows kept +0$'
 }
 
+# Each of these records is two bytes of text, and 4,000 of nulls.
+test_short_records_of_a_wide_table() {
+    { seq -s, -f c%g 500 && seq -s, 500 && yes 1 | head -n 400000; } >short.csv
+    env time -o peak -f %M "$CSVJET" check short.csv --on-error null --delimiter , --skip-rows 0 \
+        --backend cpu --threads 2 >out
+    matches out '^rows kept +400001$'
+    [ "$(cat peak)" -lt "$most_kib" ] || fail "$(cat peak) KiB is over $most_kib KiB"
+}
+
 run_tests

@@ -47,9 +47,12 @@ enum destination {
 /* The caller gives `columns` and `findings` an element for each of the plan's columns. A worker may
  * reuse an arena that it finds here. */
 struct parsed {
-    enum destination destination; /* these two are set by the caller */
+    enum destination destination; /* these three are set by the caller */
     struct timeline *timeline;    /* may be NULL */
+    bool may_refuse;
 
+    /* Then nothing else is set: the result would be out of all proportion to the text. */
+    bool is_refused;
     struct block arena;
     uint32_t rows;
     struct batch_column *columns;
@@ -118,6 +121,19 @@ static inline size_t values_size(const struct column *column, size_t rows)
     return is_text_type(column->type.id) ? align_block((rows + 1) * sizeof(int32_t))
            : column->width               ? align_block(rows * column->width)
                                          : bitmap_size(rows);
+}
+
+enum {
+    MOST_FILLED_VALUES = 2 << 20,
+    /* No more than a CPU's usual chunk can have. */
+    MOST_FLAGGED = 512 << 10
+};
+
+/* Short records are filled up with nulls, so a little text can make a vast batch. */
+static inline bool is_mostly_filling(const struct plan *plan, uint64_t records, size_t size)
+{
+    return plan->on_error == ON_ERROR_NULL &&
+           records * plan->column_count > MAX(size + size / 4, MOST_FILLED_VALUES);
 }
 
 static inline bool add_flagged(struct parsed *parsed, struct flagged record)

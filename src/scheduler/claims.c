@@ -28,6 +28,8 @@ static uint64_t cut_on_device(struct lane *lane, const struct claim *claim)
     const struct source *source = &splitter->input->source;
     struct chunk *chunk = &lane->chunk;
     size_t size = (size_t)MIN(claim->end - claim->begin, splitter->max_record_size);
+    /* More than one byte, or a run of empty lines would take a claim each. */
+    const uint64_t host_end = MIN(claim->end, claim->begin + lane->pass->policy.cpu_claim);
     uint64_t effect;
     *chunk = (struct chunk){.sequel = SEQUEL_FAILURE};
     if (lane->parser->take_records(lane->parser, &lane->grammar, source, claim->begin, &size,
@@ -36,8 +38,8 @@ static uint64_t cut_on_device(struct lane *lane, const struct claim *claim)
     csvjet_spent(&lane->timeline, DOING_UPLOAD);
     if (size)
         *chunk = (struct chunk){.size = size, .input_size = size, .end = claim->begin + size};
-    else if (!csvjet_read_range(splitter, claim->begin, claim->begin + 1, &effect, &chunk->failure))
-        csvjet_cut_range(splitter, claim->begin, claim->begin + 1, AT_RECORD_START, effect, chunk);
+    else if (!csvjet_read_range(splitter, claim->begin, host_end, &effect, &chunk->failure))
+        csvjet_cut_range(splitter, claim->begin, host_end, AT_RECORD_START, effect, chunk);
     return chunk->sequel ? UINT64_MAX : chunk->end;
 }
 
@@ -152,10 +154,22 @@ const char *csvjet_agree_encoding(struct pass *pass, const struct claim *claim,
 
 void csvjet_publish_result(struct pass *pass, const struct claim *claim)
 {
+    struct slot *slot = slot_of(pass, claim->number);
     pthread_mutex_lock(&pass->lock);
-    pass_encoding_gate(pass, claim);
-    slot_of(pass, claim->number)->is_done = true;
+    if (!slot->result.is_partial)
+        pass_encoding_gate(pass, claim);
+    slot->is_done = true;
     if (claim->number == pass->delivered)
         pthread_cond_signal(&pass->result_ready);
     pthread_mutex_unlock(&pass->lock);
+}
+
+bool csvjet_reclaim(struct pass *pass, const struct claim *claim)
+{
+    pthread_mutex_lock(&pass->lock);
+    while (!pass->is_stopping && slot_of(pass, claim->number)->is_done)
+        pthread_cond_wait(&pass->room_made, &pass->lock);
+    bool goes_on = !pass->is_stopping;
+    pthread_mutex_unlock(&pass->lock);
+    return goes_on;
 }

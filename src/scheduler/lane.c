@@ -95,39 +95,26 @@ static void compare_paces(struct lane *lane, uint64_t bytes, uint64_t nanosecond
     pthread_mutex_unlock(&pass->lock);
 }
 
-bool csvjet_lane_step(struct lane *lane)
+static bool find_work(struct lane *lane)
 {
-    const struct policy *policy = &lane->pass->policy;
+    const struct pass *pass = lane->pass;
+    if (lane->has_parts)
+        return csvjet_reclaim(lane->pass, &lane->claim);
     if (lane->awaits_gpu &&
-        csvjet_opencl_is_open(lane->pass->load->context->opencl, policy->devices)) {
+        csvjet_opencl_is_open(pass->load->context->opencl, pass->policy.devices)) {
         lane->awaits_gpu = false;
         open_device(lane);
     }
-    size_t size = lane->parser == lane->cpu ? policy->cpu_claim : policy->opencl_claim;
-    struct claim claim;
-    if (!csvjet_claim(lane, &claim))
-        return false;
-    struct result *result = &slot_of(lane->pass, claim.number)->result;
-    uint64_t start = csvjet_now();
-    result->input = claim.input;
-    if (lane->status) {
-        csvjet_give_effect(lane->pass, &claim, NO_EFFECT);
-        result->status = lane->status;
-        result->error = lane->error;
-    } else {
-        result->status = csvjet_work(lane, &claim, result, &result->error);
-    }
-    if (policy->opencl_lanes && !policy->needs_opencl)
-        compare_paces(lane, result->size, csvjet_now() - start);
-    if (lane->has_news && !atomic_exchange(&lane->pass->load->reported_gpu_failure, true))
-        csvjet_notice(&result->notices, (struct place){0}, "the CPU took over from a GPU: %s",
-                      lane->error.message);
-    lane->has_news = false;
-    csvjet_publish_result(lane->pass, &claim);
+    return csvjet_claim(lane, &lane->claim);
+}
 
-    /* A long record's memory goes back at once. */
-    size_t held = lane->splitter.buffer.is_borrowed ? 0 : lane->splitter.buffer.capacity;
-    if (MAX(held, lane->fetched.size) > 2 * size + (4 << 20)) {
+/* A long record's memory goes back at once. */
+static void trim_buffers(struct lane *lane)
+{
+    const struct policy *policy = &lane->pass->policy;
+    const size_t usual = lane->parser == lane->cpu ? policy->cpu_claim : policy->opencl_claim;
+    const size_t held = lane->splitter.buffer.is_borrowed ? 0 : lane->splitter.buffer.capacity;
+    if (MAX(held, lane->fetched.size) > 2 * usual + (4 << 20)) {
         reset_buffer(lane);
         csvjet_block_free(&lane->fetched);
         csvjet_buffer_free(&lane->transcoded);
@@ -135,6 +122,34 @@ bool csvjet_lane_step(struct lane *lane)
     } else if (lane->splitter.is_staging) {
         reset_buffer(lane);
     }
+}
+
+bool csvjet_lane_step(struct lane *lane)
+{
+    const struct policy *policy = &lane->pass->policy;
+    const struct claim *claim = &lane->claim;
+    if (!find_work(lane))
+        return false;
+    struct result *result = &slot_of(lane->pass, claim->number)->result;
+    uint64_t start = csvjet_now();
+    result->input = claim->input;
+    if (lane->status) {
+        csvjet_give_effect(lane->pass, claim, NO_EFFECT);
+        result->status = lane->status;
+        result->error = lane->error;
+    } else {
+        result->status = csvjet_work(lane, claim, result, &result->error);
+    }
+    result->is_partial = lane->has_parts = lane->has_parts && !result->status;
+    if (policy->opencl_lanes && !policy->needs_opencl)
+        compare_paces(lane, result->size, csvjet_now() - start);
+    if (lane->has_news && !atomic_exchange(&lane->pass->load->reported_gpu_failure, true))
+        csvjet_notice(&result->notices, (struct place){0}, "the CPU took over from a GPU: %s",
+                      lane->error.message);
+    lane->has_news = false;
+    csvjet_publish_result(lane->pass, claim);
+    if (!lane->has_parts)
+        trim_buffers(lane);
     csvjet_spent(&lane->timeline, DOING_EXPORT);
     return true;
 }

@@ -76,7 +76,10 @@ struct lane {
     struct splitter splitter;
     struct text_buffer transcoded;
     struct block fetched; /* see relay.c */
+    struct claim claim;
     struct chunk chunk;
+    struct chunk rest; /* if `has_parts`: what is left of the claim, not yet transcoded */
+    bool has_parts, was_refused;
     struct plan plan;
     struct parsed parsed;
     struct runner *runner; /* NULL until it has run a query */
@@ -142,6 +145,9 @@ const char *csvjet_agree_encoding(struct pass *pass, const struct claim *claim,
 
 void csvjet_publish_result(struct pass *pass, const struct claim *claim);
 
+/* Waits until the caller is done with the claim's last result. */
+bool csvjet_reclaim(struct pass *pass, const struct claim *claim);
+
 /* lane.c */
 void csvjet_lane_start(struct lane *lane);
 bool csvjet_lane_step(struct lane *lane); /* false if nothing was left */
@@ -157,6 +163,10 @@ int csvjet_relay_range(struct lane *lane, const struct claim *claim, bool *is_su
 
 /* Gives the chunk its text, if that is only on a device. */
 int csvjet_fetch_text(struct lane *lane, csvjet_error *error);
+
+/* parts.c: the first takes `rest`, which was refused; the second makes the next part the chunk. */
+int csvjet_begin_parts(struct lane *lane, csvjet_error *error);
+void csvjet_take_part(struct lane *lane);
 
 /* work.c */
 int csvjet_work(struct lane *lane, const struct claim *claim, struct result *result,

@@ -114,9 +114,14 @@ int csvjet_pass_next(struct pass *pass, struct result **result, csvjet_error *er
 {
     struct load *load = pass->load;
     if (pass->holds_result) {
-        clear_result(&slot_of(pass, pass->delivered)->result);
+        struct slot *slot = slot_of(pass, pass->delivered);
+        const bool is_partial = slot->result.is_partial;
+        clear_result(&slot->result);
         pthread_mutex_lock(&pass->lock);
-        pass->delivered++;
+        if (is_partial)
+            slot->is_done = false;
+        else
+            pass->delivered++;
         pthread_cond_broadcast(&pass->room_made);
         pthread_mutex_unlock(&pass->lock);
         pass->holds_result = false;

@@ -80,6 +80,7 @@ struct result {
     const char *parser_name;
     enum sequel sequel;
     bool oversize_in_quotes;
+    bool is_partial; /* the next result comes from the same claim */
 
     int status;         /* if not 0, nothing else here is complete */
     csvjet_error error; /* of that, or of SEQUEL_FAILURE. It comes last, and is not cleared */

@@ -100,7 +100,7 @@ static bool is_resident(struct survey survey, enum destination destination)
 }
 
 static void size_opencl_claims(struct policy *policy, struct survey survey,
-                               enum destination destination, uint64_t share, size_t chunk_size)
+                               enum destination destination, uint64_t most, size_t chunk_size)
 {
     const bool relays = !survey.is_sequential && !survey.is_remote;
     size_t largest = STREAMED_CLAIM;
@@ -110,7 +110,7 @@ static void size_opencl_claims(struct policy *policy, struct survey survey,
         largest = OPENCL_CLAIM;
     else if (relays && destination != TO_STREAM)
         largest = ONE_WAY_CLAIM;
-    policy->opencl_claim = chunk_size ? chunk_size : (size_t)MAX(MIN(share, largest), CPU_CLAIM);
+    policy->opencl_claim = chunk_size ? chunk_size : (size_t)MIN(most, largest);
     policy->staggers = policy->opencl_claim > STREAMED_CLAIM && !is_resident(survey, destination);
     /* Even a small chunk-size makes several pieces, so that the tests reach their seams. */
     policy->piece_size = relays ? MIN(chunk_size ? chunk_size / 3 + 1 : PIECE, PIECE) : 0;
@@ -157,11 +157,11 @@ struct policy csvjet_choose_policy(const struct load *load, const struct pass_go
     uint64_t share = policy.lanes > 1 ? survey.size / (2 * policy.lanes) + 1 : survey.size;
     size_t largest = MIN(MAX(CPU_CLAIM, survey.fields * CLAIM_PER_FIELD), OPENCL_CLAIM);
     policy.cpu_claim = (size_t)MIN(MAX(share, SMALLEST_CPU_CLAIM), largest);
-    if (settings->memory_limit)
-        policy.cpu_claim =
-            (size_t)MIN(policy.cpu_claim, claim_within(settings->memory_limit, policy.lanes));
-    policy.cpu_claim = chunk_size ? (size_t)chunk_size : policy.cpu_claim;
-    size_opencl_claims(&policy, survey, goal->destination, share, (size_t)chunk_size);
+    const uint64_t allowed =
+        settings->memory_limit ? claim_within(settings->memory_limit, policy.lanes) : UINT64_MAX;
+    policy.cpu_claim = (size_t)(chunk_size ? chunk_size : MIN(policy.cpu_claim, allowed));
+    size_opencl_claims(&policy, survey, goal->destination, MIN(MAX(share, CPU_CLAIM), allowed),
+                       (size_t)chunk_size);
     return policy;
 }
 
@@ -182,7 +182,7 @@ size_t csvjet_claim_size(const struct lane *lane)
 {
     const struct pass *pass = lane->pass;
     const struct policy *policy = &pass->policy;
-    if (lane->parser == lane->cpu || pass->load->settings.chunk_size)
+    if (lane->parser == lane->cpu || lane->was_refused || pass->load->settings.chunk_size)
         return policy->cpu_claim;
     const uint64_t affordable =
         lane->parser->memory_size / DEVICE_MEMORY_PER_CLAIMED_BYTE / policy->opencl_lanes;

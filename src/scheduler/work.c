@@ -38,6 +38,7 @@ static int run_parser(struct lane *lane, csvjet_error *error)
         (lane->parser == lane->cpu || !csvjet_batch_is_final(&lane->plan)))
         parsed->destination = TO_STREAM; /* to be finished on the host, and sent back */
     parsed->rows = parsed->line_ends = parsed->sightings = 0;
+    parsed->is_refused = false;
     parsed->flagged_count = 0;
     parsed->excerpts = NULL;
     parsed->first_stray_text = NOWHERE;
@@ -96,13 +97,22 @@ static bool is_windows_1252(const char *encoding)
     return encoding && strcmp(encoding, WINDOWS_1252) == 0;
 }
 
-static int parse_fresh_chunk(struct lane *lane, struct result *result, csvjet_error *error)
+static int parse_raw_text(struct lane *lane, struct result *result, csvjet_error *error)
 {
     csvjet_spent(&lane->timeline, DOING_SPLIT);
     TRY(exchange_evidence(lane, false, error));
     if (is_windows_1252(lane->late_encoding))
         TRY(transcode_chunk(lane, result, error));
     return parse(lane, error);
+}
+
+static int parse_fresh_chunk(struct lane *lane, struct result *result, csvjet_error *error)
+{
+    lane->rest = lane->chunk;
+    lane->parsed.may_refuse = true;
+    int status = parse_raw_text(lane, result, error);
+    lane->parsed.may_refuse = false;
+    return status;
 }
 
 /* The state at a range's start depends on all the ranges before it, and another lane may still be
@@ -155,6 +165,19 @@ static int parse_claim(struct lane *lane, const struct claim *claim, struct resu
     return parse_fresh_chunk(lane, result, error);
 }
 
+static int parse_next(struct lane *lane, const struct claim *claim, struct result *result,
+                      csvjet_error *error)
+{
+    if (!lane->has_parts) {
+        TRY(parse_claim(lane, claim, result, error));
+        if (!lane->parsed.is_refused)
+            return 0;
+        TRY(csvjet_begin_parts(lane, error));
+    }
+    csvjet_take_part(lane);
+    return parse_raw_text(lane, result, error);
+}
+
 /* While an input has been all ASCII, it is taken to be UTF-8, and the first chunk that is not ASCII
  * settles whether it is. */
 static int settle_encoding(struct lane *lane, const struct claim *claim, struct result *result,
@@ -165,6 +188,8 @@ static int settle_encoding(struct lane *lane, const struct claim *claim, struct 
         TRY(csvjet_fetch_text(lane, error));
         suggested = csvjet_encoding_of_text(lane->chunk.text, lane->chunk.size, false);
     }
+    if (!suggested && lane->has_parts)
+        return 0;
     const char *encoding = csvjet_agree_encoding(lane->pass, claim, suggested);
     csvjet_spent(&lane->timeline, DOING_WAIT);
     if (!suggested || !is_windows_1252(encoding))
@@ -196,7 +221,7 @@ int csvjet_work(struct lane *lane, const struct claim *claim, struct result *res
                 csvjet_error *error)
 {
     const struct pass_goal *goal = &lane->pass->goal;
-    TRY(parse_claim(lane, claim, result, error));
+    TRY(parse_next(lane, claim, result, error));
     if (!lane->late_encoding && !lane->splitter.input->source.encoding)
         TRY(settle_encoding(lane, claim, result, error));
     if (csvjet_seek_first_values(lane))

@@ -1,5 +1,6 @@
 /* The longest record and the widest table. */
 #include "example.h"
+#include "spell.h"
 #include "suites.h"
 
 enum {
@@ -42,6 +43,45 @@ START_TEST(a_table_may_have_100000_columns)
 }
 END_TEST
 
+/* Such a chunk is worked in parts, the last of which has a line end that the input lacks. */
+START_TEST(short_records_of_a_wide_table_keep_their_order_and_lines)
+{
+    enum {
+        COLUMNS = 1000,
+        SHORT_ROWS = 5000
+    };
+    struct text input = {0};
+    text_add(&input, repeated("n,s", ",", COLUMNS - 2, "\r\n"));
+    for (int row = 1; row < SHORT_ROWS; row++)
+        text_format(&input, "%d,\"a\nb\"\r\n", row);
+    text_format(&input, "%d,\xe9", SHORT_ROWS);
+    for (size_t i = 0; i < target_count; i++) {
+        csvjet_error error;
+        struct ArrowArray batch;
+        int64_t rows = 0;
+        csvjet_reader *reader = reader_of(
+            input.data, formatted("%s & on-error=null & delimiter=, & header=true & skip-rows=0 & "
+                                  "threads=2 & chunk-size=50K",
+                                  targets[i]));
+        for (;;) {
+            assert_succeeds(csvjet_reader_next(reader, &batch, &error));
+            if (!batch.release)
+                break;
+            const int64_t *numbers = batch.children[0]->buffers[1];
+            for (int64_t row = 0; row < batch.length; row++)
+                ck_assert_int_eq(numbers[row], ++rows);
+            ck_assert_int_lt(batch.length, SHORT_ROWS / 2);
+            batch.release(&batch);
+        }
+        struct ArrowArrayStream rejects;
+        assert_succeeds(csvjet_report_rejects(csvjet_reader_report(reader), &rejects, &error));
+        ck_assert(mentions(spell_stream(&rejects), "a.csv|9998|9999|*\na.csv|10000|10000|"));
+        ck_assert_int_eq(rows, SHORT_ROWS);
+        csvjet_reader_close(reader);
+    }
+}
+END_TEST
+
 START_TEST(one_more_column_is_refused)
 {
     check_example(&(struct example){"too wide", "", .body = "a,", .times = MOST_COLUMNS,
@@ -57,6 +97,7 @@ SUITE(limits, CK_NOFORK)
     TCase *extremes = add_case(suite, "extremes");
     tcase_add_test(extremes, a_field_may_span_many_chunks);
     tcase_add_test(extremes, a_table_may_have_100000_columns);
+    tcase_add_test(extremes, short_records_of_a_wide_table_keep_their_order_and_lines);
     tcase_add_test(extremes, one_more_column_is_refused);
     return suite;
 }

@@ -146,6 +146,11 @@ static int parse(struct worker *worker, const struct plan *plan, const uint8_t *
                  struct parsed *parsed, csvjet_error *error)
 {
     struct cpu_worker *cpu = (struct cpu_worker *)worker;
+    parsed->is_refused =
+        parsed->may_refuse && is_mostly_filling(plan, size / 2, size) &&
+        is_mostly_filling(plan, csvjet_count_line_ends((struct cursor){text, text + size}), size);
+    if (parsed->is_refused)
+        return 0;
     if (!csvjet_grow(&cpu->columns, &cpu->column_capacity, plan->column_count + 1,
                      sizeof *cpu->columns))
         return fail_memory(error);

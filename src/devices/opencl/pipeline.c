@@ -109,7 +109,9 @@ static void run_kernels(struct gpu_worker *worker, struct job *job)
     csvjet_gpu_zero(worker, BUFFER_SUMMARY, 0, summary_size(plan));
     csvjet_gpu_scan(worker, &plan->grammar, job->size);
     csvjet_gpu_read(worker, BUFFER_SUMMARY, 0, worker->summary, sizeof *summary);
-    if (worker->status)
+    job->is_refused = !worker->status && job->may_refuse &&
+                      is_mostly_filling(plan, summary->counts[COUNT_RECORDS], job->size);
+    if (worker->status || job->is_refused)
         return;
     job->shape = (struct table_shape){
         .rows = summary->counts[COUNT_RECORDS],
@@ -194,7 +196,10 @@ static void read_excerpts(struct gpu_worker *worker, const struct job *job, stru
 int csvjet_gpu_parse(struct gpu_worker *worker, const struct plan *plan, size_t size,
                      struct parsed *parsed, csvjet_error *error)
 {
-    struct job job = {.plan = plan, .size = size, .tiles = count_tiles(worker, size)};
+    struct job job = {.plan = plan,
+                      .size = size,
+                      .tiles = count_tiles(worker, size),
+                      .may_refuse = parsed->may_refuse};
     job.alignment = parsed->destination == TO_DEVICE ? worker->gpu->alignment : ARENA_UNIT;
     csvjet_gpu_send_plan(worker, plan);
     TRY(csvjet_gpu_check(worker, error));
@@ -204,6 +209,10 @@ int csvjet_gpu_parse(struct gpu_worker *worker, const struct plan *plan, size_t 
         read_findings(worker, &job); /* only to wait */
     }
     TRY(csvjet_gpu_check(worker, error));
+    parsed->is_refused = job.is_refused || (job.may_refuse && plan->on_error != ON_ERROR_FAIL &&
+                                            worker->summary->flagged > MOST_FLAGGED);
+    if (parsed->is_refused)
+        return 0;
     report(worker, &job, parsed);
     worker->arena_size =
         bytes_of(job.shape.first_text_unit) + (size_t)worker->summary->text_units * ARENA_UNIT;

@@ -32,6 +32,7 @@ struct job {
     size_t size, tiles;
     struct table_shape shape;
     size_t alignment; /* of everything in the arena */
+    bool may_refuse, is_refused;
 };
 
 static inline size_t divide_up(size_t count, size_t divisor)
