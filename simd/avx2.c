@@ -51,16 +51,20 @@ INLINE words widen(const uint32_t *values)
     return (words)_mm256_cvtepu32_epi64(load_quad(values));
 }
 
+INLINE positions widen_bytes(const uint8_t *values)
+{
+    return (positions)_mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)values));
+}
+
 INLINE words top_bytes(words counts)
 {
     __m256i bits = _mm256_max_epi32((__m256i)(counts << 3), _mm256_setzero_si256());
     return ~(words)_mm256_srlv_epi64(_mm256_set1_epi8(-1), bits);
 }
 
-INLINE bytes look_up(const uint8_t *table, bytes indexes)
+INLINE bytes repeat_table(const uint8_t *table)
 {
-    __m256i both = _mm256_broadcastsi128_si256(load_quad(table));
-    return (bytes)_mm256_shuffle_epi8(both, (__m256i)indexes);
+    return (bytes)_mm256_broadcastsi128_si256(load_quad(table));
 }
 
 #define STAGES csvjet_stages_avx2

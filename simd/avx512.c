@@ -53,16 +53,20 @@ INLINE words widen(const uint32_t *values)
     return (words)_mm512_cvtepu32_epi64(_mm256_loadu_si256((const __m256i *)values));
 }
 
+INLINE positions widen_bytes(const uint8_t *values)
+{
+    return (positions)_mm512_cvtepu8_epi32(load_quad(values));
+}
+
 INLINE words top_bytes(words counts)
 {
     __m512i bits = _mm512_max_epi64((__m512i)(counts << 3), _mm512_setzero_si512());
     return ~(words)_mm512_srlv_epi64(_mm512_set1_epi8(-1), bits);
 }
 
-INLINE bytes look_up(const uint8_t *table, bytes indexes)
+INLINE bytes repeat_table(const uint8_t *table)
 {
-    __m512i all = _mm512_broadcast_i32x4(load_quad(table));
-    return (bytes)_mm512_shuffle_epi8(all, (__m512i)indexes);
+    return (bytes)_mm512_broadcast_i32x4(load_quad(table));
 }
 
 /* On Zen, the zeroing form waits for the old value of its destination. */
@@ -71,14 +75,14 @@ INLINE __m512i compress(__m512i vector, uint64_t keep)
     return _mm512_mask_compress_epi8(vector, keep, vector);
 }
 
-INLINE void list_bits(uint64_t mask, uint32_t base, uint32_t *out)
+INLINE uint32_t *list_bits(uint64_t mask, uint32_t base, uint32_t *out)
 {
     const words counting = (words){0, 1, 2, 3, 4, 5, 6, 7} * EVERY_BYTE(8) + 0x0706050403020100;
     __m512i listed = compress((__m512i)counting, mask);
     for (int left = __builtin_popcountll(mask);; left -= 16, out += 16) {
         store(out, (bytes)((positions)_mm512_cvtepu8_epi32(_mm512_castsi512_si128(listed)) + base));
         if (left <= 16)
-            return;
+            return out + left;
         listed = _mm512_alignr_epi32(listed, listed, 4);
     }
 }

@@ -4,18 +4,20 @@
 
 #include "simd/vector.h"
 
-INLINE void list_bits(uint64_t mask, uint32_t base, uint32_t *out)
+INLINE uint32_t *list_bits(uint64_t mask, uint32_t base, uint32_t *out)
 {
-    /* Fixed groups of four cost less than a mispredicted branch for each bit. */
-    do {
+    *out++ = base + (uint32_t)__builtin_ctzll(mask);
+    if (!(mask &= mask - 1))
+        return out;
+    uint32_t *end = out + __builtin_popcountll(mask);
+    /* Fixed groups of four cost less than a mispredicted branch for each bit. Without `volatile`,
+     * GCC slowly gathers each group into one vector. */
+    for (volatile uint32_t *to = out; mask;) {
 #pragma GCC unroll 4
-        for (int i = 0; i < 4; i++) {
-            uint32_t position = base + (uint32_t)__builtin_ctzll(mask | (uint64_t)1 << 63);
-            __asm__("" : "+r"(position)); /* or the four are slowly gathered into one vector */
-            *out++ = position;
-            mask &= mask - 1;
-        }
-    } while (mask);
+        for (int i = 0; i < 4; i++, mask &= mask - 1)
+            *to++ = base + (uint32_t)__builtin_ctzll(mask | (uint64_t)1 << 63);
+    }
+    return end;
 }
 
 INLINE size_t copy_kept(uint8_t *out, const uint8_t *text, uint64_t keep)

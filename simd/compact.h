@@ -1,26 +1,29 @@
 /* Compact: masks become lists of positions, and those the spans of one column. */
+#ifndef CSVJET_SIMD_COMPACT_H
+#define CSVJET_SIMD_COMPACT_H
+
+#include "simd/compact_dense.h"
 
 static uint32_t *compact(const uint64_t *masks, size_t count, uint32_t base, uint32_t *out)
 {
-    for (size_t first = 0; first < count; first += MASK_BITS) {
+    for (size_t some; count; count -= some, masks += some, base += MASK_BITS * MASK_BITS) {
         /* In long fields most masks are zero, and a branch on each would often be mispredicted. */
-        size_t some = count - first < MASK_BITS ? count - first : MASK_BITS;
         uint64_t zeros = 0;
+        some = count < MASK_BITS ? count : MASK_BITS;
         for (size_t i = 0; i < some; i += LANES)
-            zeros |= zero_lanes((words)load(masks + first + i)) << i;
-        for (uint64_t left = ~zeros & low_bits(some); left; left &= left - 1) {
-            size_t i = first + (size_t)__builtin_ctzll(left);
-            uint64_t mask = masks[i];
-            list_bits(mask, base + (uint32_t)i * MASK_BITS, out);
-            out += __builtin_popcountll(mask);
+            zeros |= zero_lanes((words)load(masks + i)) << i;
+        uint64_t left = ~zeros & low_bits(some);
+        if (VECTOR_BYTES < 64 && (size_t)__builtin_popcountll(left) * 3 > some * 2) {
+            out = list_dense(masks, some / LANES * LANES, base, out);
+            left &= ~low_bits(some / LANES * LANES);
+        }
+        for (; left; left &= left - 1) {
+            const size_t i = (size_t)__builtin_ctzll(left);
+            out = list_bits(masks[i], base + (uint32_t)i * MASK_BITS, out);
         }
     }
     return out;
 }
-
-enum {
-    POSITION_LANES = VECTOR_BYTES / sizeof(uint32_t)
-};
 
 static void transpose(const uint32_t *field_ends, const uint32_t *first_fields, size_t count,
                       uint32_t *const ends[TRANSPOSED_FIELDS])
@@ -58,3 +61,5 @@ static size_t find_starts(const uint32_t *before, uint32_t gap, const struct spa
         total += sizes[i];
     return total;
 }
+
+#endif

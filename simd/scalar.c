@@ -48,6 +48,7 @@ static void scan_custom(const struct grammar *grammar, const uint8_t *text, size
                         struct scan *scan, struct masks out)
 {
     struct scan own = *scan;
+    own.sightings |= SAW_INNER_DROP;
     for (size_t mask = 0; mask < mask_count(size); mask++) {
         uint64_t fields = 0, records = 0, dropped = 0, invalid = 0;
         for (size_t i = 0; i < MASK_BITS && mask * MASK_BITS + i < size; i++) {
@@ -87,6 +88,15 @@ static void strip(const uint8_t *text, size_t first, size_t end, const struct st
             out->text[kept] = text[mask * MASK_BITS + i];
             kept += !(dropped >> i & 1);
         }
+    }
+}
+
+static void empty_nulls(const struct spans *spans, uint8_t token)
+{
+    const struct spans in = *spans;
+    for (size_t row = 0; row < in.count; row++) {
+        const uint32_t start = in.starts[row];
+        in.starts[row] = start + ((start + 1 == in.ends[row]) & (in.text[start] == token));
     }
 }
 
@@ -167,6 +177,7 @@ const struct stages csvjet_stages_scalar = {
     .scan_custom = scan_custom,
     .strip = strip,
     .relocate = relocate,
+    .empty_nulls = empty_nulls,
     .compact = compact,
     .is_utf8 = is_utf8,
     .find_non_empty = find_non_empty,

@@ -1,10 +1,12 @@
 /* Scan for a grammar file. The automaton's steps are stored as bytes, and those become masks a
- * vector at a time. Most grammars need a step only for a few special bytes. The others take one for
- * every byte, with a byte shuffle, whose result comes in one cycle where a load's takes five. */
+ * vector at a time. Most grammars need a step only for a few special bytes; the others take one for
+ * every byte. A step is a byte shuffle, whose result comes in one cycle where a load's takes five. */
+#include "simd/compact.h"
 
 enum {
     /* A vector cannot be loaded from narrower stores still in flight, so many are made first. */
-    STEP_BYTES = 2 << 10
+    STEP_BYTES = 4 << 10,
+    STEP_MASKS = STEP_BYTES / MASK_BITS
 };
 
 /* Each of the two fills whole blocks of `steps` and three bytes more, and returns the last state.
@@ -24,101 +26,159 @@ INLINE uint32_t take_every_step(const struct custom *custom, const uint8_t *text
     return steps[size - 1] % STATE_LIMIT;
 }
 
-/* `by_low_half` has, for each low half of a byte, a bit for each high half that makes it special.
- */
-INLINE uint64_t special_mask(const uint8_t *text, const uint8_t *by_low_half)
+/* All ones for each byte that is not special. `by_low_half` has, for each low half of a byte, a bit
+ * for each high half that makes it special. */
+INLINE bytes find_ordinary(bytes text, bytes by_low_half)
 {
     static const uint8_t high_bits[16] = {1, 2, 4, 8, 16, 32, 64, 128};
-    uint64_t ordinary = 0;
-#pragma GCC unroll 4
-    for (int at = 0; at < MASK_BITS; at += VECTOR_BYTES) {
-        const bytes vector = load(text + at);
-        ordinary |=
-            equal_mask(look_up(by_low_half, vector & 15) & look_up(high_bits, vector >> 4), 0)
-            << at;
-    }
-    return ~ordinary;
+    return (bytes)((pick_bytes(by_low_half, text) &
+                    look_up(high_bits, (bytes)((words)text >> 4) & 15)) == 0);
 }
 
+/* Listing the special bytes first leaves no branch that depends on the text. */
 INLINE uint32_t take_special_steps(const struct custom *custom, const uint8_t *text, size_t size,
                                    uint32_t state, uint8_t *steps)
 {
-    uint8_t by_low_half[16] = {0};
+    uint8_t table[16] = {0};
     for (uint32_t i = 0; i < custom->special_count; i++)
-        by_low_half[custom->specials[i] & 15] |= 1 << (custom->specials[i] >> 4);
+        table[custom->specials[i] & 15] |= 1 << (custom->specials[i] >> 4);
+    const bytes by_low_half = repeat_table(table);
 
-    size_t after = 0, step = state;
-    for (size_t block = 0; block < size; block += MASK_BITS) {
-        memset(steps + block, 0, MASK_BITS);
-        for (uint64_t left = special_mask(text + block, by_low_half) & low_bits(size - block); left;
-             left &= left - 1) {
-            const size_t at = block + (size_t)__builtin_ctzll(left);
-            const uint8_t *row = custom->steps[text[at]] + (size_t)(at != after) * STATE_LIMIT;
-            __asm__("" : "+r"(row)); /* or finding the row joins the chain from step to step */
-            step = row[step % STATE_LIMIT];
-            steps[at] = (uint8_t)step;
-            after = at + 1;
+    /* Each special byte's row of `custom->steps`, counting halves. */
+    uint8_t halves[STEP_BYTES];
+    uint64_t specials[STEP_MASKS];
+    const size_t count = mask_count(size);
+    for (size_t mask = 0, block = 0; mask < count; mask++, block += MASK_BITS) {
+        __builtin_prefetch(text + block + STEP_BYTES);
+#pragma GCC unroll 4
+        for (size_t at = 0; at < MASK_BITS; at += VECTOR_BYTES) {
+            const bytes vector = load(text + block + at);
+            store_bits(specials + mask, at, ~high_mask(find_ordinary(vector, by_low_half)));
+            store(halves + block + at,
+                  vector + vector - find_ordinary(load(text + block + at - 1), by_low_half));
+            store(steps + block + at, (bytes){0});
         }
     }
-    return (after == size ? step : custom->steps[ORDINARY_BYTE][step % STATE_LIMIT]) % STATE_LIMIT;
+    halves[0] &= 0xfe; /* `state` has taken in what came before */
+    specials[count - 1] &= low_bits(size - (count - 1) * MASK_BITS);
+
+    uint32_t list[STEP_BYTES + ARRAY_PADDING];
+    const uint32_t *end = compact(specials, count, 0, list);
+    const uint8_t *rows = (const uint8_t *)custom->steps;
+    bytes step = (bytes){0} + (uint8_t)state;
+#pragma GCC unroll 8
+    for (const uint32_t *at = list; at < end; at++) {
+        const size_t position = *at;
+        step = look_up(rows + (size_t)halves[position] * STATE_LIMIT, step);
+        steps[position] = step[0];
+    }
+    state = step[0] % STATE_LIMIT;
+    return end > list && end[-1] == size - 1 ? state
+                                             : custom->steps[ORDINARY_BYTE][state] % STATE_LIMIT;
 }
 
-struct step_masks {
-    uint64_t field_ends, record_ends, dropped, between_records;
-    uint64_t line_feeds, returns, non_ascii;
+enum step_class {
+    FIELD_ENDS,
+    RECORD_ENDS,
+    DROPS, /* and the ends of invalid records */
+    LINE_FEEDS,
+    RETURNS,
+    NON_ASCII,
+    STEP_CLASSES
 };
 
-INLINE struct step_masks classify_steps(const uint8_t *text, const uint8_t *steps)
+/* Element 0 stands for the text before the first block. */
+typedef uint64_t step_masks[STEP_CLASSES][1 + STEP_MASKS + LANES];
+
+/* Leaves no bit set from `size` to the end of a vector of masks. */
+INLINE void classify_steps(const uint8_t *text, const uint8_t *steps, size_t size, step_masks found)
 {
-    struct step_masks found = {0};
+    const size_t count = mask_count(size);
+    for (size_t i = 1; i <= count; i++, text += MASK_BITS, steps += MASK_BITS) {
 #pragma GCC unroll 4
-    for (int at = 0; at < MASK_BITS; at += VECTOR_BYTES) {
-        const bytes vector = load(text + at), step = load(steps + at);
-        found.field_ends |= high_mask((bytes)((words)step << 3)) << at;
-        found.record_ends |= high_mask((bytes)((words)step << 2)) << at;
-        found.dropped |= high_mask((bytes)((words)step << 1)) << at;
-        found.between_records |= equal_mask(step, AT_RECORD_START | IS_DROPPED << STEP_ACTION_SHIFT)
-                                 << at;
-        found.line_feeds |= equal_mask(vector, '\n') << at;
-        found.returns |= equal_mask(vector, '\r') << at;
-        found.non_ascii |= high_mask(vector) << at;
+        for (size_t at = 0; at < MASK_BITS; at += VECTOR_BYTES) {
+            const bytes vector = load(text + at);
+            const words step = (words)load(steps + at);
+            store_bits(found[FIELD_ENDS] + i, at, high_mask((bytes)(step << 3)));
+            store_bits(found[RECORD_ENDS] + i, at, high_mask((bytes)(step << 2)));
+            store_bits(found[DROPS] + i, at, high_mask((bytes)(step << 1)));
+            store_bits(found[LINE_FEEDS] + i, at, equal_mask(vector, '\n'));
+            store_bits(found[RETURNS] + i, at, equal_mask(vector, '\r'));
+            store_bits(found[NON_ASCII] + i, at, high_mask(vector));
+        }
     }
-    return found;
+    for (size_t i = 0; i < STEP_CLASSES; i++) {
+        found[i][count] &= low_bits(size - (count - 1) * MASK_BITS);
+        store(found[i] + count + 1, (bytes){0});
+    }
+}
+
+/* A grammar may drop line ends within a record too. */
+INLINE bool has_empty_line(const uint8_t *steps, const uint64_t *line_ends, size_t count)
+{
+    for (size_t i = 0; i < count; i++, steps += MASK_BITS)
+        for (uint64_t left = line_ends[i]; left; left &= left - 1)
+            if (steps[__builtin_ctzll(left)] == (AT_RECORD_START | IS_DROPPED << STEP_ACTION_SHIFT))
+                return true;
+    return false;
+}
+
+INLINE void write_masks(step_masks found, const uint8_t *steps, size_t count, struct scan *scan,
+                        struct masks out)
+{
+    uint64_t counted_masks[STEP_MASKS];
+    words invalid = {0}, inner = {0}, dropped_lines = {0}, returns = {0}, non_ascii = {0};
+    for (size_t i = 0; i < count; i += LANES) {
+        const uint64_t *field_ends = found[FIELD_ENDS] + i + 1;
+        const words fields = (words)load(field_ends), drops = (words)load(found[DROPS] + i + 1);
+        const words records = (words)load(found[RECORD_ENDS] + i + 1), dropped = drops & ~records;
+        const words own_returns = (words)load(found[RETURNS] + i + 1);
+        const words counted = own_returns | ((words)load(found[LINE_FEEDS] + i + 1) &
+                                             ~previous_bits(found[RETURNS] + i + 1));
+        store(out.field_ends + i, (bytes)fields);
+        store(out.record_ends + i, (bytes)records);
+        store(out.dropped + i, (bytes)dropped);
+        store(out.invalid + i, (bytes)(drops & records));
+        store(counted_masks + i, (bytes)counted);
+        invalid |= drops & records;
+        inner |= dropped &
+                 ~(previous_bits(field_ends) | fields >> 1 | (words)load(field_ends + 1) << 63);
+        dropped_lines |= dropped & counted;
+        returns |= own_returns;
+        non_ascii |= (words)load(found[NON_ASCII] + i + 1);
+    }
+    scan->line_ends += count_bits(counted_masks, count);
+    scan->sightings |= (is_zero(invalid) ? 0 : SAW_STRAY_TEXT) |
+                       (is_zero(inner) ? 0 : SAW_INNER_DROP) | (is_zero(returns) ? 0 : SAW_RETURN) |
+                       (is_zero(non_ascii) ? 0 : SAW_NON_ASCII);
+    if (!is_zero(dropped_lines) && has_empty_line(steps, counted_masks, count))
+        scan->sightings |= SAW_EMPTY_LINE;
 }
 
 static void scan_custom(const struct grammar *grammar, const uint8_t *text, size_t size,
                         struct scan *scan, struct masks out)
 {
+    const struct custom *custom = &grammar->custom;
     uint8_t steps[STEP_BYTES + sizeof(uint32_t)];
-    uint64_t after_return = scan->after_cr, empty_lines = 0, returns = 0, non_ascii = 0,
-             invalid = 0;
-    uint32_t line_ends = 0;
-    for (size_t count; size; text += count, size -= count) {
+    step_masks found;
+    /* A drop at either end of the text passes for an inner one. */
+    found[FIELD_ENDS][0] = 0;
+    for (size_t mask = 0, count; size; text += count, size -= count, mask += STEP_MASKS) {
         count = size < STEP_BYTES ? size : STEP_BYTES;
-        scan->state = grammar->custom.special_count
-                          ? take_special_steps(&grammar->custom, text, count, scan->state, steps)
-                          : take_every_step(&grammar->custom, text, count, scan->state, steps);
-        for (size_t at = 0; at < count; at += MASK_BITS) {
-            const struct step_masks found = classify_steps(text + at, steps + at);
-            const uint64_t present = low_bits(count - at);
-            const uint64_t counted =
-                (found.returns | (found.line_feeds & ~(found.returns << 1 | after_return))) &
-                present;
-            *out.field_ends++ = found.field_ends & present;
-            *out.record_ends++ = found.record_ends & present;
-            *out.dropped++ = found.dropped & ~found.record_ends & present;
-            invalid |= *out.invalid++ = found.dropped & found.record_ends & present;
-            line_ends += (uint32_t)__builtin_popcountll(counted);
-            empty_lines |= found.between_records & counted;
-            returns |= found.returns & present;
-            non_ascii |= found.non_ascii & present;
-            after_return = found.returns >> 63;
-        }
+        scan->state = custom->special_count
+                          ? take_special_steps(custom, text, count, scan->state, steps)
+                          : take_every_step(custom, text, count, scan->state, steps);
+        classify_steps(text, steps, count, found);
+        found[RETURNS][0] = (uint64_t)scan->after_cr << 63;
+        if (count < size)
+            found[FIELD_ENDS][1 + STEP_MASKS] =
+                for_state(grammar->actions[text[count]], scan->state) & ENDS_FIELD;
+        write_masks(found, steps, mask_count(count), scan,
+                    (struct masks){out.field_ends + mask, out.record_ends + mask,
+                                   out.dropped + mask, out.invalid + mask});
+        found[FIELD_ENDS][0] = found[FIELD_ENDS][mask_count(count)];
         scan->after_cr = text[count - 1] == '\r';
     }
-    scan->line_ends += line_ends;
-    scan->sightings |= (invalid ? SAW_STRAY_TEXT : 0) | (empty_lines ? SAW_EMPTY_LINE : 0) |
-                       (returns ? SAW_RETURN : 0) | (non_ascii ? SAW_NON_ASCII : 0);
 }
 
 INLINE void copy_block(uint8_t *to, const uint8_t *from)

@@ -13,12 +13,6 @@ struct class_arrays {
     uint64_t line_feeds[1 + WIDE_BLOCKS], returns[1 + WIDE_BLOCKS];
 };
 
-/* For each byte, the bit of the byte before it. */
-INLINE words previous_bits(const uint64_t *masks)
-{
-    return (words)load(masks) << 1 | (words)load(masks - 1) >> 63;
-}
-
 INLINE words quoted_lanes(words quotes, uint64_t *inside)
 {
     static const uint64_t lane_bits[8] = {1, 2, 4, 8, 16, 32, 64, 128};
@@ -66,10 +60,7 @@ INLINE bool scan_classes(const struct class_arrays *found, size_t count, bool ha
     if (!is_zero(plain))
         return false;
 
-    uint32_t line_count = 0;
-    for (size_t i = 0; i < count; i++)
-        line_count += (uint32_t)__builtin_popcountll(counted_masks[i]);
-    scan->line_ends += line_count;
+    scan->line_ends += count_bits(counted_masks, count);
     scan->sightings |= (has_quotes ? SAW_QUOTES : 0) | (is_zero(strays) ? 0 : SAW_STRAY_TEXT) |
                        (is_zero(empty_lines) ? 0 : SAW_EMPTY_LINE) |
                        (is_zero(returns) ? 0 : SAW_RETURN);
@@ -92,13 +83,18 @@ INLINE bool scan_wide(const struct dialect *dialect, const uint8_t *text, size_t
     found.line_feeds[0] = carry.after_line_end << 63;
     found.returns[0] = carry.after_return << 63;
     bytes all_bits = {0};
-    for (size_t i = 1; i <= count; i++, text += MASK_BITS) {
-        struct classes block = classify(dialect, text, true);
-        found.delimiters[i] = block.delimiters;
-        found.quotes[i] = block.quotes;
-        found.line_feeds[i] = block.line_feeds;
-        found.returns[i] = block.returns;
-        all_bits |= block.all_bits;
+    for (size_t i = 1; i <= count; i += LANES, text += WIDE_STEP) {
+#pragma GCC unroll 8
+        for (size_t at = 0; at < WIDE_STEP; at += VECTOR_BYTES) {
+            const bytes vector = load(text + at);
+            if (at % MASK_BITS == 0)
+                __builtin_prefetch(text + at + READ_AHEAD);
+            store_bits(found.delimiters + i, at, equal_mask(vector, dialect->delimiter[0]));
+            store_bits(found.quotes + i, at, equal_mask(vector, (uint8_t)dialect->quote));
+            store_bits(found.line_feeds + i, at, equal_mask(vector, '\n'));
+            store_bits(found.returns + i, at, equal_mask(vector, '\r'));
+            all_bits |= vector;
+        }
     }
     scan->sightings |= high_mask(all_bits) ? SAW_NON_ASCII : 0;
 

@@ -9,16 +9,20 @@ static void find_non_empty(const struct spans *spans, uint64_t *masks)
                            spans->count - first < MASK_BITS ? spans->count - first : MASK_BITS);
 }
 
-INLINE void copy_field(uint8_t *to, const uint8_t *from, uint32_t size)
+/* Copies `step` bytes at a time, which is at most TEXT_PADDING. */
+INLINE void copy_field(uint8_t *to, const uint8_t *from, size_t size, size_t step)
 {
-    /* Wider stores would mostly straddle cache lines, for bytes that short fields lack. */
-    enum {
-        STEP = 32
-    };
-    __builtin_prefetch(to + 1024, 1);
-    memcpy(to, from, STEP);
-    for (uint32_t at = STEP; at < size; at += STEP)
-        memcpy(to + at, from + at, STEP);
+    size_t at = 0;
+    do {
+#pragma GCC unroll 2
+        for (size_t line = 0; line < step; line += 64)
+            __builtin_prefetch(to + at + line + 1024, 1);
+        if (step < VECTOR_BYTES)
+            memcpy(to + at, from + at, step);
+#pragma GCC unroll 8
+        for (size_t part = 0; part + VECTOR_BYTES <= step; part += VECTOR_BYTES)
+            store(to + at + part, load(from + at + part));
+    } while (__builtin_expect((at += step) < size, 0));
 }
 
 /* Copies text in which every quote is doubled, and returns the size that is left. */
@@ -63,8 +67,7 @@ INLINE bool needs_read_cell(const struct text_column *column, const uint8_t *fie
             holds_byte(field, size, (uint8_t)column->dialect->escape));
 }
 
-INLINE size_t pack_rows(const struct spans *spans, size_t row, const struct text_column *column,
-                        bool is_plain)
+INLINE size_t pack_rows(const struct spans *spans, size_t row, const struct text_column *column)
 {
     const struct spans in = *spans;
     const struct text_column out = *column;
@@ -73,10 +76,10 @@ INLINE size_t pack_rows(const struct spans *spans, size_t row, const struct text
     for (; row < in.count; row++) {
         const uint8_t *field = in.text + in.starts[row];
         uint32_t size = in.ends[row] - in.starts[row];
-        if (!is_plain && needs_read_cell(&out, field, size))
+        if (needs_read_cell(&out, field, size))
             break;
-        if (is_plain || *field != quote || !size)
-            copy_field(out.data + offset, field, size);
+        if (*field != quote || !size)
+            copy_field(out.data + offset, field, size, 32);
         else if (out.sightings & SAW_STRAY_TEXT)
             break;
         else
@@ -87,9 +90,31 @@ INLINE size_t pack_rows(const struct spans *spans, size_t row, const struct text
     return row;
 }
 
+INLINE size_t pack_plain_rows(const struct spans *spans, size_t row,
+                              const struct text_column *column, size_t step)
+{
+    const struct spans in = *spans;
+    const struct text_column out = *column;
+    size_t offset = (size_t)out.offsets[row];
+#pragma GCC unroll 2
+    for (; row < in.count; row++) {
+        const size_t start = in.starts[row], size = in.ends[row] - start;
+        copy_field(out.data + offset, in.text + start, size, step);
+        offset += size;
+        out.offsets[row + 1] = (int32_t)offset;
+    }
+    return row;
+}
+
 static size_t pack_text(const struct spans *spans, size_t row, const struct text_column *out)
 {
     if (!is_plain_column(out))
-        return pack_rows(spans, row, out, false);
-    return pack_rows(spans, row, out, true);
+        return pack_rows(spans, row, out);
+    /* A step of twice the mean size takes most fields whole, so their branch is predicted. A longer
+     * one would mostly straddle cache lines, for bytes that they lack. */
+    const size_t step = 2 * out->total / spans->count;
+    return step <= 16   ? pack_plain_rows(spans, row, out, 16)
+           : step <= 32 ? pack_plain_rows(spans, row, out, 32)
+           : step <= 64 ? pack_plain_rows(spans, row, out, 64)
+                        : pack_plain_rows(spans, row, out, TEXT_PADDING);
 }

@@ -49,6 +49,13 @@ INLINE words widen(const uint32_t *values)
     return (words)_mm_cvtepu32_epi64(_mm_loadl_epi64((const __m128i *)values));
 }
 
+INLINE positions widen_bytes(const uint8_t *values)
+{
+    int four;
+    memcpy(&four, values, sizeof four);
+    return (positions)_mm_cvtepu8_epi32(_mm_cvtsi32_si128(four));
+}
+
 INLINE words top_bytes(words counts)
 {
     /* Counts beyond a byte wrap, but such fields are too long to be converted anyway. */
@@ -56,9 +63,9 @@ INLINE words top_bytes(words counts)
     return (words)_mm_cmpgt_epi8(each, _mm_set1_epi64x(0x0001020304050607));
 }
 
-INLINE bytes look_up(const uint8_t *table, bytes indexes)
+INLINE bytes repeat_table(const uint8_t *table)
 {
-    return (bytes)_mm_shuffle_epi8((__m128i)load(table), (__m128i)indexes);
+    return (bytes)load_quad(table);
 }
 
 /* The first chips with SSE4.2 have no carry-less multiply. */

@@ -32,7 +32,9 @@ enum sighting {
     SAW_STRAY_TEXT = 1 << 2,
     SAW_NON_ASCII = 1 << 3,
     SAW_EMPTY_LINE = 1 << 4,
-    SAW_RETURN = 1 << 5
+    SAW_RETURN = 1 << 5,
+    /* Under a grammar file: a dropped byte that is neither the first nor the last of its field. */
+    SAW_INNER_DROP = 1 << 6
 };
 
 /* What crosses from one call of scan to the next. */
@@ -81,6 +83,7 @@ struct text_column {
     uint8_t *data;    /* with room for all the spans and TEXT_PADDING */
     const struct dialect *dialect;
     uint32_t sightings;
+    size_t total;            /* of the spans' sizes, or near it */
     uint64_t deferred_sizes; /* bit n: stop at a field of n bytes, or of more for the last bit */
 };
 
@@ -107,6 +110,13 @@ struct stages {
     /* Turns positions within those blocks into positions in the copy. */
     void (*relocate)(const struct stripping *stripping, const uint32_t *from, uint32_t *to,
                      size_t count);
+
+    /* Takes a dropped byte off either end of each span, and writes the new ends apart. Where there
+     * is no inner drop, this spares the copy. NULL if the scan always reports one. */
+    void (*trim)(const uint64_t *dropped, const struct spans *spans, uint32_t *ends);
+
+    /* Empties the spans that are just this byte. */
+    void (*empty_nulls)(const struct spans *spans, uint8_t token);
 
     /* Lists `base` plus the position of every set bit, and returns the end of the list. */
     uint32_t *(*compact)(const uint64_t *masks, size_t count, uint32_t base, uint32_t *out);

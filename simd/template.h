@@ -4,6 +4,7 @@
 #include "simd/relocate.h"
 #include "simd/scan_custom.h"
 #include "simd/scan_wide.h"
+#include "simd/shuffle_edges.h"
 #include "simd/shuffle_fixed.h"
 #include "simd/shuffle_log_times.h"
 #include "simd/shuffle_numbers.h"
@@ -15,6 +16,8 @@ const struct stages STAGES = {
     .scan_custom = scan_custom,
     .strip = strip,
     .relocate = relocate,
+    .trim = trim,
+    .empty_nulls = empty_nulls,
     .compact = compact,
     .is_utf8 = is_utf8,
     .convert = {[FAST_INTEGER] = convert_integers,

@@ -11,14 +11,19 @@
  *   gather_quads(values, at)    the four values at index at[0], then at[4], at[8] and so on
  *   transpose_quads(vectors)    transposes the 4 x 4 values at each place in four vectors
  *   widen(values)               a 32-bit value to each lane
+ *   widen_bytes(values)         a byte to each 32 bits
  *   top_bytes(counts)           that many high bytes of each lane set; counts may be any integer
  *   excess(bytes, limits)       subtraction that stops at zero
  *   weigh_pairs(bytes, weights) sums of adjacent bytes times weights, in 16 bits
  *   weigh_quads(words, weights) sums of adjacent 16-bit values times weights, in 32 bits
  *   multiply_low(words, words)  the product of the low 32 bits of each lane
- *   look_up(table, indexes)     a byte of a 16-byte table for each index
+ *   repeat_table(table)         16 bytes, as often as they fit
+ *   pick_bytes(tables, indexes) a byte for each index, of the 16 that are at the same place
+ *   look_up(table, indexes)     both of those
+ *   interleave_low(a, b)        the first 8 of every 16 bytes, from each in turn; likewise _high
  *   prefix_xor(mask)            each bit XORed with all those below it
- *   list_bits(mask, base, out)  writes base + position for each set bit, and up to 63 more values
+ *   list_bits(mask, base, out)  writes base + position for each set bit, of which there is one at
+ *                               least, and returns their end; it may write 63 more values
  *   copy_kept(out, text, keep)  copies the bytes of one vector whose bits are set, and returns how
  *                               many; it may write two vectors */
 #ifndef CSVJET_SIMD_VECTOR_H
@@ -31,10 +36,14 @@
 #define INLINE static inline __attribute__((always_inline))
 
 enum {
-    LANES = VECTOR_BYTES / 8
+    LANES = VECTOR_BYTES / 8,
+    POSITION_LANES = VECTOR_BYTES / 4,
+    /* How far ahead a scan fetches text, much of which has left the nearer caches. */
+    READ_AHEAD = 1 << 10
 };
 
 typedef uint8_t bytes __attribute__((vector_size(VECTOR_BYTES)));
+typedef int8_t signed_bytes __attribute__((vector_size(VECTOR_BYTES)));
 typedef uint32_t positions __attribute__((vector_size(VECTOR_BYTES)));
 typedef uint64_t words __attribute__((vector_size(VECTOR_BYTES)));
 typedef int64_t signed_words __attribute__((vector_size(VECTOR_BYTES)));
@@ -62,6 +71,30 @@ INLINE void store(void *to, bytes vector)
 INLINE uint64_t low_bits(size_t count)
 {
     return count < 64 ? ((uint64_t)1 << count) - 1 : UINT64_MAX;
+}
+
+/* Stores the bits of the vector that is `at` bytes into the text of `masks`. That takes fewer
+ * instructions than joining them first. */
+INLINE void store_bits(uint64_t *masks, size_t at, uint64_t bits)
+{
+    memcpy((uint8_t *)masks + at / 8, &bits, VECTOR_BYTES / 8);
+}
+
+/* For each byte, the bit of the byte before it. */
+INLINE words previous_bits(const uint64_t *masks)
+{
+    return (words)load(masks) << 1 | (words)load(masks - 1) >> 63;
+}
+
+/* `count` is rounded up to whole vectors. */
+INLINE uint32_t count_bits(const uint64_t *masks, size_t count)
+{
+    uint32_t total = 0;
+    for (size_t i = 0; i < count; i += LANES)
+#pragma GCC unroll 8
+        for (size_t lane = 0; lane < LANES; lane++)
+            total += (uint32_t)__builtin_popcountll(masks[i + lane]);
+    return total;
 }
 
 INLINE long long load_word(const uint8_t *from)

@@ -30,6 +30,28 @@ INLINE words multiply_low(words a, words b)
     return (words)NATIVE(mul_epu32)((native)a, (native)b);
 }
 
+INLINE bytes pick_bytes(bytes tables, bytes indexes)
+{
+    return (bytes)NATIVE(shuffle_epi8)((native)tables, (native)indexes);
+}
+
+INLINE bytes repeat_table(const uint8_t *table);
+
+INLINE bytes look_up(const uint8_t *table, bytes indexes)
+{
+    return pick_bytes(repeat_table(table), indexes);
+}
+
+INLINE bytes interleave_low(bytes a, bytes b)
+{
+    return (bytes)NATIVE(unpacklo_epi8)((native)a, (native)b);
+}
+
+INLINE bytes interleave_high(bytes a, bytes b)
+{
+    return (bytes)NATIVE(unpackhi_epi8)((native)a, (native)b);
+}
+
 INLINE void transpose_quads(positions rows[4])
 {
     native a = NATIVE(unpacklo_epi32)((native)rows[0], (native)rows[1]);

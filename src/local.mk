@@ -17,6 +17,7 @@ libcore_la_SOURCES = \
 	simd/avx512.c \
 	simd/bit_by_bit.h \
 	simd/compact.h \
+	simd/compact_dense.h \
 	simd/compute.c \
 	simd/compute.h \
 	simd/dispatch.c \
@@ -26,6 +27,7 @@ libcore_la_SOURCES = \
 	simd/scan_custom.h \
 	simd/scan_wide.h \
 	simd/shuffle.h \
+	simd/shuffle_edges.h \
 	simd/shuffle_fixed.h \
 	simd/shuffle_log_times.h \
 	simd/shuffle_numbers.h \

@@ -46,6 +46,17 @@ static void select_column(struct cpu_worker *cpu, uint32_t field, struct selecti
     selection->total = cpu->stages->find_starts(before, field != 0, spans);
 }
 
+/* Leaves the spans of a grammar file's fields as those of their values. */
+static void narrow_to_values(struct cpu_worker *cpu, struct spans *spans)
+{
+    if (!(cpu->run.sightings & SAW_INNER_DROP)) {
+        cpu->stages->trim(cpu->custom.dropped, spans, cpu->run.arrays[SPAN_ENDS]);
+        spans->ends = cpu->run.arrays[SPAN_ENDS];
+    }
+    if (has_null_byte(cpu->plan))
+        cpu->stages->empty_nulls(spans, cpu->plan->rules.tokens[1]);
+}
+
 size_t csvjet_cpu_column_size(struct cpu_worker *cpu, size_t column)
 {
     struct selection selection = {0};
@@ -180,11 +191,13 @@ static void convert_fixed(struct cpu_worker *cpu, size_t index, const struct spa
     }
 }
 
-static void convert_text(struct cpu_worker *cpu, size_t index, const struct spans *spans)
+static void convert_text(struct cpu_worker *cpu, size_t index, const struct spans *spans,
+                         size_t total)
 {
     const struct parsed *parsed = cpu->parsed;
     struct text_column out = text_column_at(cpu, index, parsed->columns[index].data);
     out.offsets = (int32_t *)(parsed->arena.data + parsed->columns[index].values) + parsed->rows;
+    out.total = total;
     cpu->stages->find_non_empty(spans, cpu->run.valid);
     for (size_t row = 0; (row = cpu->stages->pack_text(spans, row, &out)) < spans->count; row++) {
         struct cell cell;
@@ -208,14 +221,14 @@ static bool try_columns(struct cpu_worker *cpu)
         const struct column *column = &cpu->plan->columns[i];
         cpu->columns[i].findings = (struct findings){0};
         select_column(cpu, column->field, &selection);
-        if (has_null_byte(cpu->plan))
-            csvjet_cpu_empty_nulls(cpu->plan, &selection.spans);
+        if (cpu->plan->grammar.is_custom)
+            narrow_to_values(cpu, &selection.spans);
         if (!is_verbatim_type(column->type.id))
             convert_typed(cpu, i, &selection.spans);
         else if (column->type.id == TYPE_FIXED)
             convert_fixed(cpu, i, &selection.spans);
         else if (csvjet_cpu_has_text_room(cpu, i, selection.total))
-            convert_text(cpu, i, &selection.spans);
+            convert_text(cpu, i, &selection.spans, selection.total);
         else
             return false;
         append_bits(parsed->arena.data + parsed->columns[i].validity, parsed->rows, run->valid,

@@ -29,7 +29,7 @@ struct run {
     size_t count, capacity;
     uint32_t *first_fields; /* each row's position in the index of field ends */
     uint32_t *starts;       /* each row's position in the text */
-    /* The text that the index points into, and each row's position there. Under a grammar file this
+    /* The text that the index points into, and each row's position there. After SAW_INNER_DROP this
      * is a copy without the dropped bytes. */
     const uint8_t *values;
     uint32_t *value_starts;
@@ -107,8 +107,6 @@ static inline bool has_null_byte(const struct plan *plan)
     return plan->grammar.is_custom && plan->rules.token_sizes == 1 << 1 &&
            plan->rules.token_bytes == 2;
 }
-
-void csvjet_cpu_empty_nulls(const struct plan *plan, const struct spans *spans);
 
 /* columns.c: appends the run to the batch, less any rows that it finds bad and flags. */
 void csvjet_cpu_convert_run(struct cpu_worker *cpu);

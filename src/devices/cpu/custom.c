@@ -1,5 +1,6 @@
 /* A grammar file may drop any byte. So once a run's rows are known, its text is copied without
- * those, and the index is moved to the copy, where every value is a run of plain bytes. */
+ * those, and the index is moved to the copy, where every value is a run of plain bytes. Most
+ * grammars drop only a quote or bracket at either end of a field, and then no copy is needed. */
 #include <string.h>
 
 #include "devices/cpu/cpu.h"
@@ -7,7 +8,7 @@
 bool csvjet_cpu_reserve_masks(struct cpu_worker *cpu)
 {
     struct custom_memory *memory = &cpu->custom;
-    const size_t count = mask_count(cursor_size(cpu->text));
+    const size_t count = mask_count(cursor_size(cpu->text)) + ARRAY_PADDING;
     if (!csvjet_grow(&memory->dropped, &memory->mask_capacity, count,
                      2 * sizeof(uint64_t) + sizeof(uint32_t)))
         return false;
@@ -36,14 +37,4 @@ void csvjet_cpu_strip_run(struct cpu_worker *cpu, size_t start, size_t finished,
     cpu->stages->relocate(&copy, cpu->field_ends, cpu->field_ends, finished);
     cpu->stages->relocate(&copy, padded, padded, cpu->field_count - indexed);
     cpu->stages->relocate(&copy, run->starts, run->value_starts, run->count);
-}
-
-void csvjet_cpu_empty_nulls(const struct plan *plan, const struct spans *spans)
-{
-    const struct spans in = *spans;
-    const uint8_t token = plan->rules.tokens[1];
-    for (size_t row = 0; row < in.count; row++) {
-        const uint32_t start = in.starts[row];
-        in.starts[row] = start + ((start + 1 == in.ends[row]) & (in.text[start] == token));
-    }
 }

@@ -74,32 +74,44 @@ static inline uint32_t skip_line_ends(const uint8_t *text, uint32_t at)
     return at;
 }
 
+/* Writes up to a whole group more than `count`: a fixed number is what -O2 vectorises. */
+static void list_regular(uint32_t *restrict first_fields, uint32_t *restrict starts,
+                         const uint32_t *restrict record_ends, size_t count, uint32_t first,
+                         uint32_t width)
+{
+    enum {
+        GROUP = 16
+    };
+    for (size_t row = 0; row < count; row += GROUP, first += GROUP * width) {
+#pragma GCC unroll 4
+        for (uint32_t i = 0; i < GROUP; i++) {
+            first_fields[row + i] = first + i * width;
+            starts[row + i + 1] = record_ends[row + i] + 1;
+        }
+    }
+}
+
 /* Takes records from `*record` on for as long as each has the usual number of fields. */
 static void admit_regular(struct cpu_worker *cpu, size_t *record, uint32_t *field, uint32_t *start,
                           size_t indexed_fields)
 {
     const uint8_t *text = cpu->text.at;
-    const uint32_t *field_ends = cpu->field_ends, *record_ends = cpu->record_ends;
-    const uint32_t width = cpu->plan->field_count;
-    uint32_t *first_fields = cpu->run.first_fields + cpu->run.count;
-    uint32_t *starts = cpu->run.starts + cpu->run.count;
-    uint32_t first = *field, at = *start;
-    size_t most = MIN(cpu->record_count - *record, (indexed_fields - first) / width), taken = 0;
-    record_ends += *record;
-#pragma GCC unroll 4
-    for (; taken < most; taken++, first += width) {
-        uint32_t end = record_ends[taken];
-        if (field_ends[first + width - 1] != end)
+    const uint32_t width = cpu->plan->field_count, *record_ends = cpu->record_ends + *record;
+    const uint32_t *field_ends = cpu->field_ends + *field;
+    const size_t most = MIN(cpu->record_count - *record, (indexed_fields - *field) / width);
+    size_t taken = 0;
+#pragma GCC unroll 8
+    for (size_t last = width - 1; taken < most; taken++, last += width)
+        if (field_ends[last] != record_ends[taken])
             break;
-        first_fields[taken] = first;
-        starts[taken] = at;
-        at = end + 1;
-    }
+    uint32_t *starts = cpu->run.starts + cpu->run.count;
+    starts[0] = *start;
+    list_regular(cpu->run.first_fields + cpu->run.count, starts, record_ends, taken, *field, width);
+    *start = starts[taken];
     for (size_t i = 0; (cpu->run.sightings & (SAW_EMPTY_LINE | SAW_RETURN)) && i < taken; i++)
         starts[i] = skip_line_ends(text, starts[i]);
     *record += taken;
-    *field = first;
-    *start = at;
+    *field += (uint32_t)taken * width;
     cpu->run.count += taken;
 }
 

@@ -104,7 +104,7 @@ static void process_run(struct cpu_worker *cpu, uint32_t sightings)
     run->values = cpu->text.at;
     run->value_starts = run->starts;
     csvjet_cpu_find_rows(cpu, (uint32_t)start);
-    if (cpu->plan->grammar.is_custom && run->count)
+    if ((sightings & SAW_INNER_DROP) && run->count)
         csvjet_cpu_strip_run(cpu, start, finished, field_count);
     if (run->count && !cpu->out_of_memory)
         csvjet_cpu_convert_run(cpu);
