@@ -17,6 +17,12 @@ INLINE __m256i gather_four(const uint8_t *text, const uint32_t *at)
                               _mm256_blend_epi32(lanes[2], lanes[3], 0xc0), 0xf0);
 }
 
+INLINE __m256i gather_two_quads(const uint8_t *base, const uint32_t *at, size_t scale)
+{
+    return _mm256_loadu2_m128i((const void *)(base + at[4] * scale),
+                               (const void *)(base + at[0] * scale));
+}
+
 /* One carry-less multiplication by all ones. */
 INLINE uint64_t prefix_xor(uint64_t mask)
 {

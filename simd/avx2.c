@@ -30,6 +30,11 @@ INLINE uint64_t zero_lanes(words vector)
     return (uint32_t)_mm256_movemask_pd((__m256d)(vector == 0));
 }
 
+INLINE uint64_t zero_positions(positions vector)
+{
+    return (uint32_t)_mm256_movemask_ps((__m256)(vector == 0));
+}
+
 INLINE bool is_zero(words vector)
 {
     return _mm256_testz_si256((__m256i)vector, (__m256i)vector);
@@ -40,10 +45,15 @@ INLINE words gather(const uint8_t *text, const uint32_t *at)
     return (words)gather_four(text, at);
 }
 
-INLINE positions gather_quads(const uint32_t *values, const uint32_t *indexes)
+INLINE positions gather_quads(const void *base, const uint32_t *at, size_t scale)
 {
-    return (positions)_mm256_set_m128i(load_quad(values + indexes[4]),
-                                       load_quad(values + indexes[0]));
+    return (positions)gather_two_quads(base, at, scale);
+}
+
+INLINE words widen_half(positions vector, size_t half)
+{
+    return (words)_mm256_cvtepu32_epi64(half ? _mm256_extracti128_si256((__m256i)vector, 1)
+                                             : _mm256_castsi256_si128((__m256i)vector));
 }
 
 INLINE words widen(const uint32_t *values)

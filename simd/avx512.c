@@ -29,6 +29,11 @@ INLINE uint64_t zero_lanes(words vector)
     return _mm512_testn_epi64_mask((__m512i)vector, (__m512i)vector);
 }
 
+INLINE uint64_t zero_positions(positions vector)
+{
+    return _mm512_testn_epi32_mask((__m512i)vector, (__m512i)vector);
+}
+
 INLINE bool is_zero(words vector)
 {
     return !_mm512_test_epi64_mask((__m512i)vector, (__m512i)vector);
@@ -40,12 +45,16 @@ INLINE words gather(const uint8_t *text, const uint32_t *at)
                                      gather_four(text, at + 4), 1);
 }
 
-INLINE positions gather_quads(const uint32_t *values, const uint32_t *indexes)
+INLINE positions gather_quads(const void *base, const uint32_t *at, size_t scale)
 {
-    __m256i low = _mm256_set_m128i(load_quad(values + indexes[4]), load_quad(values + indexes[0]));
-    __m256i high =
-        _mm256_set_m128i(load_quad(values + indexes[12]), load_quad(values + indexes[8]));
-    return (positions)_mm512_inserti64x4(_mm512_castsi256_si512(low), high, 1);
+    return (positions)_mm512_inserti64x4(_mm512_castsi256_si512(gather_two_quads(base, at, scale)),
+                                         gather_two_quads(base, at + 8, scale), 1);
+}
+
+INLINE words widen_half(positions vector, size_t half)
+{
+    return (words)_mm512_cvtepu32_epi64(half ? _mm512_extracti64x4_epi64((__m512i)vector, 1)
+                                             : _mm512_castsi512_si256((__m512i)vector));
 }
 
 INLINE words widen(const uint32_t *values)

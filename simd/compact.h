@@ -25,16 +25,22 @@ static uint32_t *compact(const uint64_t *masks, size_t count, uint32_t base, uin
     return out;
 }
 
+/* Of the 16 bytes at each of POSITION_LANES places, the first four to `quads[0]`, and so on. */
+INLINE void gather_transposed(positions quads[4], const void *base, const uint32_t *at, size_t scale)
+{
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++)
+        quads[i] = gather_quads(base, at + i, scale);
+    transpose_quads(quads);
+}
+
 static void transpose(const uint32_t *field_ends, const uint32_t *first_fields, size_t count,
                       uint32_t *const ends[TRANSPOSED_FIELDS])
 {
     uint32_t *const out[] = {ends[0], ends[1], ends[2], ends[3]};
     for (size_t row = 0; row < count; row += POSITION_LANES) {
         positions quads[4];
-#pragma GCC unroll 4
-        for (int i = 0; i < 4; i++)
-            quads[i] = gather_quads(field_ends, first_fields + row + i);
-        transpose_quads(quads);
+        gather_transposed(quads, field_ends, first_fields + row, sizeof *field_ends);
 #pragma GCC unroll 4
         for (int i = 0; i < 4; i++)
             store(out[i] + row, (bytes)quads[i]);
@@ -48,18 +54,20 @@ static size_t find_starts(const uint32_t *before, uint32_t gap, const struct spa
 {
     const struct spans out = *spans;
     positions sizes = {0};
+#pragma GCC unroll 2
     for (size_t row = 0; row < out.count; row += POSITION_LANES) {
         positions end = (positions)load(out.ends + row),
                   start = (positions)load(before + row) + gap;
-        positions size = (end - start) & (positions)(start < end);
-        store(out.starts + row, (bytes)(end - size));
-        sizes += size;
+        start = least(start, end);
+        store(out.starts + row, (bytes)start);
+        sizes += end - start;
     }
-    uint32_t total = 0;
-#pragma GCC unroll 16
-    for (int i = 0; i < POSITION_LANES; i++)
-        total += sizes[i];
-    return total;
+    const words pairs = (words)sizes + ((words)sizes >> 32);
+    uint64_t total = 0;
+#pragma GCC unroll 8
+    for (int i = 0; i < LANES; i++)
+        total += pairs[i];
+    return (uint32_t)total;
 }
 
 #endif

@@ -17,12 +17,11 @@ struct nibbles {
 
 INLINE bytes find_ranks(struct nibbles nibbles, uint8_t first_rank)
 {
-    static const uint8_t counting[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     /* Node n of the search has the children 2n and 2n + 1. */
     static const uint8_t nodes[16] = {0, 8, 4, 12, 2, 6, 10, 14, 1, 3, 5, 7, 9, 11, 13, 15};
     /* The positions of any nibble's bits stand in a row somewhere in this. */
     static const uint8_t in_nibble[16] = {0, 1, 2, 3, 0, 1, 3, 0, 2, 3, 0, 3};
-    const bytes ranks = repeat_table(counting) + first_rank;
+    const bytes ranks = repeat_table(counting_bytes) + first_rank;
     const bytes tree = pick_bytes(nibbles.bits_below, repeat_table(nodes));
     bytes node = (bytes){0} + 1;
 #pragma GCC unroll 4

@@ -6,8 +6,8 @@
 /* A fixed count is what -O2 vectorises. */
 #define EACH_LANE(i)                                                                               \
     for (size_t stride = 0; stride < rows; stride += ROW_STRIDE)                                   \
-        for (size_t i = stride, lane = 0; lane < ROW_STRIDE;                                       \
-             lane++, i++) /* NOLINT(*-parentheses) */
+        _Pragma("GCC unroll 4") for (size_t i = stride, lane = 0; lane < ROW_STRIDE;               \
+                                     lane++, i++) /* NOLINT(*-parentheses) */
 
 /* Returns whether there are any. */
 INLINE bool merge_marks(const uint8_t *restrict a, const uint8_t *restrict b, uint8_t *restrict out,
@@ -80,25 +80,50 @@ INLINE void compute(enum operation operation, const struct vector *a, const stru
     }
 }
 
+_Static_assert((int)ROW_STRIDE == MASK_BITS, "a stride makes one mask");
+
+INLINE void find_true(const int64_t *restrict values, const uint8_t *restrict marks, size_t rows,
+                      uint64_t *restrict masks)
+{
+    uint8_t truths[MOST_BLOCK_ROWS];
+    EACH_LANE(i)
+    truths[i] = (uint8_t)values[i] & (marks[i] == 0);
+    for (size_t first = 0; first < rows; first += MASK_BITS) {
+        uint64_t mask = 0;
+#pragma GCC unroll 8
+        for (size_t at = 0; at < MASK_BITS; at += 8) {
+            uint64_t eight;
+            memcpy(&eight, truths + first + at, sizeof eight);
+            mask |= (uint64_t)lowest_bits(eight) << at;
+        }
+        *masks++ = rows - first < MASK_BITS ? mask & (((uint64_t)1 << (rows - first)) - 1) : mask;
+    }
+}
+
 #define DEFINE_VERSION(name, ...)                                                                  \
-    __VA_ARGS__ static void name(enum operation operation, const struct vector *a,                 \
+    __VA_ARGS__ static void compute_##name(enum operation operation, const struct vector *a,       \
                                  const struct vector *b, const struct vector *out, size_t rows)    \
     {                                                                                              \
         compute(operation, a, b, out, rows);                                                       \
-    }
+    }                                                                                              \
+    __VA_ARGS__ static void find_true_##name(const struct vector *truths, size_t rows, uint64_t *masks) \
+    {                                                                                              \
+        find_true(truths->values, truths->marks, rows, masks);                                     \
+    }                                                                                              \
+    static const struct computer name = {compute_##name, find_true_##name};
 
-DEFINE_VERSION(compute_portably, )
+DEFINE_VERSION(portable, )
 #ifdef __x86_64__
-DEFINE_VERSION(compute_sse42, __attribute__((target("sse4.2"))))
-DEFINE_VERSION(compute_avx2, __attribute__((target("avx2,bmi2"))))
+DEFINE_VERSION(sse42, __attribute__((target("sse4.2"))))
+DEFINE_VERSION(avx2, __attribute__((target("avx2,bmi2"))))
 #endif
 
-compute_fn *csvjet_compute_for(const struct stages *stages)
+const struct computer *csvjet_computer_for(const struct stages *stages)
 {
 #ifdef __x86_64__
     if (stages != &csvjet_stages_scalar)
-        return stages == &csvjet_stages_sse42 ? compute_sse42 : compute_avx2;
+        return stages == &csvjet_stages_sse42 ? &sse42 : &avx2;
 #endif
     (void)stages;
-    return compute_portably;
+    return &portable;
 }

@@ -5,11 +5,17 @@
 #include "query/vectors.h"
 #include "simd/stages.h"
 
-/* For OP_AND and later. Except on text, it works on whole strides, so all of those must be set. */
-typedef void compute_fn(enum operation operation, const struct vector *a, const struct vector *b,
-                        const struct vector *out, size_t rows);
+/* Except on text, these work on whole strides, so all of those must be set. */
+struct computer {
+    /* For OP_AND and later. */
+    void (*compute)(enum operation operation, const struct vector *a, const struct vector *b,
+                    const struct vector *out, size_t rows);
+
+    /* A bit for each row that is true and has no mark. */
+    void (*find_true)(const struct vector *truths, size_t rows, uint64_t *masks);
+};
 
 /* The version for the same instruction set. */
-compute_fn *csvjet_compute_for(const struct stages *stages);
+const struct computer *csvjet_computer_for(const struct stages *stages);
 
 #endif

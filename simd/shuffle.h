@@ -20,8 +20,8 @@ struct lanes {
 INLINE uint64_t non_empty_mask(const uint32_t *starts, const uint32_t *ends, size_t count)
 {
     uint64_t empty = 0;
-    for (size_t i = 0; i < count; i += LANES)
-        empty |= zero_lanes(widen(ends + i) ^ widen(starts + i)) << i;
+    for (size_t i = 0; i < count; i += POSITION_LANES)
+        empty |= zero_positions((positions)(load(ends + i) ^ load(starts + i))) << i;
     return ~empty & low_bits(count);
 }
 
@@ -43,12 +43,17 @@ INLINE words digits_value(words digits)
     return multiply_low(halves, splat(10000)) + (halves >> 32);
 }
 
+/* A batch goes to memory that no cache holds, in more streams than the hardware follows. */
+INLINE void prepare_to_write(const uint8_t *to)
+{
+    __builtin_prefetch(to + 1536, 1);
+}
+
 INLINE void store_lanes(void *values, size_t row, words vector, uint32_t width)
 {
     typedef uint32_t narrowed __attribute__((vector_size(VECTOR_BYTES / 2)));
     uint8_t *to = (uint8_t *)values + row * width;
-    /* A batch goes to memory that no cache holds, in more streams than the hardware follows. */
-    __builtin_prefetch(to + 1536, 1);
+    prepare_to_write(to);
     if (width == 8) {
         store(to, (bytes)vector);
     } else if (width == 4) {
@@ -72,12 +77,32 @@ INLINE void store_lanes(void *values, size_t row, words vector, uint32_t width)
 /* `state` is the conversion's own. */
 typedef struct lanes lanes_fn(struct fields fields, void *state);
 
+/* From POSITION_LANES up to MASK_BITS fields, and where their values go. */
+struct group {
+    const uint8_t *text;
+    const uint32_t *starts, *ends;
+    size_t count;
+    uint8_t *values;
+    uint32_t width;
+};
+
+/* The last vector overlaps the one before, so that every lane has a field. */
+INLINE size_t next_vector(const struct group *group, size_t row)
+{
+    const size_t last = group->count - POSITION_LANES;
+    return row == last ? group->count : row + POSITION_LANES < last ? row + POSITION_LANES : last;
+}
+
+/* A shorter way that converts every field, or else gives up, whatever it has written by then. */
+typedef bool group_fn(const struct group *group, void *state);
+
 /* All known at compile time, but for the width of narrow integers. */
 struct conversion {
     lanes_fn *convert;
     uint32_t width;
     int leading_words; /* to load; with none, the last word is loaded */
     bool divides;
+    group_fn *try_first; /* may be NULL */
 };
 
 /* Rounding a quotient again to float32 is harmless when both operands would be exact there too. */
@@ -103,6 +128,14 @@ INLINE void convert_all(const struct spans *spans, const struct converted *out,
     for (size_t first = 0; first < in.count; first += MASK_BITS) {
         const size_t count = in.count - first < MASK_BITS ? in.count - first : MASK_BITS;
         const uint32_t *starts = in.starts + first, *ends = in.ends + first;
+        const struct group group = {in.text, starts, ends, count,
+                                    (uint8_t *)values + first * how.width, how.width};
+        if (how.try_first && count >= POSITION_LANES && how.try_first(&group, state)) {
+            out->valid[first / MASK_BITS] = low_bits(count);
+            out->deferred[first / MASK_BITS] = 0;
+            continue;
+        }
+
         words loaded[3][MASK_BITS / LANES], dividends[MASK_BITS / LANES];
         doubles divisors[MASK_BITS / LANES];
         for (size_t i = 0; i < count; i += LANES) {

@@ -46,6 +46,6 @@ static uint32_t convert_log_times(const struct column *column, const struct span
                                   const struct converted *out)
 {
     struct type type = column->type;
-    convert_all(spans, out, (struct conversion){log_time_lanes, 8, 3, false}, &type);
+    convert_all(spans, out, (struct conversion){log_time_lanes, 8, 3, false, NULL}, &type);
     return 0;
 }

@@ -1,5 +1,5 @@
 /* Numbers of up to 24 bytes, spelled -?digits[.digits], loaded so that they end with their lane. */
-#include "simd/shuffle.h"
+#include "simd/shuffle_uniform.h"
 #include "values/float.h"
 
 struct numerals {
@@ -15,6 +15,7 @@ struct number_state {
     words most_positive, most_negative;
     words negatives, points, sure_points; /* non-zero once one was converted */
     doubles multiplier, largest;
+    const struct column *column;
     uint8_t point;
 };
 
@@ -175,7 +176,52 @@ INLINE struct number_state number_state_of(const struct column *column)
         .zeros_refused = splat(column->declared ? 0 : UINT64_MAX),
         .most_positive = splat(column->most_positive < ceiling ? column->most_positive : ceiling),
         .most_negative = splat(column->most_negative < ceiling ? column->most_negative : ceiling),
+        .column = column,
         .point = column->point};
+}
+
+INLINE bool uniform_integers(const struct group *group, void *context)
+{
+    const struct column *column = ((const struct number_state *)context)->column;
+    const struct pattern pattern = pattern_for(column, 0, column->most_positive);
+    return match_pattern(group, &pattern, NULL, splat(0));
+}
+
+INLINE words divided(words digits, words divisor, uint32_t width)
+{
+    return quotients((words)to_doubles(digits), (doubles)divisor, width);
+}
+
+INLINE bool uniform_floats(const struct group *group, void *context)
+{
+    struct number_state *state = context;
+    const uint32_t places = count_places(group, state->point);
+    const struct pattern pattern =
+        pattern_for(state->column, places, group->width == 8 ? UINT64_MAX : 1 << 24);
+    const bool could_group = places == 3 && state->column->point_is_evidence;
+    if (could_group || !match_pattern(group, &pattern, divided, (words)to_doubles(splat(small_powers[places]))))
+        return false;
+    state->points |= places;
+    state->sure_points |= places;
+    return true;
+}
+
+INLINE words multiplied(words digits, words factor, uint32_t width)
+{
+    (void)width;
+    return multiply_low(digits, factor);
+}
+
+INLINE bool uniform_decimals(const struct group *group, void *context)
+{
+    const struct column *column = ((const struct number_state *)context)->column;
+    const uint32_t places = count_places(group, column->point);
+    const uint32_t missing_places = column->type.scale - places;
+    if (missing_places > 8)
+        return false;
+    const uint32_t factor = small_powers[missing_places];
+    const struct pattern pattern = pattern_for(column, places, column->most_positive / factor);
+    return match_pattern(group, &pattern, multiplied, splat(factor));
 }
 
 /* Numbers beyond a double's exact integers: vectors read the digits, and each lane is then finished
@@ -234,7 +280,7 @@ static uint32_t convert_long(const struct column *column, const struct spans *sp
     if (long_count <= spans->count / 8)
         return 0;
     struct long_state state = {number_state_of(column), column, out->rules, 0};
-    convert_all(spans, out, (struct conversion){long_lanes, 8, 0, false}, &state);
+    convert_all(spans, out, (struct conversion){long_lanes, 8, 0, false, NULL}, &state);
     return state.evidence;
 }
 
@@ -243,9 +289,9 @@ static uint32_t convert_integers(const struct column *column, const struct spans
 {
     struct number_state state = number_state_of(column);
     if (column->width == 8)
-        convert_all(spans, out, (struct conversion){integer_lanes, 8, 0, false}, &state);
+        convert_all(spans, out, (struct conversion){integer_lanes, 8, 0, false, uniform_integers}, &state);
     else
-        convert_all(spans, out, (struct conversion){integer_lanes, column->width, 0, false},
+        convert_all(spans, out, (struct conversion){integer_lanes, column->width, 0, false, uniform_integers},
                     &state);
     return (is_zero(state.negatives) ? 0 : SAW_NEGATIVE) |
            (column->width == 8 ? convert_long(column, spans, out) : 0);
@@ -256,13 +302,14 @@ static uint32_t convert_floats(const struct column *column, const struct spans *
 {
     struct number_state state = number_state_of(column);
     if (column->type.id == TYPE_FLOAT32) {
-        convert_all(spans, out, (struct conversion){float32_lanes, 4, 0, true}, &state);
-    } else if (column->point_is_evidence) {
-        convert_all(spans, out, (struct conversion){evidence_float_lanes, 8, 0, true}, &state);
-    } else {
-        convert_all(spans, out, (struct conversion){float64_lanes, 8, 0, true}, &state);
+        convert_all(spans, out, (struct conversion){float32_lanes, 4, 0, true, uniform_floats}, &state);
+        return 0;
+    }
+    if (!column->point_is_evidence) {
+        convert_all(spans, out, (struct conversion){float64_lanes, 8, 0, true, uniform_floats}, &state);
         return convert_long(column, spans, out);
     }
+    convert_all(spans, out, (struct conversion){evidence_float_lanes, 8, 0, true, uniform_floats}, &state);
     return (is_zero(state.points) ? 0 : SAW_POINT) |
            (is_zero(state.sure_points) ? 0 : SAW_SURE_POINT);
 }
@@ -273,6 +320,6 @@ static uint32_t convert_decimals(const struct column *column, const struct spans
     struct number_state state = number_state_of(column);
     state.multiplier += (double)column->decimal_unit;
     state.largest += (double)column->most_positive;
-    convert_all(spans, out, (struct conversion){decimal_lanes, 16, 0, false}, &state);
+    convert_all(spans, out, (struct conversion){decimal_lanes, 16, 0, false, uniform_decimals}, &state);
     return 0;
 }

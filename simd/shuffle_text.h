@@ -9,20 +9,24 @@ static void find_non_empty(const struct spans *spans, uint64_t *masks)
                            spans->count - first < MASK_BITS ? spans->count - first : MASK_BITS);
 }
 
-/* Copies `step` bytes at a time, which is at most TEXT_PADDING. */
+INLINE void copy_step(uint8_t *to, const uint8_t *from, size_t step)
+{
+#pragma GCC unroll 2
+    for (size_t line = 0; line < step; line += 64)
+        __builtin_prefetch(to + line + 1024, 1);
+    if (step < VECTOR_BYTES)
+        memcpy(to, from, step);
+#pragma GCC unroll 8
+    for (size_t at = 0; at + VECTOR_BYTES <= step; at += VECTOR_BYTES)
+        store(to + at, load(from + at));
+}
+
+/* `step` is at most TEXT_PADDING. */
 INLINE void copy_field(uint8_t *to, const uint8_t *from, size_t size, size_t step)
 {
-    size_t at = 0;
-    do {
-#pragma GCC unroll 2
-        for (size_t line = 0; line < step; line += 64)
-            __builtin_prefetch(to + at + line + 1024, 1);
-        if (step < VECTOR_BYTES)
-            memcpy(to + at, from + at, step);
-#pragma GCC unroll 8
-        for (size_t part = 0; part + VECTOR_BYTES <= step; part += VECTOR_BYTES)
-            store(to + at + part, load(from + at + part));
-    } while (__builtin_expect((at += step) < size, 0));
+    copy_step(to, from, step);
+    for (size_t at = step; __builtin_expect(at < size, 0); at += step)
+        copy_step(to + at, from + at, step);
 }
 
 /* Copies text in which every quote is doubled, and returns the size that is left. */
@@ -96,7 +100,7 @@ INLINE size_t pack_plain_rows(const struct spans *spans, size_t row,
     const struct spans in = *spans;
     const struct text_column out = *column;
     size_t offset = (size_t)out.offsets[row];
-#pragma GCC unroll 2
+#pragma GCC unroll 4
     for (; row < in.count; row++) {
         const size_t start = in.starts[row], size = in.ends[row] - start;
         copy_field(out.data + offset, in.text + start, size, step);

@@ -1,5 +1,6 @@
 /* YYYY-MM-DD, and YYYY-MM-DD HH:MM:SS[.ffffff][Z|+HH:MM], in the years when every fourth is a leap
  * year. February 29 is left to read_cell. */
+#include "simd/compact.h"
 #include "simd/shuffle.h"
 
 /* Eight bytes in the order of the text. */
@@ -12,36 +13,65 @@ enum {
     EPOCH_DAY = 70 * 1461 / 4 + 32
 };
 
-/* `day_digits` has the day in its first two bytes, already checked to be digits. */
-INLINE struct lanes read_days(struct fields fields, words day_digits)
+/* The same four bytes in every 32 bits. */
+#define QUAD(a, b, c, d) splat(WORD(a, b, c, d, a, b, c, d))
+
+/* Every 32 bits of the three have "YYYY", "-MM-" and "DD" for one date, and get its result. */
+INLINE struct lanes count_days(words year_text, words month_text, words day_text)
 {
     static const uint8_t month_sizes[16] = {0, 31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
     /* One more than the days before each month, less 30 for each of those months. */
     static const uint8_t month_extras[16] = {0, 1, 2, 0, 1, 1, 2, 2, 3, 4, 4, 5, 5};
-    words digits = fields.loaded[0] ^ WORD('0', '0', '0', '0', '-', '0', '0', '-');
-    words faults = excess(digits, splat(WORD(9, 9, 9, 9, 0, 1, 9, 0)));
-    words both = weigh_quads(weigh_pairs(digits, splat(WORD(10, 1, 10, 1, 0, 10, 1, 0))),
-                             splat(WORD(100, 0, 1, 0, 1, 0, 1, 0)));
-    words year = (both & 0xffffffff) - 1900, month = both >> 32;
-    words day = weigh_pairs(day_digits, splat(WORD(10, 1, 0, 0, 0, 0, 0, 0)));
+    const words year_digits = year_text ^ EVERY_BYTE('0'), day_digits = day_text ^ EVERY_BYTE('0');
+    const words month_digits = month_text ^ QUAD('-', '0', '0', '-');
+    const positions year =
+        (positions)weigh_quads(weigh_pairs(year_digits, QUAD(10, 1, 10, 1)), QUAD(100, 0, 1, 0)) - 1900;
+    const positions month = (positions)weigh_quads(weigh_pairs(month_digits, QUAD(0, 10, 1, 0)), QUAD(1, 0, 1, 0));
+    const positions day = (positions)weigh_pairs(day_digits, QUAD(10, 1, 0, 0));
     /* A value below its range borrows into the upper bytes, where the limits are zero. */
-    words month_size = (words)look_up(month_sizes, (bytes)month);
-    faults |= excess(year - 1, splat(198)) | excess(month - 1, splat(11)) |
-              excess(day, month_size) | (words)(day == 0);
+    const words faults =
+        excess(year_digits, QUAD(9, 9, 9, 9)) | excess(month_digits, QUAD(0, 1, 9, 0)) |
+        excess(day_digits, QUAD(9, 9, 255, 255)) | excess((words)(year - 1), QUAD(198, 0, 0, 0)) |
+        excess((words)(month - 1), QUAD(11, 0, 0, 0)) |
+        excess((words)day, (words)look_up(month_sizes, (bytes)month)) | (words)(day == 0);
 
-    words before_march = less_than(month, splat(3));
-    words days = ((multiply_low(year, splat(1461)) + before_march) >> 2) +
-                 multiply_low(month, splat(30)) + (words)look_up(month_extras, (bytes)month) + day;
-    return (struct lanes){.values = days, faults};
+    const positions before_march = (positions)((signed_positions)month < 3);
+    const positions days =
+        (((positions)weigh_quads((words)year, QUAD(1461 & 255, 1461 >> 8, 0, 0)) + before_march) >> 2) +
+        (positions)weigh_quads((words)month, QUAD(30, 0, 0, 0)) +
+        (positions)look_up(month_extras, (bytes)month) + day;
+    return (struct lanes){.values = (words)days, faults};
+}
+
+/* Only the low half of each lane is the value. */
+INLINE struct lanes read_days(struct fields fields)
+{
+    const struct lanes days = count_days(fields.loaded[0], fields.loaded[0] >> 32, fields.loaded[1]);
+    return (struct lanes){.values = days.values, days.faults << 32};
+}
+
+INLINE bool whole_dates(const struct group *group, void *unused)
+{
+    (void)unused;
+    for (size_t row = 0; row < group->count; row = next_vector(group, row)) {
+        positions quads[4];
+        gather_transposed(quads, group->text, group->starts + row, 1);
+        const struct lanes days = count_days((words)quads[0], (words)quads[1], (words)quads[2]);
+        const positions sizes =
+            (positions)load(group->ends + row) - (positions)load(group->starts + row);
+        if (!is_zero(days.faults | (words)(sizes ^ 10)))
+            return false;
+        prepare_to_write(group->values + row * sizeof(int32_t));
+        store(group->values + row * sizeof(int32_t), (bytes)((positions)days.values - EPOCH_DAY));
+    }
+    return true;
 }
 
 INLINE struct lanes date_lanes(struct fields fields, void *unused)
 {
     (void)unused;
-    words day = (fields.loaded[1] ^ EVERY_BYTE('0')) & 0xffff;
-    struct lanes days = read_days(fields, day);
-    return (struct lanes){.values = days.values - EPOCH_DAY,
-                          days.faults | excess(day, splat(0x0909)) | (fields.sizes ^ 10)};
+    struct lanes days = read_days(fields);
+    return (struct lanes){.values = days.values - EPOCH_DAY, days.faults | (fields.sizes ^ 10)};
 }
 
 /* Takes the zone off `sizes`, and returns the minutes that it adds. */
@@ -76,7 +106,7 @@ INLINE struct lanes timestamp_lanes(struct fields fields, void *context)
     words digits = fields.loaded[1] ^ WORD('0', '0', ' ', '0', '0', ':', '0', '0');
     digits &= ~(equal_bytes(digits, 'T' ^ ' ') & 0xff0000);
     words seconds = (fields.loaded[2] ^ WORD(':', '0', '0', 0, 0, 0, 0, 0)) & 0xffffff;
-    struct lanes days = read_days(fields, digits);
+    struct lanes days = read_days(fields);
     words parts = weigh_pairs(digits, splat(WORD(0, 0, 0, 10, 1, 0, 10, 1)));
     words hours = ((parts >> 16) + (parts >> 32)) & 0xffff;
     words faults = days.faults | excess(digits, splat(WORD(9, 9, 0, 9, 9, 0, 5, 9))) |
@@ -110,7 +140,7 @@ static uint32_t convert_dates(const struct column *column, const struct spans *s
                               const struct converted *out)
 {
     (void)column;
-    convert_all(spans, out, (struct conversion){date_lanes, 4, 2, false}, NULL);
+    convert_all(spans, out, (struct conversion){date_lanes, 4, 2, false, whole_dates}, NULL);
     return 0;
 }
 
@@ -118,6 +148,6 @@ static uint32_t convert_timestamps(const struct column *column, const struct spa
                                    const struct converted *out)
 {
     struct type type = column->type;
-    convert_all(spans, out, (struct conversion){timestamp_lanes, 8, 3, false}, &type);
+    convert_all(spans, out, (struct conversion){timestamp_lanes, 8, 3, false, NULL}, &type);
     return 0;
 }

@@ -29,6 +29,11 @@ INLINE uint64_t zero_lanes(words vector)
     return (uint32_t)_mm_movemask_pd((__m128d)(vector == 0));
 }
 
+INLINE uint64_t zero_positions(positions vector)
+{
+    return (uint32_t)_mm_movemask_ps((__m128)(vector == 0));
+}
+
 INLINE bool is_zero(words vector)
 {
     return _mm_testz_si128((__m128i)vector, (__m128i)vector);
@@ -39,9 +44,15 @@ INLINE words gather(const uint8_t *text, const uint32_t *at)
     return (words)_mm_set_epi64x(load_word(text + at[1]), load_word(text + at[0]));
 }
 
-INLINE positions gather_quads(const uint32_t *values, const uint32_t *indexes)
+INLINE positions gather_quads(const void *base, const uint32_t *at, size_t scale)
 {
-    return (positions)load(values + indexes[0]);
+    return (positions)load((const uint8_t *)base + at[0] * scale);
+}
+
+INLINE words widen_half(positions vector, size_t half)
+{
+    return (words)(half ? _mm_unpackhi_epi32((__m128i)vector, _mm_setzero_si128())
+                        : _mm_cvtepu32_epi64((__m128i)vector));
 }
 
 INLINE words widen(const uint32_t *values)

@@ -6,14 +6,17 @@
  *   equal_mask(bytes, byte)     a bit for each byte that matches
  *   high_mask(bytes)            a bit for each byte of 0x80 or more
  *   zero_lanes(words)           a bit for each 64-bit lane that is zero
+ *   zero_positions(positions)   the same for each 32 bits
  *   is_zero(words)              whether all of them are
  *   gather(text, positions)     the 8 bytes at each position, a lane each
- *   gather_quads(values, at)    the four values at index at[0], then at[4], at[8] and so on
+ *   gather_quads(base, at, n)   the 16 bytes at n times at[0], then at[4], at[8] and so on
  *   transpose_quads(vectors)    transposes the 4 x 4 values at each place in four vectors
  *   widen(values)               a 32-bit value to each lane
+ *   widen_half(positions, half) the same from the low or the high half of a vector
  *   widen_bytes(values)         a byte to each 32 bits
  *   top_bytes(counts)           that many high bytes of each lane set; counts may be any integer
  *   excess(bytes, limits)       subtraction that stops at zero
+ *   least(positions, positions) the lesser of each pair
  *   weigh_pairs(bytes, weights) sums of adjacent bytes times weights, in 16 bits
  *   weigh_quads(words, weights) sums of adjacent 16-bit values times weights, in 32 bits
  *   multiply_low(words, words)  the product of the low 32 bits of each lane
@@ -45,11 +48,14 @@ enum {
 typedef uint8_t bytes __attribute__((vector_size(VECTOR_BYTES)));
 typedef int8_t signed_bytes __attribute__((vector_size(VECTOR_BYTES)));
 typedef uint32_t positions __attribute__((vector_size(VECTOR_BYTES)));
+typedef int32_t signed_positions __attribute__((vector_size(VECTOR_BYTES)));
 typedef uint64_t words __attribute__((vector_size(VECTOR_BYTES)));
 typedef int64_t signed_words __attribute__((vector_size(VECTOR_BYTES)));
 typedef double doubles __attribute__((vector_size(VECTOR_BYTES)));
 
 #define EVERY_BYTE(byte) (0x0101010101010101ULL * (byte))
+
+static const uint8_t counting_bytes[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
 
 INLINE words splat(uint64_t value)
 {

@@ -15,6 +15,11 @@ INLINE words excess(words vector, words limits)
     return (words)NATIVE(subs_epu8)((native)vector, (native)limits);
 }
 
+INLINE positions least(positions a, positions b)
+{
+    return (positions)NATIVE(min_epu32)((native)a, (native)b);
+}
+
 INLINE words weigh_pairs(words vector, words weights)
 {
     return (words)NATIVE(maddubs_epi16)((native)vector, (native)weights);

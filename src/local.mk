@@ -33,6 +33,7 @@ libcore_la_SOURCES = \
 	simd/shuffle_numbers.h \
 	simd/shuffle_text.h \
 	simd/shuffle_times.h \
+	simd/shuffle_uniform.h \
 	simd/sse42.c \
 	simd/stages.h \
 	simd/target.h \
@@ -151,6 +152,8 @@ libcore_la_SOURCES = \
 	src/query/query.h \
 	src/query/runner.c \
 	src/query/runner.h \
+	src/query/short_keys.c \
+	src/query/short_keys.h \
 	src/query/steps.c \
 	src/query/syntax.c \
 	src/query/syntax.h \

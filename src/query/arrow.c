@@ -60,7 +60,7 @@ static struct cursor load_other_text(struct type type, struct arrow_column colum
 }
 
 #define EACH_ROW(form, value)                                                                      \
-    for (size_t i = 0; i < count; i++) {                                                           \
+    _Pragma("GCC unroll 8") for (size_t i = 0; i < count; i++) {                                                           \
         const size_t row = rows[i];                                                                \
         ((form *)out.values)[i] = (value);                                                         \
     }                                                                                              \
@@ -124,8 +124,7 @@ static void store_validity(uint8_t *bitmap, const uint8_t *marks, size_t rows)
     for (size_t row = 0; row < rows; row += 8) {
         uint64_t eight = 0;
         memcpy(&eight, marks + row, rows - row < 8 ? rows - row : 8);
-        /* The product gathers the lowest bit of each byte. */
-        bitmap[row / 8] = (uint8_t)((~eight & 0x0101010101010101) * 0x0102040810204080 >> 56);
+        bitmap[row / 8] = lowest_bits(~eight);
     }
 }
 

@@ -4,14 +4,18 @@
 
 #include "query/vectors.h"
 
-/* A block's rows, listed so that each run of them belongs to one group. */
-struct runs {
-    size_t count;
-    const uint32_t *groups;
-    uint16_t ends[MOST_BLOCK_ROWS], rows[MOST_BLOCK_ROWS];
+enum {
+    FEW_GROUPS = 16
 };
 
-/* `runs` may point into `group_of_row`. */
+/* If the groups are few, each has a run: a list of its rows in a block. */
+struct runs {
+    const uint32_t *group_of_row;
+    size_t row_count, count;
+    uint16_t *ends[FEW_GROUPS], rows[FEW_GROUPS][MOST_BLOCK_ROWS];
+};
+
+/* `runs` points into `group_of_row`. */
 void csvjet_find_runs(struct runs *runs, const uint32_t *group_of_row, size_t rows,
                       size_t group_count);
 void csvjet_fold_runs(enum fold_kind fold, struct vector states, const struct runs *runs,

@@ -7,11 +7,14 @@
 #include "base/timeline.h"
 #include "plan/records.h"
 #include "query/folding.h"
+#include "query/short_keys.h"
 
 #define NO_GROUP UINT32_MAX
 
 enum {
-    PAGE_BYTES = 64 << 10
+    PAGE_BYTES = 64 << 10,
+    SHORTCUT_BITS = 9,
+    SHORTCUTS = 1 << SHORTCUT_BITS
 };
 
 struct text_page {
@@ -42,13 +45,6 @@ static uint64_t mix(uint64_t hash, uint64_t word)
 {
     const uint64_t odd = 0x9e3779b97f4a7c15;
     return (hash ^ word) * odd ^ multiply_high(hash ^ word, odd);
-}
-
-static inline uint64_t load_word(const uint8_t *bytes, size_t size)
-{
-    uint64_t word = 0;
-    memcpy(&word, bytes, size);
-    return word;
 }
 
 /* Among texts of one size, up to 8, this differs for any two. */
@@ -207,6 +203,38 @@ static bool find_or_start(struct groups *groups, const struct vector *keys, size
     return true;
 }
 
+static void hash_keys(const struct groups *groups, const struct vector *keys, size_t first,
+                      size_t rows, uint64_t *hashes)
+{
+    for (size_t row = 0; row < rows; row++)
+        hashes[row] = groups->seed;
+    for (size_t i = 0; i < groups->layout.key_count; i++) {
+        const struct type type = groups->layout.types[i];
+        mix_key(hashes, form_of(type), rows_from(keys[i], type, first), rows);
+    }
+}
+
+static bool find_by_shortcuts(struct groups *groups, const struct vector *keys, size_t rows,
+                              const uint64_t *words, uint32_t *found)
+{
+    if (!groups->shortcuts && !(groups->shortcuts = calloc(SHORTCUTS, sizeof *groups->shortcuts)))
+        return false;
+    struct shortcut *shortcuts = groups->shortcuts;
+    const uint64_t odd = groups->seed | 1;
+    for (size_t row = 0; row < rows; row++) {
+        struct shortcut *shortcut = &shortcuts[words[row] * odd >> (64 - SHORTCUT_BITS)];
+        if (__builtin_expect(shortcut->word != words[row], 0)) {
+            uint64_t hash;
+            hash_keys(groups, keys, row, 1, &hash);
+            if (!find_or_start(groups, keys, row, (uint32_t)hash, &shortcut->group))
+                return false;
+            shortcut->word = words[row];
+        }
+        found[row] = shortcut->group;
+    }
+    return true;
+}
+
 /* Most rows belong to the group that their hash suggests, which is checked a column at a time. */
 static bool find_groups(struct groups *groups, const struct vector *keys, size_t rows,
                         uint32_t *found)
@@ -215,12 +243,14 @@ static bool find_groups(struct groups *groups, const struct vector *keys, size_t
     uint64_t hashes[MOST_BLOCK_ROWS];
     if (!reserve_slots(groups, groups->table.rows + rows))
         return false;
+    if (!groups->has_long_keys && groups->table.rows <= SHORTCUTS / 8) {
+        if (csvjet_pack_keys(layout, keys, rows, hashes))
+            return find_by_shortcuts(groups, keys, rows, hashes, found);
+        groups->has_long_keys = true;
+    }
     const struct group_slot *slots = groups->slots;
     const size_t mask = groups->slot_count - 1, slots_in_cache = 1 << 15;
-    for (size_t row = 0; row < rows; row++)
-        hashes[row] = groups->seed;
-    for (size_t i = 0; i < layout->key_count; i++)
-        mix_key(hashes, form_of(layout->types[i]), keys[i], rows);
+    hash_keys(groups, keys, 0, rows, hashes);
     for (size_t row = 0; mask > slots_in_cache && row < rows; row++)
         __builtin_prefetch(&slots[hashes[row] & mask]);
     for (size_t row = 0; row < rows; row++) {
@@ -295,13 +325,18 @@ void csvjet_groups_clear(struct groups *groups)
     }
     if (groups->slots)
         memset(groups->slots, 0, groups->slot_count * sizeof *groups->slots);
+    if (groups->shortcuts)
+        memset(groups->shortcuts, 0, SHORTCUTS * sizeof *groups->shortcuts);
+    groups->has_long_keys = false;
     groups->table.rows = groups->text_size = 0;
 }
 
 void csvjet_groups_free(struct groups *groups)
 {
     free(groups->slots);
+    free(groups->shortcuts);
     groups->slots = NULL;
+    groups->shortcuts = NULL;
     csvjet_groups_clear(groups);
     csvjet_vectors_free(&groups->table);
     *groups = empty_groups(groups->layout);

@@ -17,6 +17,12 @@ struct groups {
     } * slots;
     size_t slot_count;
     uint64_t seed;
+    /* While the groups are few and their keys short: recent ones, by a hash of the packed keys. */
+    struct shortcut {
+        uint64_t word; /* 0 for none */
+        uint32_t group;
+    } * shortcuts;
+    bool has_long_keys;
     struct text_page *pages; /* that the table's text points into, the newest first */
     size_t text_size;
 };

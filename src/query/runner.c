@@ -11,14 +11,16 @@
 struct runner {
     const struct query *query;
     const struct query_step *step;
-    compute_fn *compute;
+    const struct stages *stages;
+    const struct computer *computer;
     struct pool *pool;
     size_t block_rows;
     uint8_t *memory;
     struct vector *of_node, *outputs;
+    bool *is_constant; /* by node: its vector is filled once */
     struct arrow_column *inputs;
     struct groups made; /* if the step does not group, only the table is used */
-    uint32_t rows[MOST_BLOCK_ROWS];
+    uint32_t rows[MOST_BLOCK_ROWS + ARRAY_PADDING];
 };
 
 static void spread_constant(const struct runner *runner, const struct node *node, struct vector out)
@@ -30,6 +32,32 @@ static void spread_constant(const struct runner *runner, const struct node *node
     for (size_t row = 0; !node->is_null && row < runner->block_rows; row++)
         memcpy((uint8_t *)out.values + row * size,
                holds_text(node->type) ? (const void *)&text : bytes, size);
+}
+
+static void compute_node(const struct runner *runner, size_t index, size_t count)
+{
+    const struct node *node = &runner->query->nodes[index];
+    const struct vector *vectors = runner->of_node;
+    runner->computer->compute(node->operation, &vectors[node->a], &vectors[node->b], &vectors[index], count);
+}
+
+static void fill_constants(struct runner *runner)
+{
+    const unsigned host_mode = swap_float_mode(NEAREST_WITHOUT_TRAPS);
+    bool *is_constant = runner->is_constant;
+    for (size_t i = 0; i < runner->query->node_count; i++) {
+        const struct node *node = &runner->query->nodes[i];
+        if (!runner->step->needs[i])
+            continue;
+        is_constant[i] = node->operation == OP_CONSTANT ||
+                         (node->operation >= OP_AND && runner->step->input_of_node[i] == NO_NODE &&
+                          is_constant[node->a] && is_constant[node->b]);
+        if (node->operation == OP_CONSTANT)
+            spread_constant(runner, node, runner->of_node[i]);
+        else if (is_constant[i])
+            compute_node(runner, i, runner->block_rows);
+    }
+    swap_float_mode(host_mode);
 }
 
 static bool make_vectors(struct runner *runner)
@@ -44,12 +72,13 @@ static bool make_vectors(struct runner *runner)
     }
     runner->block_rows = csvjet_block_rows(needed);
     runner->of_node = calloc(query->node_count + 1, sizeof *runner->of_node);
+    runner->is_constant = calloc(query->node_count + 1, sizeof *runner->is_constant);
     runner->outputs = calloc(step->layout.count + 1, sizeof *runner->outputs);
     runner->inputs =
         calloc(step == query->steps ? inputs : step[-1].layout.count + 1, sizeof *runner->inputs);
     uint8_t *free_memory = runner->memory =
         aligned_alloc(BLOCK_ALIGNMENT, row_size * runner->block_rows);
-    if (!runner->of_node || !runner->outputs || !runner->inputs || !runner->memory)
+    if (!runner->of_node || !runner->is_constant || !runner->outputs || !runner->inputs || !runner->memory)
         return false;
     memset(runner->memory, 0, row_size * runner->block_rows);
     for (size_t i = 0; i < query->node_count; i++) {
@@ -57,9 +86,8 @@ static bool make_vectors(struct runner *runner)
             continue;
         runner->of_node[i] = (struct vector){free_memory, free_memory + runner->block_rows};
         free_memory += (1 + value_size(query->nodes[i].type)) * runner->block_rows;
-        if (query->nodes[i].operation == OP_CONSTANT)
-            spread_constant(runner, &query->nodes[i], runner->of_node[i]);
     }
+    fill_constants(runner);
     for (size_t i = 0; i < step->layout.count; i++)
         runner->outputs[i] = runner->of_node[step->outputs[i].node];
     return true;
@@ -71,7 +99,7 @@ struct runner *csvjet_runner_new(const struct query *query, const struct query_s
     struct runner *runner = malloc(sizeof *runner);
     if (!runner)
         return NULL;
-    *runner = (struct runner){query, step, csvjet_compute_for(stages), pool,
+    *runner = (struct runner){query, step, stages, csvjet_computer_for(stages), pool,
                               .made = empty_groups(step->layout)};
     if (make_vectors(runner))
         return runner;
@@ -86,6 +114,7 @@ void csvjet_runner_free(struct runner *runner)
     csvjet_groups_free(&runner->made);
     free(runner->memory);
     free(runner->of_node);
+    free(runner->is_constant);
     free(runner->outputs);
     free(runner->inputs);
     free(runner);
@@ -103,14 +132,13 @@ static void evaluate(struct runner *runner, uint8_t need, uint8_t done, size_t c
     const struct vector *vectors = runner->of_node;
     for (size_t i = 0; count && i < runner->query->node_count; i++) {
         const struct node *node = &runner->query->nodes[i];
-        if (!(step->needs[i] & need) || (step->needs[i] & done) || node->operation == OP_CONSTANT)
+        if (!(step->needs[i] & need) || (step->needs[i] & done) || runner->is_constant[i])
             continue;
         if (step->input_of_node[i] != NO_NODE)
             csvjet_vector_load(vectors[i], node->type, runner->inputs[step->input_of_node[i]],
                                runner->rows, count);
         else if (node->operation != OP_POSITION)
-            runner->compute(node->operation, &vectors[node->a], &vectors[node->b], &vectors[i],
-                            count);
+            compute_node(runner, i, count);
         else
             for (size_t row = 0; row < count; row++)
                 ((int64_t *)vectors[i].values)[row] = runner->rows[row];
@@ -122,10 +150,8 @@ static size_t stop_at_overflow(const struct runner *runner, uint32_t node, const
                                size_t count, struct answer *answer)
 {
     const uint8_t *marks = runner->of_node[node].marks;
-    uint64_t all = 0;
-    for (size_t word = 0; word * sizeof all < count; word++)
-        all |= ((const uint64_t *)marks)[word];
-    for (size_t row = 0; (all & 0x0101010101010101 * MARK_OVERFLOW) && row < count; row++) {
+    const bool has_overflow = csvjet_merge_marks(marks, count) & MARK_OVERFLOW;
+    for (size_t row = 0; has_overflow && row < count; row++) {
         if (marks[row] & MARK_OVERFLOW) {
             answer->overflow = term;
             answer->overflow_row = runner->rows[row];
@@ -139,15 +165,12 @@ static size_t filter_rows(struct runner *runner, size_t count, struct answer *an
 {
     const struct syntax *syntax = runner->query->syntax;
     const struct vector truths = runner->of_node[runner->step->filter];
-    size_t kept = 0;
+    uint64_t kept[MOST_BLOCK_ROWS / MASK_BITS];
     evaluate(runner, NEEDED_BY_FILTER, 0, count);
     count = stop_at_overflow(runner, runner->step->filter,
                              &syntax->terms[syntax->where.items->term], count, answer);
-    for (size_t row = 0, first = runner->rows[0]; row < count; row++) {
-        runner->rows[kept] = (uint32_t)(first + row);
-        kept += !truths.marks[row] & (((const int64_t *)truths.values)[row] != 0);
-    }
-    return kept;
+    runner->computer->find_true(&truths, count, kept);
+    return (size_t)(runner->stages->compact(kept, mask_count(count), runner->rows[0], runner->rows) - runner->rows);
 }
 
 static bool keep_outputs(struct runner *runner, const struct vector *outputs, size_t count)

@@ -2,6 +2,21 @@
 
 #include <stdlib.h>
 
+uint8_t csvjet_merge_marks(const uint8_t *marks, size_t count)
+{
+    uint8_t lanes[16] = {0}, all = 0;
+    size_t row = 0;
+#pragma GCC unroll 4
+    for (; row + sizeof lanes <= count; row += sizeof lanes)
+        for (size_t i = 0; i < sizeof lanes; i++)
+            lanes[i] |= marks[row + i];
+    for (size_t i = 0; i < sizeof lanes; i++)
+        all |= lanes[i];
+    for (; row < count; row++)
+        all |= marks[row];
+    return all;
+}
+
 static bool resize(void *pointer, size_t size)
 {
     void **memory = pointer, *moved = realloc(*memory, size);

@@ -26,12 +26,24 @@ struct vectors {
     struct vector *columns;
 };
 
+static inline struct vector rows_from(struct vector whole, struct type type, size_t first)
+{
+    return (struct vector){whole.marks + first, (uint8_t *)whole.values + first * value_size(type)};
+}
+
 static inline struct vector vector_from(const struct vectors *vectors, size_t column, size_t first)
 {
-    const struct vector whole = vectors->columns[column];
-    return (struct vector){whole.marks + first,
-                           (uint8_t *)whole.values + first * value_size(vectors->types[column])};
+    return rows_from(vectors->columns[column], vectors->types[column], first);
 }
+
+/* One product gathers the lowest bit of each of eight bytes. */
+static inline uint8_t lowest_bits(uint64_t bytes)
+{
+    return (uint8_t)((bytes & 0x0101010101010101) * 0x0102040810204080 >> 56);
+}
+
+/* The OR of them all. */
+uint8_t csvjet_merge_marks(const uint8_t *marks, size_t count);
 
 /* False if memory ran out. */
 bool csvjet_vectors_reserve(struct vectors *vectors, size_t rows);

@@ -115,8 +115,8 @@ static struct spans without_quotes(const struct cpu_worker *cpu, struct spans ra
         inner.starts[row] = start + quoted;
         inner.ends[row] = end - quoted;
     }
-    memset(inner.starts + raw.count, 0, 8 * sizeof(uint32_t));
-    memset(inner.ends + raw.count, 0, 8 * sizeof(uint32_t));
+    memset(inner.starts + raw.count, 0, 16 * sizeof(uint32_t));
+    memset(inner.ends + raw.count, 0, 16 * sizeof(uint32_t));
     return inner;
 }
 

@@ -74,21 +74,30 @@ static inline uint32_t skip_line_ends(const uint8_t *text, uint32_t at)
     return at;
 }
 
-/* Writes up to a whole group more than `count`: a fixed number is what -O2 vectorises. */
-static void list_regular(uint32_t *restrict first_fields, uint32_t *restrict starts,
-                         const uint32_t *restrict record_ends, size_t count, uint32_t first,
-                         uint32_t width)
+/* Returns where the next record starts. A fixed number of rows at a time is what -O2 vectorises. */
+static uint32_t list_regular(uint32_t *restrict first_fields, uint32_t *restrict starts,
+                             const uint32_t *restrict record_ends, size_t count, uint32_t first,
+                             uint32_t width)
 {
     enum {
         GROUP = 16
     };
-    for (size_t row = 0; row < count; row += GROUP, first += GROUP * width) {
+    uint32_t next[GROUP];
+    for (uint32_t i = 0; i < GROUP; i++)
+        next[i] = first + i * width;
+    for (size_t row = 0; row < count; row += GROUP) {
 #pragma GCC unroll 4
-        for (uint32_t i = 0; i < GROUP; i++) {
-            first_fields[row + i] = first + i * width;
+        for (size_t i = 0; i < GROUP; i++) {
+            first_fields[row + i] = next[i];
+            next[i] += GROUP * width;
             starts[row + i + 1] = record_ends[row + i] + 1;
         }
     }
+    const uint32_t start = starts[count];
+    /* The stages read the padding as positions. */
+    memset(first_fields + count, 0, GROUP * sizeof *first_fields);
+    memset(starts + count, 0, GROUP * sizeof *starts);
+    return start;
 }
 
 /* Takes records from `*record` on for as long as each has the usual number of fields. */
@@ -106,8 +115,7 @@ static void admit_regular(struct cpu_worker *cpu, size_t *record, uint32_t *fiel
             break;
     uint32_t *starts = cpu->run.starts + cpu->run.count;
     starts[0] = *start;
-    list_regular(cpu->run.first_fields + cpu->run.count, starts, record_ends, taken, *field, width);
-    *start = starts[taken];
+    *start = list_regular(cpu->run.first_fields + cpu->run.count, starts, record_ends, taken, *field, width);
     for (size_t i = 0; (cpu->run.sightings & (SAW_EMPTY_LINE | SAW_RETURN)) && i < taken; i++)
         starts[i] = skip_line_ends(text, starts[i]);
     *record += taken;

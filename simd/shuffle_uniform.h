@@ -1,0 +1,73 @@
+/* Most columns of numbers are uniform: short, with no sign and no nulls, and with any point always
+ * at the same distance from the end. The first field then gives a pattern for a whole group, which
+ * takes a third of the work of reading each field's own spelling. */
+#include "simd/shuffle.h"
+
+static const uint32_t small_powers[] = {1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000};
+
+struct pattern {
+    words text, limits; /* of the last 8 bytes: zeros and the point; nines, and 0 for the point */
+    words above_units;  /* the bytes where a leading zero is refused */
+    bytes order;        /* moves the point to the front */
+    uint32_t shortest, longest;
+};
+
+/* The digits after the point of the group's first field; 0 without any. */
+INLINE uint32_t count_places(const struct group *group, uint8_t point)
+{
+    const uint64_t found = equal_mask(load(group->text + group->ends[0] - 8), point) & 0x7e;
+    const uint32_t places = found ? (uint32_t)__builtin_clzll(found) - 56 : 0;
+    return places < group->ends[0] - group->starts[0] ? places : 0;
+}
+
+/* For values up to `most`, once the point is removed. */
+INLINE struct pattern pattern_for(const struct column *column, uint32_t places, uint64_t most)
+{
+    const uint32_t has_point = places != 0, shortest = places + has_point + 1;
+    const uint64_t point = (uint64_t)has_point << (56 - 8 * places);
+    const uint64_t moves = has_point ? 7 - places - ((point - 1) << 8 & EVERY_BYTE(1)) : 0;
+    uint32_t digits = 8 - has_point;
+    while (small_powers[digits] - 1 > most)
+        digits--;
+    return (struct pattern){
+        .text = splat(EVERY_BYTE('0') ^ point * ('0' ^ column->point)),
+        .limits = splat(EVERY_BYTE(9) ^ point * 9),
+        .above_units = splat(column->declared ? 0 : low_bits(64 - 8 * shortest)),
+        .order = (bytes)((words)repeat_table(counting_bytes) + moves),
+        .shortest = shortest,
+        .longest = digits + has_point};
+}
+
+/* Turns a vector of numbers without their point into the column's values. */
+typedef words finish_fn(words digits, words factor, uint32_t width);
+
+INLINE bool match_pattern(const struct group *group, const struct pattern *pattern,
+                          finish_fn *finish, words factor)
+{
+    if (pattern->longest < pattern->shortest)
+        return false;
+    const positions spread = (positions){0} + (pattern->longest - pattern->shortest);
+    const bool refuses_zeros = pattern->above_units[0];
+    for (size_t row = 0; row < group->count; row = next_vector(group, row)) {
+        const positions sizes =
+            (positions)load(group->ends + row) - (positions)load(group->starts + row);
+        words faults = excess((words)(sizes - pattern->shortest), (words)spread);
+#pragma GCC unroll 2
+        for (size_t half = 0; half < 2; half++) {
+            const size_t at = row + half * LANES;
+            const words inside = top_bytes(widen_half(sizes, half));
+            words digits = (gather(group->text - 8, group->ends + at) ^ pattern->text) & inside;
+            faults |= excess(digits, pattern->limits);
+            if (refuses_zeros)
+                faults |= equal_bytes(digits, 0) & (inside ^ inside << 8) & pattern->above_units;
+            if (finish)
+                digits = (words)pick_bytes((bytes)digits, pattern->order);
+            const words value = digits_value(digits);
+            store_lanes(group->values, at, finish ? finish(value, factor, group->width) : value,
+                        group->width);
+        }
+        if (!is_zero(faults))
+            return false;
+    }
+    return true;
+}
