@@ -72,6 +72,12 @@ INLINE words top_bytes(words counts)
     return ~(words)_mm256_srlv_epi64(_mm256_set1_epi8(-1), bits);
 }
 
+INLINE bytes previous_bytes(bytes before, bytes now)
+{
+    return (bytes)_mm256_alignr_epi8(
+        (__m256i)now, _mm256_permute2x128_si256((__m256i)before, (__m256i)now, 0x21), 15);
+}
+
 INLINE bytes repeat_table(const uint8_t *table)
 {
     return (bytes)_mm256_broadcastsi128_si256(load_quad(table));

@@ -73,6 +73,12 @@ INLINE words top_bytes(words counts)
     return ~(words)_mm512_srlv_epi64(_mm512_set1_epi8(-1), bits);
 }
 
+INLINE bytes previous_bytes(bytes before, bytes now)
+{
+    return (bytes)_mm512_alignr_epi8((__m512i)now,
+                                     _mm512_alignr_epi64((__m512i)now, (__m512i)before, 6), 15);
+}
+
 INLINE bytes repeat_table(const uint8_t *table)
 {
     return (bytes)_mm512_broadcast_i32x4(load_quad(table));

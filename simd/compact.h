@@ -10,6 +10,7 @@ static uint32_t *compact(const uint64_t *masks, size_t count, uint32_t base, uin
         /* In long fields most masks are zero, and a branch on each would often be mispredicted. */
         uint64_t zeros = 0;
         some = count < MASK_BITS ? count : MASK_BITS;
+#pragma GCC unroll 4
         for (size_t i = 0; i < some; i += LANES)
             zeros |= zero_lanes((words)load(masks + i)) << i;
         uint64_t left = ~zeros & low_bits(some);
@@ -26,12 +27,32 @@ static uint32_t *compact(const uint64_t *masks, size_t count, uint32_t base, uin
 }
 
 /* Of the 16 bytes at each of POSITION_LANES places, the first four to `quads[0]`, and so on. */
-INLINE void gather_transposed(positions quads[4], const void *base, const uint32_t *at, size_t scale)
+INLINE void gather_transposed(positions quads[4], const void *base, const uint32_t *at,
+                              size_t scale)
 {
 #pragma GCC unroll 4
     for (int i = 0; i < 4; i++)
         quads[i] = gather_quads(base, at + i, scale);
     transpose_quads(quads);
+}
+
+static size_t list_regular(const struct regular_rows *rows)
+{
+    const struct regular_rows in = *rows;
+    positions firsts = widen_bytes(counting_bytes) * in.width + in.first;
+    size_t row = 0;
+    for (; row + POSITION_LANES <= in.most; row += POSITION_LANES) {
+        const positions ends = (positions)load(in.record_ends + row);
+        positions quads[4];
+        store(in.first_fields + row, (bytes)firsts);
+        gather_transposed(quads, in.field_ends + in.width - 1, in.first_fields + row,
+                          sizeof *in.field_ends);
+        if (!is_zero((words)(quads[0] ^ ends)))
+            break;
+        store(in.starts + row + 1, (bytes)(ends + 1));
+        firsts += POSITION_LANES * in.width;
+    }
+    return list_regular_from(rows, row);
 }
 
 static void transpose(const uint32_t *field_ends, const uint32_t *first_fields, size_t count,

@@ -6,8 +6,8 @@
 /* A fixed count is what -O2 vectorises. */
 #define EACH_LANE(i)                                                                               \
     for (size_t stride = 0; stride < rows; stride += ROW_STRIDE)                                   \
-        _Pragma("GCC unroll 4") for (size_t i = stride, lane = 0; lane < ROW_STRIDE;               \
-                                     lane++, i++) /* NOLINT(*-parentheses) */
+    _Pragma("GCC unroll 4") for (size_t i = stride, lane = 0; lane < ROW_STRIDE;                   \
+                                 lane++, i++) /* NOLINT(*-parentheses) */
 
 /* Returns whether there are any. */
 INLINE bool merge_marks(const uint8_t *restrict a, const uint8_t *restrict b, uint8_t *restrict out,
@@ -102,11 +102,13 @@ INLINE void find_true(const int64_t *restrict values, const uint8_t *restrict ma
 
 #define DEFINE_VERSION(name, ...)                                                                  \
     __VA_ARGS__ static void compute_##name(enum operation operation, const struct vector *a,       \
-                                 const struct vector *b, const struct vector *out, size_t rows)    \
+                                           const struct vector *b, const struct vector *out,       \
+                                           size_t rows)                                            \
     {                                                                                              \
         compute(operation, a, b, out, rows);                                                       \
     }                                                                                              \
-    __VA_ARGS__ static void find_true_##name(const struct vector *truths, size_t rows, uint64_t *masks) \
+    __VA_ARGS__ static void find_true_##name(const struct vector *truths, size_t rows,             \
+                                             uint64_t *masks)                                      \
     {                                                                                              \
         find_true(truths->values, truths->marks, rows, masks);                                     \
     }                                                                                              \

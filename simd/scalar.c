@@ -152,6 +152,11 @@ static size_t pack_fixed(const struct spans *spans, size_t row, const struct fix
     return row;
 }
 
+static size_t list_regular(const struct regular_rows *rows)
+{
+    return list_regular_from(rows, 0);
+}
+
 static void transpose(const uint32_t *field_ends, const uint32_t *first_fields, size_t count,
                       uint32_t *const ends[TRANSPOSED_FIELDS])
 {
@@ -183,6 +188,7 @@ const struct stages csvjet_stages_scalar = {
     .find_non_empty = find_non_empty,
     .pack_text = pack_text,
     .pack_fixed = pack_fixed,
+    .list_regular = list_regular,
     .transpose = transpose,
     .find_starts = find_starts,
 };

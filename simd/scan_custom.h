@@ -1,6 +1,7 @@
 /* Scan for a grammar file. The automaton's steps are stored as bytes, and those become masks a
  * vector at a time. Most grammars need a step only for a few special bytes; the others take one for
- * every byte. A step is a byte shuffle, whose result comes in one cycle where a load's takes five. */
+ * every byte. A step is a byte shuffle, whose result comes in one cycle where a load's takes five.
+ */
 #include "simd/compact.h"
 
 enum {
@@ -48,18 +49,20 @@ INLINE uint32_t take_special_steps(const struct custom *custom, const uint8_t *t
     uint8_t halves[STEP_BYTES];
     uint64_t specials[STEP_MASKS];
     const size_t count = mask_count(size);
+    bytes before = {0}; /* `state` has taken in any ordinary bytes before the text */
+#pragma GCC unroll 2
     for (size_t mask = 0, block = 0; mask < count; mask++, block += MASK_BITS) {
         __builtin_prefetch(text + block + STEP_BYTES);
 #pragma GCC unroll 4
         for (size_t at = 0; at < MASK_BITS; at += VECTOR_BYTES) {
-            const bytes vector = load(text + block + at);
-            store_bits(specials + mask, at, ~high_mask(find_ordinary(vector, by_low_half)));
-            store(halves + block + at,
-                  vector + vector - find_ordinary(load(text + block + at - 1), by_low_half));
+            const bytes vector = load(text + block + at),
+                        ordinary = find_ordinary(vector, by_low_half);
+            store_bits(specials + mask, at, ~high_mask(ordinary));
+            store(halves + block + at, vector + vector - previous_bytes(before, ordinary));
+            before = ordinary;
             store(steps + block + at, (bytes){0});
         }
     }
-    halves[0] &= 0xfe; /* `state` has taken in what came before */
     specials[count - 1] &= low_bits(size - (count - 1) * MASK_BITS);
 
     uint32_t list[STEP_BYTES + ARRAY_PADDING];
@@ -94,6 +97,7 @@ typedef uint64_t step_masks[STEP_CLASSES][1 + STEP_MASKS + LANES];
 INLINE void classify_steps(const uint8_t *text, const uint8_t *steps, size_t size, step_masks found)
 {
     const size_t count = mask_count(size);
+#pragma GCC unroll 2
     for (size_t i = 1; i <= count; i++, text += MASK_BITS, steps += MASK_BITS) {
 #pragma GCC unroll 4
         for (size_t at = 0; at < MASK_BITS; at += VECTOR_BYTES) {

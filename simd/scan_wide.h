@@ -30,15 +30,17 @@ INLINE words quoted_lanes(words quotes, uint64_t *inside)
 
 /* False, with `scan` unchanged, if a quote is plain text. `count` is a multiple of LANES. */
 INLINE bool scan_classes(const struct class_arrays *found, size_t count, bool has_quotes,
-                         struct scan *scan, uint64_t *field_ends, uint64_t *record_ends)
+                         bool has_returns, struct scan *scan, uint64_t *field_ends,
+                         uint64_t *record_ends)
 {
     uint64_t inside = scan->state == IN_QUOTES ? UINT64_MAX : 0, counted_masks[WIDE_BLOCKS];
     words plain = {0}, strays = {0}, empty_lines = {0}, returns = {0};
     for (size_t i = 1; i <= count; i += LANES) {
         words line_feeds = (words)load(found->line_feeds + i);
-        words line_ends = line_feeds | (words)load(found->returns + i);
+        words own_returns = has_returns ? (words)load(found->returns + i) : splat(0);
+        words line_ends = line_feeds | own_returns;
         words separators = line_ends | (words)load(found->delimiters + i);
-        words after_return = previous_bits(found->returns + i);
+        words after_return = has_returns ? previous_bits(found->returns + i) : splat(0);
         words after_line_end = after_return | previous_bits(found->line_feeds + i);
         words counted = line_ends & ~(line_feeds & after_return);
         if (has_quotes) {
@@ -52,7 +54,7 @@ INLINE bool scan_classes(const struct class_arrays *found, size_t count, bool ha
         }
         words repeated = line_ends & after_line_end;
         empty_lines |= repeated & counted;
-        returns |= (words)load(found->returns + i);
+        returns |= own_returns;
         store(counted_masks + i - 1, (bytes)counted);
         store(record_ends + i - 1, (bytes)(line_ends ^ repeated));
         store(field_ends + i - 1, (bytes)(separators ^ repeated));
@@ -73,6 +75,36 @@ INLINE bool scan_classes(const struct class_arrays *found, size_t count, bool ha
     return true;
 }
 
+/* Masks cost more than a search, so `only_searches` makes none for quotes and returns. It then
+ * tells whether there are any. */
+INLINE bool classify_wide(const struct dialect *dialect, const uint8_t *text, size_t count,
+                          bool only_searches, struct class_arrays *found, struct scan *scan)
+{
+    const uint8_t quote = dialect->quote == NO_BYTE ? '\r' : (uint8_t)dialect->quote;
+    bytes all_bits = {0}, searched = {0};
+    for (size_t i = 1; i <= count; i += LANES, text += WIDE_STEP) {
+#pragma GCC unroll 8
+        for (size_t at = 0; at < WIDE_STEP; at += VECTOR_BYTES) {
+            const bytes vector = load(text + at);
+            if (at % MASK_BITS == 0)
+                __builtin_prefetch(text + at + READ_AHEAD);
+            store_bits(found->delimiters + i, at, equal_mask(vector, dialect->delimiter[0]));
+            store_bits(found->line_feeds + i, at, equal_mask(vector, '\n'));
+            all_bits |= vector;
+            if (only_searches) {
+                searched |= (bytes)((vector == quote) | (vector == '\r'));
+            } else {
+                store_bits(found->quotes + i, at, equal_mask(vector, quote));
+                store_bits(found->returns + i, at, equal_mask(vector, '\r'));
+            }
+            /* Or GCC puts off the ORs, and spills the vectors meanwhile. */
+            __asm__("" : "+x"(all_bits), "+x"(searched));
+        }
+    }
+    scan->sightings |= high_mask(all_bits) ? SAW_NON_ASCII : 0;
+    return high_mask(searched);
+}
+
 INLINE bool scan_wide(const struct dialect *dialect, const uint8_t *text, size_t count,
                       struct scan *scan, uint64_t *field_ends, uint64_t *record_ends)
 {
@@ -82,29 +114,23 @@ INLINE bool scan_wide(const struct dialect *dialect, const uint8_t *text, size_t
     found.quotes[0] = carry.after_closing << 63;
     found.line_feeds[0] = carry.after_line_end << 63;
     found.returns[0] = carry.after_return << 63;
-    bytes all_bits = {0};
-    for (size_t i = 1; i <= count; i += LANES, text += WIDE_STEP) {
-#pragma GCC unroll 8
-        for (size_t at = 0; at < WIDE_STEP; at += VECTOR_BYTES) {
-            const bytes vector = load(text + at);
-            if (at % MASK_BITS == 0)
-                __builtin_prefetch(text + at + READ_AHEAD);
-            store_bits(found.delimiters + i, at, equal_mask(vector, dialect->delimiter[0]));
-            store_bits(found.quotes + i, at, equal_mask(vector, (uint8_t)dialect->quote));
-            store_bits(found.line_feeds + i, at, equal_mask(vector, '\n'));
-            store_bits(found.returns + i, at, equal_mask(vector, '\r'));
-            all_bits |= vector;
-        }
+    /* A comparison of 64 bytes gives a mask anyway. */
+    if (VECTOR_BYTES < 64 && !scan->needs_all_masks &&
+        !(carry.quoted | carry.after_closing | carry.after_return) &&
+        !classify_wide(dialect, text, count, true, &found, scan)) {
+        found.quotes[count] = found.returns[count] = 0;
+        return scan_classes(&found, count, false, false, scan, field_ends, record_ends);
     }
-    scan->sightings |= high_mask(all_bits) ? SAW_NON_ASCII : 0;
+    scan->needs_all_masks = true;
+    classify_wide(dialect, text, count, false, &found, scan);
 
     words quotes = splat(carry.quoted | carry.after_closing);
     for (size_t i = 1; i <= count; i += LANES)
         quotes |= (words)load(found.quotes + i);
     if (dialect->quote != NO_BYTE && !is_zero(quotes))
-        return scan_classes(&found, count, true, scan, field_ends, record_ends);
+        return scan_classes(&found, count, true, true, scan, field_ends, record_ends);
     found.quotes[count] = 0;
-    return scan_classes(&found, count, false, scan, field_ends, record_ends);
+    return scan_classes(&found, count, false, true, scan, field_ends, record_ends);
 }
 
 static void scan_text(const struct grammar *grammar, const uint8_t *text, size_t size,

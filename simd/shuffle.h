@@ -128,8 +128,8 @@ INLINE void convert_all(const struct spans *spans, const struct converted *out,
     for (size_t first = 0; first < in.count; first += MASK_BITS) {
         const size_t count = in.count - first < MASK_BITS ? in.count - first : MASK_BITS;
         const uint32_t *starts = in.starts + first, *ends = in.ends + first;
-        const struct group group = {in.text, starts, ends, count,
-                                    (uint8_t *)values + first * how.width, how.width};
+        const struct group group = {
+            in.text, starts, ends, count, (uint8_t *)values + first * how.width, how.width};
         if (how.try_first && count >= POSITION_LANES && how.try_first(&group, state)) {
             out->valid[first / MASK_BITS] = low_bits(count);
             out->deferred[first / MASK_BITS] = 0;

@@ -199,7 +199,8 @@ INLINE bool uniform_floats(const struct group *group, void *context)
     const struct pattern pattern =
         pattern_for(state->column, places, group->width == 8 ? UINT64_MAX : 1 << 24);
     const bool could_group = places == 3 && state->column->point_is_evidence;
-    if (could_group || !match_pattern(group, &pattern, divided, (words)to_doubles(splat(small_powers[places]))))
+    if (could_group ||
+        !match_pattern(group, &pattern, divided, (words)to_doubles(splat(small_powers[places]))))
         return false;
     state->points |= places;
     state->sure_points |= places;
@@ -289,9 +290,11 @@ static uint32_t convert_integers(const struct column *column, const struct spans
 {
     struct number_state state = number_state_of(column);
     if (column->width == 8)
-        convert_all(spans, out, (struct conversion){integer_lanes, 8, 0, false, uniform_integers}, &state);
+        convert_all(spans, out, (struct conversion){integer_lanes, 8, 0, false, uniform_integers},
+                    &state);
     else
-        convert_all(spans, out, (struct conversion){integer_lanes, column->width, 0, false, uniform_integers},
+        convert_all(spans, out,
+                    (struct conversion){integer_lanes, column->width, 0, false, uniform_integers},
                     &state);
     return (is_zero(state.negatives) ? 0 : SAW_NEGATIVE) |
            (column->width == 8 ? convert_long(column, spans, out) : 0);
@@ -302,14 +305,17 @@ static uint32_t convert_floats(const struct column *column, const struct spans *
 {
     struct number_state state = number_state_of(column);
     if (column->type.id == TYPE_FLOAT32) {
-        convert_all(spans, out, (struct conversion){float32_lanes, 4, 0, true, uniform_floats}, &state);
+        convert_all(spans, out, (struct conversion){float32_lanes, 4, 0, true, uniform_floats},
+                    &state);
         return 0;
     }
     if (!column->point_is_evidence) {
-        convert_all(spans, out, (struct conversion){float64_lanes, 8, 0, true, uniform_floats}, &state);
+        convert_all(spans, out, (struct conversion){float64_lanes, 8, 0, true, uniform_floats},
+                    &state);
         return convert_long(column, spans, out);
     }
-    convert_all(spans, out, (struct conversion){evidence_float_lanes, 8, 0, true, uniform_floats}, &state);
+    convert_all(spans, out, (struct conversion){evidence_float_lanes, 8, 0, true, uniform_floats},
+                &state);
     return (is_zero(state.points) ? 0 : SAW_POINT) |
            (is_zero(state.sure_points) ? 0 : SAW_SURE_POINT);
 }
@@ -320,6 +326,7 @@ static uint32_t convert_decimals(const struct column *column, const struct spans
     struct number_state state = number_state_of(column);
     state.multiplier += (double)column->decimal_unit;
     state.largest += (double)column->most_positive;
-    convert_all(spans, out, (struct conversion){decimal_lanes, 16, 0, false, uniform_decimals}, &state);
+    convert_all(spans, out, (struct conversion){decimal_lanes, 16, 0, false, uniform_decimals},
+                &state);
     return 0;
 }

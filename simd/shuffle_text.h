@@ -100,12 +100,22 @@ INLINE size_t pack_plain_rows(const struct spans *spans, size_t row,
     const struct spans in = *spans;
     const struct text_column out = *column;
     size_t offset = (size_t)out.offsets[row];
-#pragma GCC unroll 4
     for (; row < in.count; row++) {
-        const size_t start = in.starts[row], size = in.ends[row] - start;
+        size_t start = 0, size = 0;
+        /* Only a loop with no other inside is unrolled. */
+#pragma GCC unroll 4
+        for (; row < in.count; row++) {
+            start = in.starts[row];
+            size = in.ends[row] - start;
+            if (size > step)
+                break;
+            copy_step(out.data + offset, in.text + start, step);
+            out.offsets[row + 1] = (int32_t)(offset += size);
+        }
+        if (row == in.count)
+            break;
         copy_field(out.data + offset, in.text + start, size, step);
-        offset += size;
-        out.offsets[row + 1] = (int32_t)offset;
+        out.offsets[row + 1] = (int32_t)(offset += size);
     }
     return row;
 }

@@ -25,8 +25,10 @@ INLINE struct lanes count_days(words year_text, words month_text, words day_text
     const words year_digits = year_text ^ EVERY_BYTE('0'), day_digits = day_text ^ EVERY_BYTE('0');
     const words month_digits = month_text ^ QUAD('-', '0', '0', '-');
     const positions year =
-        (positions)weigh_quads(weigh_pairs(year_digits, QUAD(10, 1, 10, 1)), QUAD(100, 0, 1, 0)) - 1900;
-    const positions month = (positions)weigh_quads(weigh_pairs(month_digits, QUAD(0, 10, 1, 0)), QUAD(1, 0, 1, 0));
+        (positions)weigh_quads(weigh_pairs(year_digits, QUAD(10, 1, 10, 1)), QUAD(100, 0, 1, 0)) -
+        1900;
+    const positions month =
+        (positions)weigh_quads(weigh_pairs(month_digits, QUAD(0, 10, 1, 0)), QUAD(1, 0, 1, 0));
     const positions day = (positions)weigh_pairs(day_digits, QUAD(10, 1, 0, 0));
     /* A value below its range borrows into the upper bytes, where the limits are zero. */
     const words faults =
@@ -37,7 +39,8 @@ INLINE struct lanes count_days(words year_text, words month_text, words day_text
 
     const positions before_march = (positions)((signed_positions)month < 3);
     const positions days =
-        (((positions)weigh_quads((words)year, QUAD(1461 & 255, 1461 >> 8, 0, 0)) + before_march) >> 2) +
+        (((positions)weigh_quads((words)year, QUAD(1461 & 255, 1461 >> 8, 0, 0)) + before_march) >>
+         2) +
         (positions)weigh_quads((words)month, QUAD(30, 0, 0, 0)) +
         (positions)look_up(month_extras, (bytes)month) + day;
     return (struct lanes){.values = (words)days, faults};
@@ -46,7 +49,8 @@ INLINE struct lanes count_days(words year_text, words month_text, words day_text
 /* Only the low half of each lane is the value. */
 INLINE struct lanes read_days(struct fields fields)
 {
-    const struct lanes days = count_days(fields.loaded[0], fields.loaded[0] >> 32, fields.loaded[1]);
+    const struct lanes days =
+        count_days(fields.loaded[0], fields.loaded[0] >> 32, fields.loaded[1]);
     return (struct lanes){.values = days.values, days.faults << 32};
 }
 

@@ -3,7 +3,8 @@
  * takes a third of the work of reading each field's own spelling. */
 #include "simd/shuffle.h"
 
-static const uint32_t small_powers[] = {1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000};
+static const uint32_t small_powers[] = {1,      10,      100,      1000,     10000,
+                                        100000, 1000000, 10000000, 100000000};
 
 struct pattern {
     words text, limits; /* of the last 8 bytes: zeros and the point; nines, and 0 for the point */
@@ -29,13 +30,13 @@ INLINE struct pattern pattern_for(const struct column *column, uint32_t places, 
     uint32_t digits = 8 - has_point;
     while (small_powers[digits] - 1 > most)
         digits--;
-    return (struct pattern){
-        .text = splat(EVERY_BYTE('0') ^ point * ('0' ^ column->point)),
-        .limits = splat(EVERY_BYTE(9) ^ point * 9),
-        .above_units = splat(column->declared ? 0 : low_bits(64 - 8 * shortest)),
-        .order = (bytes)((words)repeat_table(counting_bytes) + moves),
-        .shortest = shortest,
-        .longest = digits + has_point};
+    return (struct pattern){.text = splat(EVERY_BYTE('0') ^ point * ('0' ^ column->point)),
+                            .limits = splat(EVERY_BYTE(9) ^ point * 9),
+                            .above_units =
+                                splat(column->declared ? 0 : low_bits(64 - 8 * shortest)),
+                            .order = (bytes)((words)repeat_table(counting_bytes) + moves),
+                            .shortest = shortest,
+                            .longest = digits + has_point};
 }
 
 /* Turns a vector of numbers without their point into the column's values. */

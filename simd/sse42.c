@@ -74,6 +74,11 @@ INLINE words top_bytes(words counts)
     return (words)_mm_cmpgt_epi8(each, _mm_set1_epi64x(0x0001020304050607));
 }
 
+INLINE bytes previous_bytes(bytes before, bytes now)
+{
+    return (bytes)_mm_alignr_epi8((__m128i)now, (__m128i)before, 15);
+}
+
 INLINE bytes repeat_table(const uint8_t *table)
 {
     return (bytes)load_quad(table);

@@ -42,6 +42,7 @@ struct scan {
     uint32_t state;
     uint32_t after_cr;
     bool met_plain_quotes; /* so the next text probably has some too */
+    bool needs_all_masks;  /* likewise, after any quote or CR */
     uint32_t sightings;
     uint32_t line_ends; /* quoted or not; CRLF counts once */
 };
@@ -63,6 +64,15 @@ struct spans {
     const uint8_t *text;
     uint32_t *starts, *ends;
     size_t count;
+};
+
+/* Records that may each have `width` fields, the first of them from place `first` of the index on.
+ */
+struct regular_rows {
+    const uint32_t *field_ends, *record_ends;
+    size_t most;
+    uint32_t first, width;
+    uint32_t *first_fields, *starts; /* the first start is set */
 };
 
 /* Masks have a bit for each row. */
@@ -121,6 +131,10 @@ struct stages {
     /* Lists `base` plus the position of every set bit, and returns the end of the list. */
     uint32_t *(*compact)(const uint64_t *masks, size_t count, uint32_t base, uint32_t *out);
 
+    /* Lists records up to the first with another number of fields, and returns how many. The start
+     * of that one is listed too. */
+    size_t (*list_regular)(const struct regular_rows *rows);
+
     /* Lists the ends of neighbouring fields, an array for each, given the place in `field_ends` of
      * the first of them in each row. */
     void (*transpose)(const uint32_t *field_ends, const uint32_t *first_fields, size_t count,
@@ -156,6 +170,18 @@ extern const struct stages csvjet_stages_scalar, csvjet_stages_sse42, csvjet_sta
  */
 void csvjet_scan_block(const struct grammar *grammar, const uint8_t *text, size_t size,
                        struct scan *scan, uint64_t *field_ends, uint64_t *record_ends);
+
+static inline size_t list_regular_from(const struct regular_rows *rows, size_t row)
+{
+    const struct regular_rows in = *rows;
+    for (uint32_t first = in.first + (uint32_t)row * in.width;
+         row < in.most && in.field_ends[first + in.width - 1] == in.record_ends[row];
+         row++, first += in.width) {
+        in.first_fields[row] = first;
+        in.starts[row + 1] = in.record_ends[row] + 1;
+    }
+    return row;
+}
 
 static inline bool is_deferred_size(const struct text_column *column, uint32_t size)
 {

@@ -29,6 +29,7 @@ const struct stages STAGES = {
     .find_non_empty = find_non_empty,
     .pack_text = pack_text,
     .pack_fixed = pack_fixed,
+    .list_regular = list_regular,
     .transpose = transpose,
     .find_starts = find_starts,
 };

@@ -23,6 +23,7 @@
  *   repeat_table(table)         16 bytes, as often as they fit
  *   pick_bytes(tables, indexes) a byte for each index, of the 16 that are at the same place
  *   look_up(table, indexes)     both of those
+ *   previous_bytes(before, now) for each byte of `now`, the one before it
  *   interleave_low(a, b)        the first 8 of every 16 bytes, from each in turn; likewise _high
  *   prefix_xor(mask)            each bit XORed with all those below it
  *   list_bits(mask, base, out)  writes base + position for each set bit, of which there is one at

@@ -60,7 +60,8 @@ static struct cursor load_other_text(struct type type, struct arrow_column colum
 }
 
 #define EACH_ROW(form, value)                                                                      \
-    _Pragma("GCC unroll 8") for (size_t i = 0; i < count; i++) {                                                           \
+    _Pragma("GCC unroll 8") for (size_t i = 0; i < count; i++)                                     \
+    {                                                                                              \
         const size_t row = rows[i];                                                                \
         ((form *)out.values)[i] = (value);                                                         \
     }                                                                                              \

@@ -38,7 +38,8 @@ static void compute_node(const struct runner *runner, size_t index, size_t count
 {
     const struct node *node = &runner->query->nodes[index];
     const struct vector *vectors = runner->of_node;
-    runner->computer->compute(node->operation, &vectors[node->a], &vectors[node->b], &vectors[index], count);
+    runner->computer->compute(node->operation, &vectors[node->a], &vectors[node->b],
+                              &vectors[index], count);
 }
 
 static void fill_constants(struct runner *runner)
@@ -78,7 +79,8 @@ static bool make_vectors(struct runner *runner)
         calloc(step == query->steps ? inputs : step[-1].layout.count + 1, sizeof *runner->inputs);
     uint8_t *free_memory = runner->memory =
         aligned_alloc(BLOCK_ALIGNMENT, row_size * runner->block_rows);
-    if (!runner->of_node || !runner->is_constant || !runner->outputs || !runner->inputs || !runner->memory)
+    if (!runner->of_node || !runner->is_constant || !runner->outputs || !runner->inputs ||
+        !runner->memory)
         return false;
     memset(runner->memory, 0, row_size * runner->block_rows);
     for (size_t i = 0; i < query->node_count; i++) {
@@ -99,8 +101,8 @@ struct runner *csvjet_runner_new(const struct query *query, const struct query_s
     struct runner *runner = malloc(sizeof *runner);
     if (!runner)
         return NULL;
-    *runner = (struct runner){query, step, stages, csvjet_computer_for(stages), pool,
-                              .made = empty_groups(step->layout)};
+    *runner = (struct runner){
+        query, step, stages, csvjet_computer_for(stages), pool, .made = empty_groups(step->layout)};
     if (make_vectors(runner))
         return runner;
     csvjet_runner_free(runner);
@@ -170,7 +172,9 @@ static size_t filter_rows(struct runner *runner, size_t count, struct answer *an
     count = stop_at_overflow(runner, runner->step->filter,
                              &syntax->terms[syntax->where.items->term], count, answer);
     runner->computer->find_true(&truths, count, kept);
-    return (size_t)(runner->stages->compact(kept, mask_count(count), runner->rows[0], runner->rows) - runner->rows);
+    return (
+        size_t)(runner->stages->compact(kept, mask_count(count), runner->rows[0], runner->rows) -
+                runner->rows);
 }
 
 static bool keep_outputs(struct runner *runner, const struct vector *outputs, size_t count)

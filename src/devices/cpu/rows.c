@@ -74,48 +74,19 @@ static inline uint32_t skip_line_ends(const uint8_t *text, uint32_t at)
     return at;
 }
 
-/* Returns where the next record starts. A fixed number of rows at a time is what -O2 vectorises. */
-static uint32_t list_regular(uint32_t *restrict first_fields, uint32_t *restrict starts,
-                             const uint32_t *restrict record_ends, size_t count, uint32_t first,
-                             uint32_t width)
-{
-    enum {
-        GROUP = 16
-    };
-    uint32_t next[GROUP];
-    for (uint32_t i = 0; i < GROUP; i++)
-        next[i] = first + i * width;
-    for (size_t row = 0; row < count; row += GROUP) {
-#pragma GCC unroll 4
-        for (size_t i = 0; i < GROUP; i++) {
-            first_fields[row + i] = next[i];
-            next[i] += GROUP * width;
-            starts[row + i + 1] = record_ends[row + i] + 1;
-        }
-    }
-    const uint32_t start = starts[count];
-    /* The stages read the padding as positions. */
-    memset(first_fields + count, 0, GROUP * sizeof *first_fields);
-    memset(starts + count, 0, GROUP * sizeof *starts);
-    return start;
-}
-
 /* Takes records from `*record` on for as long as each has the usual number of fields. */
 static void admit_regular(struct cpu_worker *cpu, size_t *record, uint32_t *field, uint32_t *start,
                           size_t indexed_fields)
 {
     const uint8_t *text = cpu->text.at;
-    const uint32_t width = cpu->plan->field_count, *record_ends = cpu->record_ends + *record;
-    const uint32_t *field_ends = cpu->field_ends + *field;
-    const size_t most = MIN(cpu->record_count - *record, (indexed_fields - *field) / width);
-    size_t taken = 0;
-#pragma GCC unroll 8
-    for (size_t last = width - 1; taken < most; taken++, last += width)
-        if (field_ends[last] != record_ends[taken])
-            break;
+    const uint32_t width = cpu->plan->field_count;
     uint32_t *starts = cpu->run.starts + cpu->run.count;
     starts[0] = *start;
-    *start = list_regular(cpu->run.first_fields + cpu->run.count, starts, record_ends, taken, *field, width);
+    const size_t taken = cpu->stages->list_regular(
+        &(struct regular_rows){cpu->field_ends, cpu->record_ends + *record,
+                               MIN(cpu->record_count - *record, (indexed_fields - *field) / width),
+                               *field, width, cpu->run.first_fields + cpu->run.count, starts});
+    *start = starts[taken];
     for (size_t i = 0; (cpu->run.sightings & (SAW_EMPTY_LINE | SAW_RETURN)) && i < taken; i++)
         starts[i] = skip_line_ends(text, starts[i]);
     *record += taken;
