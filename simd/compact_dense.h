@@ -15,13 +15,13 @@ struct nibbles {
     bytes places; /* where its bits' positions start in `in_nibble` */
 };
 
-INLINE bytes find_ranks(struct nibbles nibbles, uint8_t first_rank)
+INLINE bytes find_ranks(struct nibbles nibbles, int first_rank)
 {
     /* Node n of the search has the children 2n and 2n + 1. */
     static const uint8_t nodes[16] = {0, 8, 4, 12, 2, 6, 10, 14, 1, 3, 5, 7, 9, 11, 13, 15};
     /* The positions of any nibble's bits stand in a row somewhere in this. */
     static const uint8_t in_nibble[16] = {0, 1, 2, 3, 0, 1, 3, 0, 2, 3, 0, 3};
-    const bytes ranks = repeat_table(counting_bytes) + first_rank;
+    const bytes ranks = repeat_table(counting_bytes) + (uint8_t)first_rank;
     const bytes tree = pick_bytes(nibbles.bits_below, repeat_table(nodes));
     bytes node = (bytes){0} + 1;
 #pragma GCC unroll 4
@@ -51,7 +51,7 @@ INLINE void rank_masks(bytes masks, listed_ranks listed, size_t at)
                          odd = {interleave_high(lows.bits_below, highs.bits_below),
                                 interleave_high(lows.places, highs.places)};
 #pragma GCC unroll 4
-    for (uint8_t rank = 0; rank < MASK_BITS; rank += RANKS) {
+    for (int rank = 0; rank < MASK_BITS; rank += RANKS) {
         store(listed[rank / RANKS] + at, find_ranks(even, rank));
         store(listed[rank / RANKS] + at + VECTOR_BYTES, find_ranks(odd, rank));
         if (__builtin_expect(!high_mask((bytes)through + (uint8_t)(127 - RANKS - rank)), 1))

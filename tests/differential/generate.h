@@ -32,6 +32,7 @@ struct recipe {
     bool declared;
     int digits;          /* the most in a number, or in a fraction of a second */
     bool fixed_length;   /* always that many */
+    int places;          /* of every usual float, if not 0 */
     bool ambiguous;      /* dates fit both orders, and marks could be digit grouping */
     bool wide_years;     /* from 1 to 9999 */
     char date_joint;     /* - / or . */

@@ -40,6 +40,10 @@ struct recipe generate_recipe(bool declared, bool clean)
     recipe.digits = random_between(1, one_in(5) ? 21 : 16);
     recipe.fixed_length = one_in(3);
     recipe.ambiguous = one_in(8);
+    if (one_in(3)) { /* around the eight bytes that one pattern serves */
+        recipe.digits = random_between(1, 6);
+        recipe.places = random_between(1, 8 - recipe.digits);
+    }
     recipe.wide_years = one_in(recipe.type.nanoseconds && declared && clean ? 0 : 4);
     recipe.date_joint = random_byte_of(recipe.type.order == ORDER_DMY   ? "//-."
                                        : recipe.type.order == ORDER_MDY ? "//-"
@@ -173,6 +177,10 @@ static void add_float(struct text *out, const struct recipe *recipe, bool rare)
     if (recipe->ambiguous) {
         text_format(out, "%d%c", (int)random_size(999), mark);
         add_digits(out, 3, true);
+    } else if (recipe->places && !rare) {
+        add_digits(out, digit_count(recipe, 6), false);
+        text_byte(out, mark);
+        add_digits(out, recipe->places, true);
     } else if (rare && one_in(6)) {
         *out = (struct text){0};
         if (one_in(2))

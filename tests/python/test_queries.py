@@ -7,6 +7,7 @@ import math
 import os
 import random
 import subprocess
+from collections import Counter
 from decimal import Decimal
 
 import pytest
@@ -94,6 +95,40 @@ def test_random_queries_on_the_cpu(sample, cpu_backends):
 def test_random_queries_on_opencl(sample, opencl):
     for seed in range(OPENCL_CASES):
         check_random_query(sample, seed, opencl)
+
+
+@pytest.mark.parametrize("longest", [1, 2, 3, 4, 7, 8])
+@pytest.mark.parametrize("keys", ["a", "a, b", "a, n, b"])
+def test_short_keys_that_differ_stay_apart(keys, longest):
+    """Few groups are found by their keys packed into a word, where those fit."""
+    chance = random.Random(longest)
+    words = [
+        None,
+        "",
+        "\0",
+        "x" * longest,
+        "x" * (longest - 1) + "\x01",
+        "\x01" + "x" * (longest - 1),
+    ]
+    rows = [
+        {"a": chance.choice(words), "b": chance.choice(words[:4]), "n": chance.choice([None, 0])}
+        for _ in range(2000)
+    ]
+    rows[-1]["n"] = -1
+    lines = (
+        ",".join("" if value is None else f'"{value}"' for value in row.values()) for row in rows
+    )
+    table = csvjet.read_csv(
+        "\n".join(["a,b,n", *lines]).encode(),
+        types="a=string,b=string,n=int64",
+        delimiter=",",
+        encoding="utf-8",
+        select=f"{keys}, count(*)",
+        group_by=keys,
+        backend="cpu",
+    )
+    counts = Counter(tuple(row[key] for key in keys.split(", ")) for row in rows)
+    assert_same_rows(table, [(*key, count) for key, count in counts.items()], keys)
 
 
 TPC_H = {
