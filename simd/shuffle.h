@@ -25,6 +25,14 @@ INLINE uint64_t non_empty_mask(const uint32_t *starts, const uint32_t *ends, siz
     return ~empty & low_bits(count);
 }
 
+INLINE void fetch_bytes(volatile uint8_t *to, const uint8_t *from, const uint32_t *at)
+{
+    /* Without `volatile`, GCC joins the bytes with more instructions than the stores take. */
+#pragma GCC unroll 16
+    for (size_t i = 0; i < POSITION_LANES; i++)
+        to[i] = from[at[i]];
+}
+
 INLINE words less_than(words a, words b)
 {
     return (words)((signed_words)a < (signed_words)b);

@@ -1,13 +1,6 @@
 /* Under a grammar file, spans lose their dropped ends and their null token before conversion. The
  * bytes that decide this are fetched one by one, and then tested a vector at a time. */
-
-INLINE void fetch_bytes(volatile uint8_t *to, const uint8_t *from, const uint32_t *at)
-{
-    /* Without `volatile`, GCC joins the bytes with more instructions than the stores take. */
-#pragma GCC unroll 16
-    for (size_t i = 0; i < POSITION_LANES; i++)
-        to[i] = from[at[i]];
-}
+#include "simd/shuffle.h"
 
 INLINE positions is_bit_set(const uint8_t *fetched, positions at)
 {

@@ -16,6 +16,12 @@ INLINE words month_digits(words names)
     return digits;
 }
 
+/* Neighbouring lines nearly always share their month, so the last vector's are kept. */
+struct log_time_state {
+    words month_names, month_digits;
+    bool in_nanoseconds;
+};
+
 INLINE struct lanes log_time_lanes(struct fields fields, void *context)
 {
     const words date = fields.loaded[0], clock = fields.loaded[1], rest = fields.loaded[2];
@@ -30,22 +36,26 @@ INLINE struct lanes log_time_lanes(struct fields fields, void *context)
                                     splat(WORD(60, 0, 1, 0, 0, 0, 0, 0)));
     const words offset = multiply_low(parts, splat(60000000));
 
+    struct log_time_state *state = context;
+    const words month_names = date >> 24 & 0xffffff;
+    if (__builtin_expect(!is_zero(month_names ^ state->month_names), 0))
+        state->month_digits = month_digits(state->month_names = month_names);
+
     fields.sizes = splat(19);
-    fields.loaded[0] = date >> 56 | (clock & 0xffffff) << 8 |
-                       month_digits(date >> 24 & 0xffffff) << 40 | WORD(0, 0, 0, 0, '-', 0, 0, '-');
+    fields.loaded[0] = date >> 56 | (clock & 0xffffff) << 8 | state->month_digits << 40 |
+                       WORD(0, 0, 0, 0, '-', 0, 0, '-');
     fields.loaded[1] = (date & 0xffff) | ' ' << 16 | clock >> 32 << 24 | rest << 56;
     fields.loaded[2] = rest >> 8;
     const struct lanes local = timestamp_lanes(fields, &(struct type){.id = TYPE_TIMESTAMP});
     const words ticks = local.values + ((offset ^ ~is_west) - ~is_west);
-    const struct type *type = context;
-    return (struct lanes){.values = type->modifiers & IN_NANOSECONDS ? ticks * 1000 : ticks,
+    return (struct lanes){.values = state->in_nanoseconds ? ticks * 1000 : ticks,
                           faults | local.faults};
 }
 
 static uint32_t convert_log_times(const struct column *column, const struct spans *spans,
                                   const struct converted *out)
 {
-    struct type type = column->type;
-    convert_all(spans, out, (struct conversion){log_time_lanes, 8, 3, false, NULL}, &type);
+    struct log_time_state state = {.in_nanoseconds = column->type.modifiers & IN_NANOSECONDS};
+    convert_all(spans, out, (struct conversion){log_time_lanes, 8, 3, false, NULL}, &state);
     return 0;
 }

@@ -120,10 +120,30 @@ INLINE size_t pack_plain_rows(const struct spans *spans, size_t row,
     return row;
 }
 
+/* Flags: takes whole vectors of fields for as long as each is one byte. */
+INLINE size_t pack_single_bytes(const struct spans *spans, size_t row,
+                                const struct text_column *column)
+{
+    const struct spans in = *spans;
+    const struct text_column out = *column;
+    const positions counting = widen_bytes(counting_bytes) + 1;
+    for (uint32_t offset = (uint32_t)out.offsets[row]; row + POSITION_LANES <= in.count;
+         row += POSITION_LANES, offset += POSITION_LANES) {
+        if (!is_zero(
+                (words)(((positions)load(in.starts + row) + 1) ^ (positions)load(in.ends + row))))
+            break;
+        prepare_to_write((const uint8_t *)(out.offsets + row));
+        fetch_bytes(out.data + offset, in.text, in.starts + row);
+        store(out.offsets + row + 1, (bytes)(counting + offset));
+    }
+    return row;
+}
+
 static size_t pack_text(const struct spans *spans, size_t row, const struct text_column *out)
 {
     if (!is_plain_column(out))
         return pack_rows(spans, row, out);
+    row = pack_single_bytes(spans, row, out);
     /* A step of twice the mean size takes most fields whole, so their branch is predicted. A longer
      * one would mostly straddle cache lines, for bytes that they lack. */
     const size_t step = 2 * out->total / spans->count;

@@ -196,6 +196,7 @@ static bool keep_outputs(struct runner *runner, const struct vector *outputs, si
 static bool run_block(struct runner *runner, size_t first, size_t count, struct answer *answer)
 {
     const struct query_step *step = runner->step;
+#pragma GCC unroll 8
     for (uint32_t row = 0; row < MOST_BLOCK_ROWS; row++)
         runner->rows[row] = (uint32_t)first + row;
     size_t kept = step->filter == NO_NODE ? count : filter_rows(runner, count, answer);

@@ -27,17 +27,20 @@ static inline uint64_t integer_code(int64_t value)
 }
 
 #define PACK_ROWS(form)                                                                            \
-    for (size_t row = 0; row < rows; row++) {                                                      \
-        const uint64_t code = key.marks[row] ? 0 : form##_code(AT(key, form, row));                \
+    _Pragma("GCC unroll 4") for (size_t row = 0; row < rows; row++)                                \
+    {                                                                                              \
+        const uint64_t code =                                                                      \
+            __builtin_expect(key.marks[row], 0) ? 0 : form##_code(AT(key, form, row));             \
         all |= code;                                                                               \
         words[row] = words[row] * room + code;                                                     \
     }
 
 bool csvjet_pack_keys(const struct layout *layout, const struct vector *keys, size_t rows,
-                      uint64_t *words)
+                      uint64_t *restrict words)
 {
     const uint64_t room = (uint64_t)1 << 63 / layout->key_count;
     uint64_t all = 0;
+#pragma GCC unroll 8
     for (size_t row = 0; row < rows; row++)
         words[row] = 1;
     for (size_t i = 0; i < layout->key_count && all < room; i++) {
