@@ -143,12 +143,14 @@ struct policy csvjet_choose_policy(const struct load *load, const struct pass_go
         policy.lanes = (size_t)MIN(lanes, most_lanes);
     }
     if (policy.needs_opencl) {
-        /* Two lanes let a transfer overlap a kernel even on one core. Waiting lanes spin, so the
-         * driver's threads and the caller need cores of their own. */
+        /* Waiting lanes spin, so the driver's threads and the caller need cores of their own. */
+        if (policy.lanes >= 8 && policy.lanes >= csvjet_usable_cores())
+            policy.lanes -= policy.lanes / 8;
+        /* Two lanes let a transfer overlap a kernel even on one core. */
         if (!settings->threads)
             policy.lanes = is_resident(survey, goal->destination)
                                ? 2
-                               : MIN(MAX(policy.lanes - policy.lanes / 8, 2), MOST_OPENCL_LANES);
+                               : MIN(MAX(policy.lanes, 2), MOST_OPENCL_LANES);
         most_lanes = survey.size / (chunk_size ? chunk_size : CPU_CLAIM);
         policy.opencl_lanes = policy.lanes = (size_t)MIN(policy.lanes, MAX(most_lanes, 1));
     }
