@@ -10,6 +10,7 @@ Run `make python` first, and put src/python/site on PYTHONPATH.
 
 import argparse
 import importlib
+import os
 import statistics
 import subprocess
 import sys
@@ -74,7 +75,9 @@ def time_load(name: str, path: Path) -> float:
 
 
 def time_first_load(name: str, path: Path) -> float:
-    return float(subprocess.check_output([sys.executable, __file__, "--once", name, path]))
+    # Python's copy of the environment, since the OpenCL loader may have cut the process's own.
+    command = [sys.executable, __file__, "--once", name, str(path)]
+    return float(subprocess.check_output(command, env=os.environ))
 
 
 def main() -> None:
