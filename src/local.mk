@@ -302,14 +302,19 @@ libcore_la_SOURCES = \
 	src/query/sort/unpack.c \
 	src/query/sql/binder.h \
 	src/query/sql/casts.c \
+	src/query/sql/clauses.c \
 	src/query/sql/expressions.c \
 	src/query/sql/literals.c \
 	src/query/sql/names.c \
 	src/query/sql/nodes.c \
+	src/query/sql/operators.c \
 	src/query/sql/parser.c \
+	src/query/sql/parser.h \
 	src/query/sql/steps.c \
 	src/query/sql/syntax.c \
 	src/query/sql/syntax.h \
+	src/query/sql/terms.c \
+	src/query/sql/terms.h \
 	src/query/sql/tokens.c \
 	src/query/sql/tokens.h \
 	src/schema/automaton.c \

@@ -2,54 +2,8 @@
 #ifndef CSVJET_QUERY_SQL_SYNTAX_H
 #define CSVJET_QUERY_SQL_SYNTAX_H
 
+#include "query/sql/terms.h"
 #include "schema/schema.h"
-
-#define NO_TERM UINT32_MAX
-
-enum term_kind {
-    TERM_NAME,
-    TERM_QUOTED_NAME,
-    TERM_STAR,
-    TERM_COLUMN, /* a resolved name: column `a` of the schema */
-    TERM_ALIAS,  /* an alias or parentheses: the same as term `a` */
-
-    TERM_NULL,
-    TERM_NUMBER,
-    TERM_STRING,
-    TERM_TYPED, /* true, or date '2024-05-01': `a` is the type's id */
-
-    TERM_NEGATE,
-    TERM_NOT,
-    TERM_IS_NULL,
-    TERM_ADD,
-    TERM_SUBTRACT,
-    TERM_MULTIPLY,
-    TERM_DIVIDE,
-    TERM_REMAINDER,
-    TERM_EQUAL,
-    TERM_LESS,
-    TERM_AT_MOST,
-    TERM_AND,
-    TERM_OR,
-    TERM_LIKE, /* `text` is its escape character, if it has one */
-    TERM_IN,   /* `b` is the first term of the list, and `next` links the others */
-
-    TERM_COUNT,
-    TERM_SUM,
-    TERM_MIN,
-    TERM_MAX,
-    TERM_AVG
-};
-
-/* One node of the syntax tree. Terms refer to each other by index. */
-struct term {
-    enum term_kind kind;
-    uint32_t a, b; /* its operands, which have lower indexes, so no later step recurses */
-    uint32_t next; /* in a list */
-    char *text;    /* of a name or a literal */
-    enum key key;  /* the option in which it was written */
-    const char *source, *start, *end; /* the option's value, and this term's part of it */
-};
 
 struct clause {
     struct clause_item {
@@ -77,10 +31,6 @@ void csvjet_syntax_free(struct syntax *syntax);
 /* Each takes ownership of the strings in its argument. NO_TERM or false if memory ran out. */
 uint32_t csvjet_add_term(struct syntax *syntax, struct term term);
 bool csvjet_add_item(struct clause *clause, struct clause_item item);
-
-/* Fills in an error that points at the term, and returns `code`. */
-int csvjet_fail_in_term(csvjet_error *error, int code, const struct term *term, const char *format,
-                        ...) PRINTF_LIKE(4);
 
 /* names.c: resolves each name to a column or an alias, and drops from the schema the columns that
  * the query does not use. */

@@ -38,11 +38,38 @@ static struct token quoted_token(const char *start)
     return (struct token){*start == '"' ? TOKEN_QUOTED_NAME : TOKEN_STRING, start, at};
 }
 
+/* Comments in brackets nest, as the standard says. NULL if this one is never closed. */
+static const char *comment_end(const char *at)
+{
+    for (size_t depth = 0; *at;) {
+        const bool opens = at[0] == '/' && at[1] == '*', closes = at[0] == '*' && at[1] == '/';
+        at += opens || closes ? 2 : 1;
+        depth += opens;
+        if (closes && !--depth)
+            return at;
+    }
+    return NULL;
+}
+
+static const char *skip_spaces_and_comments(const char *at)
+{
+    for (;;) {
+        at += strspn(at, " \t\r\n\f");
+        const char *end = at[0] == '-' && at[1] == '-'   ? at + strcspn(at, "\n")
+                          : at[0] == '/' && at[1] == '*' ? comment_end(at)
+                                                         : NULL;
+        if (!end)
+            return at;
+        at = end;
+    }
+}
+
 struct token csvjet_next_token(const char *at)
 {
-    static const char *const pairs[] = {"<=", ">=", "<>", "!=", "=="};
-    for (at += strspn(at, " \t\r\n"); at[0] == '-' && at[1] == '-'; at += strspn(at, " \t\r\n"))
-        at += strcspn(at, "\n");
+    static const char *const pairs[] = {"<=", ">=", "<>", "!=", "==", "||", "::"};
+    at = skip_spaces_and_comments(at);
+    if (at[0] == '/' && at[1] == '*')
+        return (struct token){TOKEN_UNCLOSED, at, at + strlen(at)};
     if (!*at)
         return (struct token){TOKEN_END, at, at};
     if (*at == '"' || *at == '\'')
@@ -66,9 +93,16 @@ bool csvjet_token_is(struct token token, const char *spelling)
     if (size != strlen(spelling))
         return false;
     for (size_t i = 0; token.kind == TOKEN_WORD && i < size; i++)
-        if ((token.start[i] | 0x20) != spelling[i])
+        if (token.start[i] != spelling[i] && (token.start[i] | 0x20) != spelling[i])
             return false;
     return token.kind == TOKEN_WORD || memcmp(token.start, spelling, size) == 0;
+}
+
+bool csvjet_token_is_among(struct token token, const char *const *spellings)
+{
+    while (*spellings && !csvjet_token_is(token, *spellings))
+        spellings++;
+    return *spellings;
 }
 
 char *csvjet_token_text(struct token token)

@@ -1,4 +1,4 @@
-/* The tokenizer for the SQL in select, where, group-by and sort-by. */
+/* The tokenizer for SQL. */
 #ifndef CSVJET_QUERY_SQL_TOKENS_H
 #define CSVJET_QUERY_SQL_TOKENS_H
 
@@ -11,7 +11,7 @@ enum token_kind {
     TOKEN_STRING,
     TOKEN_NUMBER,
     TOKEN_SYMBOL,
-    TOKEN_UNCLOSED /* a string or a quoted name */
+    TOKEN_UNCLOSED /* a string, a quoted name or a comment */
 };
 
 struct token {
@@ -25,6 +25,9 @@ struct token csvjet_next_token(const char *at);
 /* Whether the token is this symbol or word. A word matches in any case, if `spelling` is in lower
  * case. */
 bool csvjet_token_is(struct token token, const char *spelling);
+
+/* The list ends with NULL. */
+bool csvjet_token_is_among(struct token token, const char *const *spellings);
 
 /* A copy without any quotes, for the caller to free; NULL if memory ran out. */
 char *csvjet_token_text(struct token token);
