@@ -28,7 +28,7 @@ static uint32_t parse_aggregate(struct parser *parser)
     const struct spelling *function = accept_any(parser, functions);
     if (!function)
         return csvjet_parser_refuse(parser, "the only functions are count, sum, min, max and avg");
-    csvjet_advance(parser);
+    csvjet_skip_token(parser);
     if (!parser->parse_subquery && csvjet_token_is(parser->token, "distinct"))
         return csvjet_parser_refuse(parser,
                                     "an aggregate cannot be distinct; group by the value instead");
@@ -64,7 +64,7 @@ static uint32_t parse_name(struct parser *parser)
     if (is_at_qualifier(parser)) {
         term.is_qualifier_quoted = parser->token.kind == TOKEN_QUOTED_NAME;
         term.qualifier = csvjet_take_text(parser);
-        csvjet_advance(parser);
+        csvjet_skip_token(parser);
     }
     if (is_name(parser->token)) {
         term.kind = parser->token.kind == TOKEN_WORD ? TERM_NAME : TERM_QUOTED_NAME;

@@ -30,7 +30,7 @@ uint32_t csvjet_parser_refuse(struct parser *parser, const char *cause)
                                                                  : "this quote is never closed"));
 }
 
-void csvjet_advance(struct parser *parser)
+void csvjet_skip_token(struct parser *parser)
 {
     parser->taken = parser->token.end;
     parser->token = csvjet_next_token(parser->taken);
@@ -40,7 +40,7 @@ bool csvjet_accept(struct parser *parser, const char *spelling)
 {
     const bool matches = csvjet_token_is(parser->token, spelling);
     if (matches)
-        csvjet_advance(parser);
+        csvjet_skip_token(parser);
     return matches;
 }
 
@@ -53,7 +53,7 @@ void csvjet_expect(struct parser *parser, const char *spelling, const char *caus
 char *csvjet_take_text(struct parser *parser)
 {
     char *text = csvjet_token_text(parser->token);
-    csvjet_advance(parser);
+    csvjet_skip_token(parser);
     if (!text)
         csvjet_parser_stop(parser, fail_memory(parser->error));
     return text;

@@ -32,7 +32,7 @@ static inline struct parser parser_at_start(struct syntax *syntax, enum key key,
 uint32_t csvjet_parser_stop(struct parser *parser, int status);
 uint32_t csvjet_parser_refuse(struct parser *parser, const char *cause);
 
-void csvjet_advance(struct parser *parser);
+void csvjet_skip_token(struct parser *parser);
 
 /* Each takes the token if it is this symbol, or this word, which is given in lower case. */
 bool csvjet_accept(struct parser *parser, const char *spelling);
