@@ -75,11 +75,25 @@ struct layout {
 
 enum need {
     NEEDED_BY_FILTER = 1,
-    NEEDED_BY_OUTPUT = 2
+    NEEDED_BY_OUTPUT = 2,
+    NEEDED_BY_KEY_FILTER = 4
 };
 
+/* Drops rows whose keys are certainly not among those of a join's table, which is complete before
+ * the step runs. It only saves work, so it may let any row through, and must let through one whose
+ * key has overflowed. */
+struct key_filter_use {
+    uint32_t join;
+    uint32_t *keys; /* a node for each of the join's keys */
+};
+
+/* A step takes rows, keeps those that pass its filter and then its key filters, and computes its
+ * outputs for them. */
 struct query_step {
     uint32_t filter; /* or NO_NODE */
+    const struct term *filter_term;
+    struct key_filter_use *key_filters;
+    size_t key_filter_count;
     bool groups;
     struct layout layout;
     struct output {
@@ -87,7 +101,8 @@ struct query_step {
         uint32_t known_as; /* to the next step: the same, or the aggregate of it */
         const struct term *term;
     } * outputs;
-    uint32_t *input_of_node; /* a column of what the step is given, or NO_NODE */
+    size_t input_count;      /* the columns of what the step is given */
+    uint32_t *input_of_node; /* one of those, or NO_NODE */
     uint8_t *needs;          /* by node */
 };
 

@@ -109,13 +109,14 @@ static int finish_step(const struct binder *binder, struct query_step *step, uin
             is_first && query->nodes[i].operation == OP_COLUMN ? query->nodes[i].a : NO_NODE;
     for (uint32_t i = 0; !is_first && i < step[-1].layout.count; i++)
         step->input_of_node[step[-1].outputs[i].known_as] = i;
+    step->input_count = is_first ? binder->schema->names.count : step[-1].layout.count;
     step->layout.types[step->layout.count] = plain_type(TYPE_INT64);
     step->layout.folds[step->layout.count] = FOLD_least_integer;
 
     find_obstacles(query, step, obstacles);
     if (step->filter != NO_NODE) {
-        TRY(check_reach(binder, step, obstacles[step->filter],
-                        &syntax->terms[syntax->where.items->term]));
+        step->filter_term = &syntax->terms[syntax->where.items->term];
+        TRY(check_reach(binder, step, obstacles[step->filter], step->filter_term));
         step->needs[step->filter] = NEEDED_BY_FILTER;
     }
     for (const struct output *output = step->outputs; output < step->outputs + step->layout.count;
