@@ -235,7 +235,15 @@ libcore_la_SOURCES = \
 	src/options/type_names.c \
 	src/options/type_names.h \
 	src/query/expr/arrow.c \
+	src/query/expr/evaluator.c \
+	src/query/expr/evaluator.h \
+	src/query/expr/functions.h \
+	src/query/expr/new_text.c \
 	src/query/expr/operations.h \
+	src/query/expr/quick_tests.c \
+	src/query/expr/read_text.c \
+	src/query/expr/row_loops.c \
+	src/query/expr/row_loops.h \
 	src/query/expr/text_pages.c \
 	src/query/expr/text_pages.h \
 	src/query/expr/vectors.c \

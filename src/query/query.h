@@ -44,7 +44,7 @@ enum operation {
     OP_OR,
     OP_IS_NULL,
 #define NUMBER_OPERATION(name, ...) OP_##name,
-    PLAIN_OPERATIONS(NUMBER_OPERATION)
+    OPERATIONS(NUMBER_OPERATION)
 #undef NUMBER_OPERATION
 };
 
@@ -85,6 +85,7 @@ enum need {
 struct key_filter_use {
     uint32_t join;
     uint32_t *keys; /* a node for each of the join's keys */
+    size_t key_count;
 };
 
 /* A step takes rows, keeps those that pass its filter and then its key filters, and computes its

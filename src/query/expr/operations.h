@@ -22,12 +22,35 @@ typedef struct cursor text_form;
  * reaches the result, so the order in which a backend works does not matter. */
 enum mark {
     MARK_NULL = 1,
-    MARK_OVERFLOW = 2
+    MARK_OVERFLOW = 2, /* or a cast that failed */
+    MARK_UNTAKEN = 4   /* only between a `when` and its `otherwise` */
 };
 
 enum {
     /* In a `like` pattern, this makes the next byte plain. No UTF-8 holds it. */
-    PATTERN_ESCAPE = 0xff
+    PATTERN_ESCAPE = 0xff,
+    /* As the characters to trim, this stands for all of Unicode's space separators. */
+    ANY_SPACE = 0xff
+};
+
+enum time_unit {
+    UNIT_YEAR,
+    UNIT_QUARTER,
+    UNIT_MONTH,
+    UNIT_WEEK,
+    UNIT_DAY,
+    UNIT_HOUR,
+    UNIT_MINUTE,
+    UNIT_SECOND,
+    UNIT_MILLISECOND,
+    UNIT_MICROSECOND,
+    /* No interval is counted in these. */
+    UNIT_DOW,
+    UNIT_ISODOW,
+    UNIT_DOY,
+    UNIT_ISOYEAR,
+    UNIT_EPOCH,
+    UNIT_COUNT
 };
 
 /* The function, and the forms of its two operands and its result; some ignore the second. Each
@@ -63,6 +86,51 @@ enum {
     X(text_equals, text, text, integer)                                                            \
     X(text_is_among, text, text, integer)                                                          \
     X(text_is_like, text, text, integer)
+
+/* The same, for those that a CPU computes a row at a time. They are in functions.h, and are never
+ * given a value that has a mark. */
+#define ROW_OPERATIONS(X)                                                                          \
+    X(require_at_least, integer, integer, integer)                                                 \
+    X(require_at_most, integer, integer, integer)                                                  \
+    X(absolute_integer, integer, integer, integer)                                                 \
+    X(quotient_down, integer, integer, integer)                                                    \
+    X(remainder_down, integer, integer, integer)                                                   \
+    X(nearest_quotient, integer, integer, integer)                                                 \
+    X(add_months, integer, integer, integer)                                                       \
+    X(part_of_date, integer, integer, integer)                                                     \
+    X(pair_integers, integer, integer, wide)                                                       \
+    X(absolute_real, real, real, real)                                                             \
+    X(round_to_even, real, real, real)                                                             \
+    X(round_to_places, real, real, real)                                                           \
+    X(round_to_multiple, real, real, real)                                                         \
+    X(narrow_real, real, real, real)                                                               \
+    X(real_to_wide, real, real, wide)                                                              \
+    X(absolute_wide, wide, wide, wide)                                                             \
+    X(require_smaller, wide, wide, wide)                                                           \
+    X(require_unsigned, wide, wide, wide)                                                          \
+    X(nearest_wide_quotient, wide, wide, wide)                                                     \
+    X(same_text, text, text, text)                                                                 \
+    X(require_utf8, text, text, text)                                                              \
+    X(text_length, text, text, integer)                                                            \
+    X(take_characters, text, wide, text)                                                           \
+    X(trim_start, text, text, text)                                                                \
+    X(trim_end, text, text, text)
+
+/* These take values of any form, and give one of them. `case when c then x else y end` is
+ * otherwise(when(c, x), y). All three are computed, and only the chosen value's mark goes on. */
+#define CHOICES(X) X(when, ) X(otherwise, ) X(coalesce, )
+
+/* Only a CPU runs these, in new_text.c. */
+#define HOST_OPERATIONS(X) X(concatenate, ) X(lower, ) X(upper, ) X(spell, ) X(read_text, )
+
+#define OPERATIONS(X) PLAIN_OPERATIONS(X) ROW_OPERATIONS(X) CHOICES(X) HOST_OPERATIONS(X)
+
+static inline uint8_t mark_of_when(int64_t truth, uint8_t truth_mark, uint8_t value_mark)
+{
+    return truth_mark & MARK_OVERFLOW ? MARK_OVERFLOW
+           : !truth_mark && truth     ? value_mark
+                                      : MARK_UNTAKEN;
+}
 
 /* An operand's mark comes before the operation's own. */
 static inline uint8_t first_mark(uint8_t operands, uint8_t own)
@@ -121,11 +189,15 @@ BINARY(take_remainder, integer, integer)
     return b ? 0 : MARK_NULL;
 }
 
+enum {
+    FIRST_DAY = -719528, /* of the year 0, counted from 1970 */
+    LAST_DAY = 2932896   /* of 9999 */
+};
+
 UNARY(check_date, integer, integer)
 {
-    const int64_t first_day_of_year_0 = -719528, last_day_of_9999 = 2932896;
     *out = a;
-    return overflow_if(a < first_day_of_year_0 || a > last_day_of_9999);
+    return overflow_if(a < FIRST_DAY || a > LAST_DAY);
 }
 
 /* An operation that cannot fail. */
@@ -283,9 +355,14 @@ static inline struct cursor set_member(struct cursor set, uint32_t index)
     return member;
 }
 
+static inline uint32_t count_members(struct cursor set)
+{
+    return *(GLOBAL const uint32_t *)set.at / sizeof(uint32_t) - 1;
+}
+
 static inline uint8_t text_is_among(struct cursor a, struct cursor set, int64_t *out)
 {
-    uint32_t first = 0, count = *(GLOBAL const uint32_t *)set.at / sizeof first - 1;
+    uint32_t first = 0, count = count_members(set);
     for (; count > 1; count -= count / 2)
         first += compare_texts(set_member(set, first + count / 2), a) <= 0 ? count / 2 : 0;
     *out = are_same_texts(set_member(set, first), a);

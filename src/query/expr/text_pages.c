@@ -17,7 +17,7 @@ struct text_page {
 };
 
 /* Pages double in size, so a little text takes little memory. */
-static uint8_t *make_room(struct text_pages *pages, size_t size)
+uint8_t *csvjet_text_room(struct text_pages *pages, size_t size)
 {
     struct text_page *page = pages->newest;
     if (!page || page->block.size - page->used < size) {
@@ -37,7 +37,7 @@ static uint8_t *make_room(struct text_pages *pages, size_t size)
 const uint8_t *csvjet_keep_text(struct text_pages *pages, struct cursor text, size_t longest)
 {
     const size_t size = cursor_size(text);
-    uint8_t *copy = make_room(pages, size);
+    uint8_t *copy = csvjet_text_room(pages, size);
     if (copy && size)
         memcpy(copy, text.at, size);
     pages->longest = MAX(pages->longest, longest);

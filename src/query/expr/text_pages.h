@@ -16,6 +16,9 @@ struct text_pages {
  * memory ran out. */
 const uint8_t *csvjet_keep_text(struct text_pages *pages, struct cursor text, size_t longest);
 
+/* Room for a text of that size, which does not count towards `longest`. NULL if memory ran out. */
+uint8_t *csvjet_text_room(struct text_pages *pages, size_t size);
+
 /* Leaves the pages as they started. */
 void csvjet_text_pages_free(struct text_pages *pages);
 

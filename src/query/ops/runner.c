@@ -5,101 +5,24 @@
 
 #include "arrow/structs.h"
 #include "base/float_mode.h"
+#include "query/expr/evaluator.h"
 #include "query/ops/groups.h"
-#include "simd/compute.h"
 
 struct runner {
-    const struct query *query;
     const struct query_step *step;
-    const struct stages *stages;
-    const struct computer *computer;
     struct pool *pool;
-    size_t block_rows;
-    uint8_t *memory;
-    struct vector *of_node, *outputs;
-    bool *is_constant; /* by node: its vector is filled once */
-    bool *is_unstored; /* by output: it repeats an input that has no values, or one of `given` */
-    struct arrow_column *inputs;
-    const struct vectors *given; /* in place of the inputs, if not NULL */
+    struct evaluator evaluator;
+    struct vector *outputs; /* or the keys for a key filter */
+    bool *is_unstored; /* by output: it repeats an input that has no values, or a given vector */
+    key_filter_fn *filter_keys;
+    void *filter_state;
 
     /* The outputs go to `take` if that is set, or else to `grouped` or to `made`. */
     block_taker_fn *take;
     void *take_state;
     struct groups grouped;
     struct vectors made;
-    uint32_t rows[MOST_BLOCK_ROWS + ARRAY_PADDING];
 };
-
-static void spread_constant(const struct runner *runner, const struct node *node, struct vector out)
-{
-    const uint8_t *bytes = (const uint8_t *)runner->query->constants.data + node->a;
-    const struct cursor text = {bytes, bytes + node->b};
-    const size_t size = value_size(node->type);
-    memset(out.marks, node->is_null ? MARK_NULL : 0, runner->block_rows);
-    for (size_t row = 0; !node->is_null && row < runner->block_rows; row++)
-        memcpy((uint8_t *)out.values + row * size,
-               holds_text(node->type) ? (const void *)&text : bytes, size);
-}
-
-static void compute_node(const struct runner *runner, size_t index, size_t count)
-{
-    const struct node *node = &runner->query->nodes[index];
-    const struct vector *vectors = runner->of_node;
-    runner->computer->compute(node->operation, &vectors[node->a], &vectors[node->b],
-                              &vectors[index], count);
-}
-
-static void fill_constants(struct runner *runner)
-{
-    const unsigned host_mode = swap_float_mode(NEAREST_WITHOUT_TRAPS);
-    bool *is_constant = runner->is_constant;
-    for (size_t i = 0; i < runner->query->node_count; i++) {
-        const struct node *node = &runner->query->nodes[i];
-        if (!runner->step->needs[i])
-            continue;
-        is_constant[i] = node->operation == OP_CONSTANT ||
-                         (node->operation >= OP_AND && runner->step->input_of_node[i] == NO_NODE &&
-                          is_constant[node->a] && is_constant[node->b]);
-        if (node->operation == OP_CONSTANT)
-            spread_constant(runner, node, runner->of_node[i]);
-        else if (is_constant[i])
-            compute_node(runner, i, runner->block_rows);
-    }
-    swap_float_mode(host_mode);
-}
-
-static bool make_vectors(struct runner *runner)
-{
-    const struct query *query = runner->query;
-    const struct query_step *step = runner->step;
-    size_t needed = 0, row_size = 1, inputs = 1;
-    for (size_t i = 0; i < query->node_count; i++) {
-        needed += step->needs[i] != 0;
-        row_size += step->needs[i] ? 1 + value_size(query->nodes[i].type) : 0;
-        inputs += step->input_of_node[i] != NO_NODE;
-    }
-    runner->block_rows = csvjet_block_rows(needed);
-    runner->of_node = calloc(query->node_count + 1, sizeof *runner->of_node);
-    runner->is_constant = calloc(query->node_count + 1, sizeof *runner->is_constant);
-    runner->is_unstored = calloc(step->layout.count + 1, sizeof *runner->is_unstored);
-    runner->outputs = calloc(step->layout.count + 1, sizeof *runner->outputs);
-    runner->inputs =
-        calloc(step == query->steps ? inputs : step[-1].layout.count + 1, sizeof *runner->inputs);
-    uint8_t *free_memory = runner->memory =
-        aligned_alloc(BLOCK_ALIGNMENT, row_size * runner->block_rows);
-    if (!runner->of_node || !runner->is_constant || !runner->is_unstored || !runner->outputs ||
-        !runner->inputs || !runner->memory)
-        return false;
-    memset(runner->memory, 0, row_size * runner->block_rows);
-    for (size_t i = 0; i < query->node_count; i++) {
-        if (!step->needs[i])
-            continue;
-        runner->of_node[i] = (struct vector){free_memory, free_memory + runner->block_rows};
-        free_memory += (1 + value_size(query->nodes[i].type)) * runner->block_rows;
-    }
-    fill_constants(runner);
-    return true;
-}
 
 struct runner *csvjet_runner_new(const struct query *query, const struct query_step *step,
                                  const struct stages *stages, struct pool *pool)
@@ -107,15 +30,18 @@ struct runner *csvjet_runner_new(const struct query *query, const struct query_s
     struct runner *runner = malloc(sizeof *runner);
     if (!runner)
         return NULL;
+    size_t most_vectors = step->layout.count;
+    for (size_t i = 0; i < step->key_filter_count; i++)
+        most_vectors = MAX(most_vectors, step->key_filters[i].key_count);
     *runner = (struct runner){
-        query,
         step,
-        stages,
-        csvjet_computer_for(stages),
         pool,
+        .outputs = calloc(most_vectors + 1, sizeof *runner->outputs),
+        .is_unstored = calloc(step->layout.count + 1, sizeof *runner->is_unstored),
         .grouped = csvjet_empty_groups(step->layout, NO_EXTRA_COLUMN, csvjet_hash_seed(), pool),
         .made = {.count = step->layout.count, .types = step->layout.types}};
-    if (make_vectors(runner))
+    if (runner->outputs && runner->is_unstored &&
+        csvjet_evaluator_init(&runner->evaluator, query, step, stages, pool))
         return runner;
     csvjet_runner_free(runner);
     return NULL;
@@ -127,13 +53,26 @@ void csvjet_runner_free(struct runner *runner)
         return;
     csvjet_groups_free(&runner->grouped);
     csvjet_vectors_free(&runner->made);
-    free(runner->memory);
-    free(runner->of_node);
-    free(runner->is_constant);
+    csvjet_evaluator_free(&runner->evaluator);
     free(runner->is_unstored);
     free(runner->outputs);
-    free(runner->inputs);
     free(runner);
+}
+
+void csvjet_runner_filter_keys(struct runner *runner, key_filter_fn *filter, void *state)
+{
+    runner->filter_keys = filter;
+    runner->filter_state = state;
+}
+
+size_t csvjet_runner_block_rows(const struct runner *runner)
+{
+    return runner->evaluator.block_rows;
+}
+
+const uint32_t *csvjet_runner_kept_rows(const struct runner *runner)
+{
+    return runner->evaluator.rows;
 }
 
 void csvjet_runner_send_to(struct runner *runner, block_taker_fn *taker, void *state)
@@ -144,59 +83,37 @@ void csvjet_runner_send_to(struct runner *runner, block_taker_fn *taker, void *s
 
 struct arrow_column *csvjet_runner_inputs(struct runner *runner)
 {
-    return runner->inputs;
+    return runner->evaluator.inputs;
 }
 
-/* Computes what `need` needs for the listed rows, but not what `done` did. */
-static void evaluate(struct runner *runner, uint8_t need, uint8_t done, size_t count)
+/* Computes the node. If it overflows, notes the first such row, and ends the block before it. */
+static struct vector evaluate_soundly(struct evaluator *evaluator, uint32_t node,
+                                      const struct term *term, struct answer *answer)
 {
-    const struct query_step *step = runner->step;
-    const struct vector *vectors = runner->of_node;
-    for (size_t i = 0; count && i < runner->query->node_count; i++) {
-        const struct node *node = &runner->query->nodes[i];
-        if (!(step->needs[i] & need) || (step->needs[i] & done) || runner->is_constant[i])
-            continue;
-        const uint32_t input = step->input_of_node[i];
-        if (input != NO_NODE && runner->given) /* such a step has no filter */
-            runner->of_node[i] = vector_from(runner->given, input, runner->rows[0]);
-        else if (input != NO_NODE)
-            csvjet_vector_load(vectors[i], node->type, runner->inputs[input], runner->rows, count);
-        else if (node->operation != OP_POSITION)
-            compute_node(runner, i, count);
-        else
-            for (size_t row = 0; row < count; row++)
-                ((int64_t *)vectors[i].values)[row] = runner->rows[row];
+    const struct vector values = csvjet_evaluate(evaluator, node);
+    if (csvjet_merge_marks(values.marks, evaluator->count) & MARK_OVERFLOW) {
+        size_t row = 0;
+        while (!(values.marks[row] & MARK_OVERFLOW))
+            row++;
+        answer->overflow = csvjet_term_at_fault(evaluator, node, row, term);
+        answer->overflow_row = evaluator->rows[row];
+        evaluator->count = row;
     }
+    return values;
 }
 
-/* Returns the count of rows before the first overflow, which it notes. */
-static size_t stop_at_overflow(const struct runner *runner, uint32_t node, const struct term *term,
-                               size_t count, struct answer *answer)
+static void apply_key_filters(struct runner *runner)
 {
-    const uint8_t *marks = runner->of_node[node].marks;
-    const bool has_overflow = csvjet_merge_marks(marks, count) & MARK_OVERFLOW;
-    for (size_t row = 0; has_overflow && row < count; row++) {
-        if (marks[row] & MARK_OVERFLOW) {
-            answer->overflow = term;
-            answer->overflow_row = runner->rows[row];
-            return row;
-        }
+    struct evaluator *evaluator = &runner->evaluator;
+    for (size_t use = 0; evaluator->count && use < runner->step->key_filter_count; use++) {
+        const struct key_filter_use *filter = &runner->step->key_filters[use];
+        uint32_t kept[MOST_BLOCK_ROWS];
+        for (size_t i = 0; i < filter->key_count; i++)
+            runner->outputs[i] = csvjet_evaluate(evaluator, filter->keys[i]);
+        csvjet_keep_rows(evaluator, kept,
+                         runner->filter_keys(runner->filter_state, use, runner->outputs,
+                                             evaluator->count, kept));
     }
-    return count;
-}
-
-static size_t filter_rows(struct runner *runner, size_t count, struct answer *answer)
-{
-    const struct syntax *syntax = runner->query->syntax;
-    const struct vector truths = runner->of_node[runner->step->filter];
-    uint64_t kept[MOST_BLOCK_ROWS / MASK_BITS];
-    evaluate(runner, NEEDED_BY_FILTER, 0, count);
-    count = stop_at_overflow(runner, runner->step->filter,
-                             &syntax->terms[syntax->where.items->term], count, answer);
-    runner->computer->find_true(&truths, count, kept);
-    return (
-        size_t)(runner->stages->compact(kept, mask_count(count), runner->rows[0], runner->rows) -
-                runner->rows);
 }
 
 static bool hand_on(struct runner *runner, const struct vector *outputs, size_t count)
@@ -222,18 +139,20 @@ static bool keep_outputs(struct runner *runner, const struct vector *outputs, si
 static bool run_block(struct runner *runner, size_t first, size_t count, struct answer *answer)
 {
     const struct query_step *step = runner->step;
-#pragma GCC unroll 8
-    for (uint32_t row = 0; row < MOST_BLOCK_ROWS; row++)
-        runner->rows[row] = (uint32_t)first + row;
-    size_t kept = step->filter == NO_NODE ? count : filter_rows(runner, count, answer);
-    evaluate(runner, NEEDED_BY_OUTPUT, kept == count ? NEEDED_BY_FILTER : 0, kept);
-    for (size_t i = 0; i < step->layout.count; i++) {
-        runner->outputs[i] = runner->of_node[step->outputs[i].node];
-        if (!runner->is_unstored[i])
-            kept = stop_at_overflow(runner, step->outputs[i].node, step->outputs[i].term, kept,
-                                    answer);
-    }
-    return !kept || keep_outputs(runner, runner->outputs, kept);
+    struct evaluator *evaluator = &runner->evaluator;
+    csvjet_begin_block(evaluator, first, count);
+    const bool may_overflow = csvjet_apply_conditions(evaluator);
+    for (size_t i = 0; may_overflow && i < evaluator->condition_count; i++)
+        evaluate_soundly(evaluator, evaluator->conditions[i], step->filter_term, answer);
+    if (runner->filter_keys)
+        apply_key_filters(runner);
+    for (size_t i = 0; evaluator->count && i < step->layout.count; i++)
+        runner->outputs[i] =
+            runner->is_unstored[i]
+                ? csvjet_evaluate(evaluator, step->outputs[i].node)
+                : evaluate_soundly(evaluator, step->outputs[i].node, step->outputs[i].term, answer);
+    return !evaluator->is_out_of_memory &&
+           (!evaluator->count || keep_outputs(runner, runner->outputs, evaluator->count));
 }
 
 static int export_all(const struct runner *runner, const struct vectors *made,
@@ -256,10 +175,8 @@ static void find_null_outputs(struct runner *runner, const struct ArrowArray *ba
         if (is_null == runner->is_unstored[i])
             continue;
         has_changed = true;
-        runner->is_unstored[i] = runner->is_constant[node] = is_null;
-        memset(runner->of_node[node].marks, MARK_NULL, runner->block_rows);
-        memset(runner->of_node[node].values, 0,
-               runner->block_rows * value_size(step->layout.types[i]));
+        runner->is_unstored[i] = is_null;
+        csvjet_assume_null(&runner->evaluator, node, is_null);
     }
     if (has_changed) {
         csvjet_vectors_free(&runner->made);
@@ -270,11 +187,20 @@ static void find_null_outputs(struct runner *runner, const struct ArrowArray *ba
 static void forget_outputs(struct runner *runner, struct answer *answer)
 {
     *answer = (struct answer){0};
-    csvjet_groups_clear(&runner->grouped);
+    if (!runner->take)
+        csvjet_groups_clear(&runner->grouped);
+    csvjet_text_pages_free(&runner->evaluator.texts);
     runner->made.rows = 0;
 }
 
-/* Outputs that only repeat a column of the given groups are exported from there. */
+/* Where no row is dropped, outputs that only repeat a given vector are exported from there. */
+static bool exports_beside_given(const struct runner *runner)
+{
+    const struct query_step *step = runner->step;
+    return runner->evaluator.given && !runner->take && !step->groups && step->filter == NO_NODE &&
+           !step->key_filter_count;
+}
+
 static int export_beside_given(const struct runner *runner, struct answer *answer,
                                csvjet_error *error)
 {
@@ -282,15 +208,18 @@ static int export_beside_given(const struct runner *runner, struct answer *answe
     const struct vectors all = {runner->made.count, runner->made.types, runner->made.rows,
                                 .columns = runner->outputs};
     for (size_t i = 0; all.rows && i < all.count; i++)
-        all.columns[i] = runner->is_unstored[i]
-                             ? runner->given->columns[step->input_of_node[step->outputs[i].node]]
-                             : runner->made.columns[i];
+        all.columns[i] =
+            runner->is_unstored[i]
+                ? runner->evaluator.given->columns[step->input_of_node[step->outputs[i].node]]
+                : runner->made.columns[i];
     return export_all(runner, &all, answer, error);
 }
 
 static int export_outputs(struct runner *runner, struct answer *answer, csvjet_error *error)
 {
-    if (runner->given)
+    if (runner->take)
+        return 0;
+    if (exports_beside_given(runner))
         return export_beside_given(runner, answer, error);
     const struct groups *grouped = &runner->grouped;
     if (grouped->count && !csvjet_vectors_reserve(&runner->made, grouped->count))
@@ -305,8 +234,9 @@ static int run(struct runner *runner, size_t rows, struct answer *answer, csvjet
     bool has_memory = true;
     forget_outputs(runner, answer);
     for (size_t first = 0; has_memory && !answer->overflow && first < rows;
-         first += runner->block_rows)
-        has_memory = run_block(runner, first, MIN(runner->block_rows, rows - first), answer);
+         first += runner->evaluator.block_rows)
+        has_memory =
+            run_block(runner, first, MIN(runner->evaluator.block_rows, rows - first), answer);
     const int status = has_memory ? export_outputs(runner, answer, error) : fail_memory(error);
     swap_float_mode(host_mode);
     return status;
@@ -323,7 +253,7 @@ int csvjet_runner_run_batch(struct runner *runner, struct ArrowArray *batch, str
                             csvjet_error *error)
 {
     for (int64_t i = 0; i < batch->n_children; i++)
-        runner->inputs[i] = csvjet_arrow_column(batch->children[i]);
+        runner->evaluator.inputs[i] = csvjet_arrow_column(batch->children[i]);
     find_null_outputs(runner, batch);
     const int status = run(runner, (size_t)batch->length, answer, error);
     release_array(batch);
@@ -334,10 +264,10 @@ int csvjet_runner_run_groups(struct runner *runner, const struct vectors *groups
                              struct answer *answer, csvjet_error *error)
 {
     const struct query_step *step = runner->step;
-    for (size_t i = 0; i < step->layout.count; i++)
+    runner->evaluator.given = groups;
+    for (size_t i = 0; exports_beside_given(runner) && i < step->layout.count; i++)
         runner->is_unstored[i] = step->input_of_node[step->outputs[i].node] != NO_NODE;
     runner->made.is_all_null = runner->is_unstored;
-    runner->given = groups;
     return run(runner, groups->rows, answer, error);
 }
 
@@ -345,7 +275,7 @@ int csvjet_runner_adopt(struct runner *runner, const struct vectors *computed,
                         struct answer *answer, csvjet_error *error)
 {
     forget_outputs(runner, answer);
-    if (!runner->step->groups)
+    if (!runner->step->groups && !runner->take)
         return export_all(runner, computed, answer, error);
     const unsigned host_mode = swap_float_mode(NEAREST_WITHOUT_TRAPS);
     struct vector *block = calloc(computed->count + 1, sizeof *block);

@@ -15,12 +15,27 @@ struct runner *csvjet_runner_new(const struct query *query, const struct query_s
                                  const struct stages *stages, struct pool *pool);
 void csvjet_runner_free(struct runner *runner);
 
-/* Takes a block of the step's outputs. False if memory ran out. */
+/* The most rows that it computes at a time, which is at most MOST_BLOCK_ROWS. */
+size_t csvjet_runner_block_rows(const struct runner *runner);
+
+/* Applies number `use` of the step's key filters. Lists in `kept` the rows that may match, and
+ * returns their count; it need not list them if they are all `rows`. */
+typedef size_t key_filter_fn(void *state, size_t use, const struct vector *keys, size_t rows,
+                             uint32_t *kept);
+
+/* Without this call, the step's key filters keep every row. */
+void csvjet_runner_filter_keys(struct runner *runner, key_filter_fn *filter, void *state);
+
+/* Takes a block of the step's outputs, whose last stride is all set. Text that the step has made
+ * lasts until its next run. False ends the run, with the error that memory ran out. */
 typedef bool block_taker_fn(void *state, const struct vector *columns, size_t rows);
 
 /* From now on the outputs go to `taker`, and answers have no batch. Without this call, a step that
  * groups answers with the groups of each run's rows alone. */
 void csvjet_runner_send_to(struct runner *runner, block_taker_fn *taker, void *state);
+
+/* For a taker: which row of the run's input each row of its block came from. */
+const uint32_t *csvjet_runner_kept_rows(const struct runner *runner);
 
 /* The columns that the next run reads, for the caller to fill in. */
 struct arrow_column *csvjet_runner_inputs(struct runner *runner);
@@ -31,9 +46,9 @@ int csvjet_runner_run(struct runner *runner, size_t rows, struct answer *answer,
 int csvjet_runner_run_batch(struct runner *runner, struct ArrowArray *batch, struct answer *answer,
                             csvjet_error *error);
 
-/* Runs a step after the first on the groups of the step before. If the step groups too, it needs a
- * taker. A runner that gets this call gets neither of those above. The rows of the last stride must
- * all be set, even past the end. */
+/* Runs the step on vectors, of which those that it does not read may be unset. A runner that gets
+ * this call gets neither of those above. The rows of the last stride must all be set, even past the
+ * end. */
 int csvjet_runner_run_groups(struct runner *runner, const struct vectors *groups,
                              struct answer *answer, csvjet_error *error);
 

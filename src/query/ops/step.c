@@ -4,6 +4,7 @@
 
 #include "arrow/structs.h"
 #include "device/batch.h"
+#include "query/expr/evaluator.h"
 #include "query/opencl/query.h"
 #include "query/ops/runner.h"
 
@@ -161,14 +162,6 @@ static int consume(struct consumer *consumer, void *state, struct parcel *parcel
 
 /* ---- In order -------------------------------------------------------------------------------- */
 
-static int fail_overflow(const struct term *term, csvjet_error *error)
-{
-    return csvjet_fail_in_term(
-        error, CSVJET_ERROR_DATA, term,
-        "overflow: a value is beyond int64, 38 decimal digits or the calendar; types can "
-        "make a column a wider decimal or a float");
-}
-
 /* Sets `*position` to the place in its chunk of the row that completes the result, if the parcel
  * has that row. */
 static int find_last_wanted(const struct step_consumer *self, struct parcel *parcel,
@@ -214,7 +207,7 @@ static int commit(struct consumer *consumer, struct parcel *parcel, csvjet_error
     struct step_note *note = (struct step_note *)csvjet_parcel_take_note(parcel, consumer);
     /* An overflow in a row that the limit leaves out is none. */
     const int status = note && (!self->rows_wanted || note->overflow_row < *self->rows_wanted)
-                           ? fail_overflow(note->overflow, error)
+                           ? csvjet_fail_in_value(note->overflow, error)
                            : 0;
     release_note((struct parcel_note *)note);
     return status;
@@ -225,7 +218,7 @@ static int combine(struct consumer *consumer, csvjet_error *error)
     struct step_consumer *self = (struct step_consumer *)consumer;
     csvjet_consumer_free_locals(consumer);
     if (self->overflow)
-        return fail_overflow(self->overflow, error);
+        return csvjet_fail_in_value(self->overflow, error);
     return self->grouper ? csvjet_grouper_combine(self->grouper, error) : 0;
 }
 
