@@ -309,20 +309,28 @@ libcore_la_SOURCES = \
 	src/query/sort/targets.h \
 	src/query/sort/unpack.c \
 	src/query/sql/binder.h \
+	src/query/sql/calls.c \
+	src/query/sql/calls.h \
 	src/query/sql/casts.c \
+	src/query/sql/choices.c \
 	src/query/sql/clauses.c \
+	src/query/sql/conversions.c \
 	src/query/sql/expressions.c \
+	src/query/sql/expressions.h \
+	src/query/sql/functions.c \
 	src/query/sql/literals.c \
 	src/query/sql/names.c \
 	src/query/sql/nodes.c \
 	src/query/sql/operators.c \
 	src/query/sql/parser.c \
 	src/query/sql/parser.h \
+	src/query/sql/sql_types.c \
 	src/query/sql/steps.c \
 	src/query/sql/syntax.c \
 	src/query/sql/syntax.h \
 	src/query/sql/terms.c \
 	src/query/sql/terms.h \
+	src/query/sql/times.c \
 	src/query/sql/tokens.c \
 	src/query/sql/tokens.h \
 	src/schema/automaton.c \

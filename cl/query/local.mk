@@ -2,8 +2,12 @@
 query_kernel_sources = \
 	src/values/portable.h \
 	src/values/grammar.h \
+	src/values/column.h \
+	src/values/calendar.h \
+	src/values/utf8.h \
 	src/query/expr/wide.h \
 	src/query/expr/operations.h \
+	src/query/expr/functions.h \
 	cl/layout.h \
 	cl/group.cl \
 	cl/prefix_sum.cl \

@@ -190,7 +190,7 @@ static const char *const bad_syntax[][2] = {
     {"where=a not null", "`null`: expected between, in or like"},
     {"where=a in 1", "expected a list"},
     {"where=a = \x1b", "`\\x1b`: expected a value"},
-    {"select=lower(a)", "`lower`: the only functions"},
+    {"select=sqrt(a)", "`sqrt`: the only functions"},
     {"select=count(distinct a)", "cannot be distinct"},
     {"select=a,", "at the end"},
     {"sort-by=a nulls first", "nulls always go last"},

@@ -77,6 +77,15 @@ static inline bool decimal_product(struct wide a, struct wide b, struct wide *pr
            fits_decimal(size);
 }
 
+/* Up to 10^38. */
+static inline struct wide ten_to_the(uint32_t power)
+{
+    struct wide value = wide_of(1);
+    while (power--)
+        decimal_product(value, wide_of(10), &value);
+    return value;
+}
+
 static inline double approximate(struct wide value)
 {
     const struct wide size = magnitude(value);

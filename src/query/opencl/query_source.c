@@ -19,7 +19,7 @@ static const char *const shared_lines[] = {
 static const char *const form_names[] = {"integer", "real", "wide", "text"};
 
 #define NAME_OPERATION(name, ...) [OP_##name] = #name,
-static const char *const operation_names[] = {PLAIN_OPERATIONS(NAME_OPERATION)};
+static const char *const operation_names[] = {OPERATIONS(NAME_OPERATION)};
 #define NAME_FOLD(name, ...) #name,
 static const char *const fold_names[] = {FOLDS(NAME_FOLD)};
 
@@ -29,6 +29,9 @@ bool csvjet_query_suits_kernels(const struct query *query)
     size_t needed = 0;
     for (size_t i = 0; i < query->node_count; i++)
         needed += step->needs[i] != 0;
+    for (size_t i = 0; i < query->node_count; i++)
+        if (step->needs[i] && query->nodes[i].operation >= OP_concatenate)
+            return false;
     /* A partial's text must be in the arena. */
     for (size_t i = step->layout.key_count; step->groups && i < step->layout.count; i++)
         if (holds_text(step->layout.types[i]) &&
@@ -64,6 +67,7 @@ static void write_node(struct text *out, const struct node *node, size_t n)
 {
     const char *form = form_names[form_of(node->type)];
     const unsigned a = node->a, b = node->b;
+    const char *missing = node->operation == OP_coalesce ? "MARK_NULL" : "MARK_UNTAKEN";
     csvjet_text_printf(out, "%s_form v%zu = ", form, n);
     if (node->operation == OP_COLUMN)
         write_load(out, node->type, n);
@@ -71,6 +75,12 @@ static void write_node(struct text *out, const struct node *node, size_t n)
         csvjet_text_printf(out, "constant_text(in, %zu)", n);
     else if (node->operation == OP_CONSTANT && !node->is_null)
         csvjet_text_printf(out, "CONSTANT(%s_form, %zu)", form, n);
+    else if (node->operation == OP_when)
+        csvjet_text_printf(out, "v%u", b);
+    else if (node->operation > OP_when)
+        csvjet_text_printf(out, "m%u == %s ? v%u : v%u", a, missing, b, a);
+    else if (holds_text(node->type))
+        csvjet_text_add(out, "text_at(in.arena, 0)");
     else
         csvjet_text_add(out, node->operation == OP_POSITION     ? "row"
                              : form_of(node->type) == FORM_wide ? "wide_of(0)"
@@ -86,6 +96,13 @@ static void write_node(struct text *out, const struct node *node, size_t n)
     else if (node->operation < OP_IS_NULL)
         csvjet_text_printf(out, "connect_truths(%d, v%u, m%u, v%u, m%u, &v%zu)",
                            node->operation == OP_OR, a, a, b, b, n);
+    else if (node->operation == OP_when)
+        csvjet_text_printf(out, "mark_of_when(v%u, m%u, m%u)", a, a, b);
+    else if (node->operation > OP_when)
+        csvjet_text_printf(out, "m%u == %s ? m%u : m%u", a, missing, b, a);
+    else if (node->operation >= OP_require_at_least)
+        csvjet_text_printf(out, "m%u | m%u ? m%u | m%u : %s(v%u, v%u, &v%zu)", a, b, a, b,
+                           operation_names[node->operation], a, b, n);
     else
         csvjet_text_printf(out, "first_mark(m%u | m%u, %s(v%u, v%u, &v%zu))", a, b,
                            operation_names[node->operation], a, b, n);

@@ -1,8 +1,6 @@
 /* The conversions that operators make of their operands. */
-#include <stdio.h>
-
 #include "options/type_names.h"
-#include "query/sql/binder.h"
+#include "query/sql/expressions.h"
 
 uint32_t csvjet_adapt(struct binder *binder, uint32_t node, struct type other)
 {
@@ -31,11 +29,9 @@ static uint32_t as_float(struct binder *binder, uint32_t number, enum type_id id
         return read != NO_NODE ? read : number;
     if (form_of(type) == FORM_integer)
         return csvjet_node(binder, OP_integer_to_real, real, number, number);
-    char unit[16];
-    snprintf(unit, sizeof unit, "1e%d", type.scale);
     const uint32_t digits = csvjet_node(binder, OP_wide_to_real, real, number, number);
     return type.scale ? csvjet_node(binder, OP_divide_reals, real, digits,
-                                    csvjet_literal(binder, real, unit))
+                                    csvjet_real_power(binder, type.scale))
                       : digits;
 }
 
@@ -57,10 +53,8 @@ static uint32_t widen_and_multiply(struct binder *binder, uint32_t node, struct 
 
 uint32_t csvjet_as_wide(struct binder *binder, uint32_t exact, uint32_t scale)
 {
-    struct wide factor = wide_of(1);
-    for (uint32_t places = type_of(binder, exact).scale; places < scale; places++)
-        decimal_product(factor, wide_of(10), &factor);
-    return widen_and_multiply(binder, exact, factor, decimal_type(scale));
+    return widen_and_multiply(binder, exact, ten_to_the(scale - type_of(binder, exact).scale),
+                              decimal_type(scale));
 }
 
 static int64_t nanoseconds_in_unit(struct type type)
@@ -77,6 +71,9 @@ static uint32_t comparable_with(struct binder *binder, uint32_t node, struct typ
     }
     if (form_of(own) == FORM_wide || form_of(other) == FORM_wide)
         return csvjet_as_wide(binder, node, MAX(own.scale, other.scale));
+    if ((own.id == TYPE_DATE || other.id == TYPE_DATE) &&
+        !((own.modifiers | other.modifiers) & IN_NANOSECONDS))
+        return own.id == TYPE_DATE ? csvjet_convert(binder, node, plain_type(other.id)) : node;
     if (nanoseconds_in_unit(own) != nanoseconds_in_unit(other))
         return widen_and_multiply(binder, node, wide_of(nanoseconds_in_unit(own)), decimal_type(0));
     return node;

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "options/type_names.h"
-#include "query/sql/binder.h"
+#include "query/sql/expressions.h"
 #include "values/utf8.h"
 
 static uint32_t truth(struct binder *binder, enum operation operation, uint32_t a, uint32_t b)
@@ -11,13 +11,7 @@ static uint32_t truth(struct binder *binder, enum operation operation, uint32_t 
     return csvjet_node(binder, operation, plain_type(TYPE_BOOL), a, b);
 }
 
-static uint32_t integer(struct binder *binder, int64_t value)
-{
-    return csvjet_constant(binder, plain_type(TYPE_INT64), &value, sizeof value);
-}
-
-/* Returns the node if it is of the family of `id`, and fails otherwise. */
-static uint32_t require(struct binder *binder, uint32_t node, enum type_id id, const char *wanted)
+uint32_t csvjet_require(struct binder *binder, uint32_t node, enum type_id id, const char *wanted)
 {
     char name[TYPE_TEXT_BYTES];
     node = csvjet_adapt(binder, node, plain_type(id));
@@ -26,17 +20,25 @@ static uint32_t require(struct binder *binder, uint32_t node, enum type_id id, c
                          : !holds_text(type) && family_of(type.id) == family_of(id))
         return node;
     return refuse_term(binder, "this needs %s, not %s%s", wanted, csvjet_type_name(name, type),
-                       holds_text(type) || is_text_type(id) ? "; types sets a column's type" : "");
+                       holds_text(type) || is_text_type(id) ? "; use a cast, or set types" : "");
 }
 
 static uint32_t number(struct binder *binder, uint32_t node)
 {
-    return require(binder, node, TYPE_INT64, "a number");
+    return csvjet_require(binder, node, TYPE_INT64, "a number");
+}
+
+uint32_t csvjet_require_integer(struct binder *binder, uint32_t node)
+{
+    node = csvjet_require(binder, node, TYPE_INT64, "a whole number");
+    return form_of(type_of(binder, node)) == FORM_integer
+               ? node
+               : refuse_term(binder, "this needs a whole number that int64 holds");
 }
 
 uint32_t csvjet_as_condition(struct binder *binder, uint32_t node)
 {
-    return require(binder, node, TYPE_BOOL, "true or false");
+    return csvjet_require(binder, node, TYPE_BOOL, "true or false");
 }
 
 static uint32_t date_arithmetic(struct binder *binder, enum term_kind kind, uint32_t date,
@@ -50,7 +52,8 @@ static uint32_t date_arithmetic(struct binder *binder, enum term_kind kind, uint
     if (kind == TERM_SUBTRACT && type.id == TYPE_DATE)
         return csvjet_node(binder, operation, days, date, other);
     if (kind > TERM_SUBTRACT || !is_integer_type(type.id) || form_of(type) != FORM_integer)
-        return refuse_term(binder, "a date takes only + and - of whole days, and - of a date");
+        return refuse_term(
+            binder, "a date takes only + and - of whole days or an interval, and - of a date");
     const uint32_t moved = csvjet_node(binder, operation, days, date, other);
     return csvjet_node(binder, OP_check_date, plain_type(TYPE_DATE), moved, moved);
 }
@@ -106,9 +109,26 @@ static uint32_t compare(struct binder *binder, enum term_kind kind, uint32_t a, 
     if (form != FORM_integer) {
         a = csvjet_node(binder, form == FORM_text ? OP_order_texts : OP_order_wides,
                         plain_type(TYPE_INT64), a, b);
-        b = integer(binder, 0);
+        b = integer_constant(binder, 0);
     }
     return truth(binder, OP_integer_equals + (kind - TERM_EQUAL), a, b);
+}
+
+uint32_t csvjet_compare(struct binder *binder, enum term_kind kind, uint32_t a, uint32_t b)
+{
+    csvjet_make_comparable(binder, &a, &b);
+    return compare(binder, kind, a, b);
+}
+
+static uint32_t add_or_subtract(struct binder *binder, const struct term *term, uint32_t a,
+                                uint32_t b)
+{
+    const struct term *interval = term_at(binder, term->b);
+    if (interval->kind != TERM_INTERVAL)
+        return arithmetic(binder, term->kind, a, b);
+    if (term->kind == TERM_SUBTRACT)
+        b = arithmetic(binder, TERM_SUBTRACT, integer_constant(binder, 0), b);
+    return csvjet_add_interval(binder, a, b, interval->unit);
 }
 
 /* `value in (...)`. Literals form a sorted set to search; any other item is compared on its own. */
@@ -148,8 +168,9 @@ static uint32_t match(struct binder *binder, uint32_t text, uint32_t pattern)
     if (escape)
         pattern = literal ? csvjet_escaped_pattern(binder, literal, *escape)
                           : refuse_term(binder, "with an escape, the pattern must be a literal");
-    text = require(binder, text, TYPE_STRING, "text");
-    return truth(binder, OP_text_is_like, text, require(binder, pattern, TYPE_STRING, "text"));
+    text = csvjet_require(binder, text, TYPE_STRING, "text");
+    return truth(binder, OP_text_is_like, text,
+                 csvjet_require(binder, pattern, TYPE_STRING, "text"));
 }
 
 static uint32_t aggregate(struct binder *binder, enum fold_kind fold, uint32_t node)
@@ -173,7 +194,7 @@ static uint32_t add_up(struct binder *binder, uint32_t node)
     if (form_of(type) == FORM_real) { /* times 1, so that any NaN gets its plain form */
         const uint32_t sum =
             csvjet_node(binder, OP_AGGREGATE, plain_type(TYPE_FLOAT64), node, FOLD_sum_reals);
-        return real_arithmetic(binder, TERM_MULTIPLY, sum, integer(binder, 1));
+        return real_arithmetic(binder, TERM_MULTIPLY, sum, integer_constant(binder, 1));
     }
     if (type.precision <= digits_in_64_bits && type.id != TYPE_UINT64)
         return csvjet_node(binder, OP_AGGREGATE, total, csvjet_as_wide(binder, node, type.scale),
@@ -242,7 +263,7 @@ uint32_t csvjet_bind_term(struct binder *binder)
     if (term->kind < TERM_NEGATE)
         return bind_leaf(binder, term);
     if (term->a == NO_TERM)
-        return aggregate(binder, FOLD_count_integers, integer(binder, 1));
+        return aggregate(binder, FOLD_count_integers, integer_constant(binder, 1));
     uint32_t a = binder->node_of_term[term->a], b = binder->node_of_term[term->b];
     const bool compares_order = term->kind == TERM_LESS || term->kind == TERM_AT_MOST;
     if (compares_order || term->kind == TERM_MIN || term->kind == TERM_MAX)
@@ -252,7 +273,7 @@ uint32_t csvjet_bind_term(struct binder *binder)
     switch (term->kind) {
     case TERM_NEGATE:
         a = number(binder, a);
-        return arithmetic(binder, TERM_MULTIPLY, a, integer(binder, -1));
+        return arithmetic(binder, TERM_MULTIPLY, a, integer_constant(binder, -1));
     case TERM_NOT:
         a = csvjet_as_condition(binder, a);
         return truth(binder, OP_invert, a, a);
@@ -261,8 +282,22 @@ uint32_t csvjet_bind_term(struct binder *binder)
     case TERM_EQUAL:
     case TERM_LESS:
     case TERM_AT_MOST:
-        csvjet_make_comparable(binder, &a, &b);
-        return compare(binder, term->kind, a, b);
+        return csvjet_compare(binder, term->kind, a, b);
+    case TERM_ADD:
+    case TERM_SUBTRACT:
+        return add_or_subtract(binder, term, a, b);
+    case TERM_PAIR:
+        return NULL_NODE;
+    case TERM_CASE:
+    case TERM_COALESCE:
+    case TERM_NULLIF:
+        return csvjet_bind_choice(binder);
+    case TERM_CAST:
+        return csvjet_convert(binder, a, term->type);
+    case TERM_EXTRACT:
+        return csvjet_extract(binder, term->unit, a);
+    case TERM_INTERVAL:
+        return csvjet_require_integer(binder, a);
     case TERM_AND:
     case TERM_OR:
         a = csvjet_as_condition(binder, a);
@@ -274,6 +309,7 @@ uint32_t csvjet_bind_term(struct binder *binder)
         return test_membership(binder, a, term->b);
     default:
         return term->kind >= TERM_COUNT ? bind_aggregate(binder, term->kind, a)
+               : term->kind >= TERM_ABS ? csvjet_bind_function(binder, a, b)
                                         : arithmetic(binder, term->kind, a, b);
     }
 }

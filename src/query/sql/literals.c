@@ -1,8 +1,9 @@
 /* Literals are read by the parsers that read fields, so equal spellings are equal values. */
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "query/sql/binder.h"
+#include "query/sql/expressions.h"
 #include "schema/parse_plan.h"
 
 uint32_t csvjet_literal(struct binder *binder, struct type type, const char *text)
@@ -31,6 +32,19 @@ uint32_t csvjet_number_literal(struct binder *binder, const char *text)
     if (node == NO_NODE && is_exact)
         node = csvjet_literal(binder, decimal_type((uint32_t)scale), text);
     return node == NO_NODE ? csvjet_literal(binder, plain_type(TYPE_FLOAT64), text) : node;
+}
+
+uint32_t csvjet_real_power(struct binder *binder, uint32_t power)
+{
+    char text[16];
+    snprintf(text, sizeof text, "1e%u", power);
+    return csvjet_literal(binder, plain_type(TYPE_FLOAT64), text);
+}
+
+uint32_t csvjet_wide_power(struct binder *binder, uint32_t power)
+{
+    const struct wide value = ten_to_the(power);
+    return csvjet_constant(binder, decimal_type(0), &value, sizeof value);
 }
 
 uint32_t csvjet_literal_beside(struct binder *binder, struct type other, const char *text)

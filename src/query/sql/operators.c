@@ -1,5 +1,7 @@
 /* Expressions, by recursive descent from the loosest operator to the tightest. */
-#include "query/sql/parser.h"
+#include "query/sql/calls.h"
+
+#define LONE_INTERVAL "an interval may only be added to a date or a time, or taken from one"
 
 struct spelling {
     const char *text;
@@ -17,31 +19,6 @@ static const struct spelling *accept_any(struct parser *parser, const struct spe
 static uint32_t negate_if(struct parser *parser, const char *start, bool is_negated, uint32_t term)
 {
     return is_negated ? combine_terms(parser, start, TERM_NOT, term, term) : term;
-}
-
-static uint32_t parse_aggregate(struct parser *parser)
-{
-    static const struct spelling functions[] = {{"count", TERM_COUNT}, {"sum", TERM_SUM},
-                                                {"min", TERM_MIN},     {"max", TERM_MAX},
-                                                {"avg", TERM_AVG},     {0}};
-    const char *start = parser->token.start;
-    const struct spelling *function = accept_any(parser, functions);
-    if (!function)
-        return csvjet_parser_refuse(parser, "the only functions are count, sum, min, max and avg");
-    csvjet_skip_token(parser);
-    if (!parser->parse_subquery && csvjet_token_is(parser->token, "distinct"))
-        return csvjet_parser_refuse(parser,
-                                    "an aggregate cannot be distinct; group by the value instead");
-    const bool is_distinct = csvjet_accept(parser, "distinct");
-    const uint32_t argument =
-        function->kind == TERM_COUNT && !is_distinct && csvjet_accept(parser, "*")
-            ? NO_TERM
-            : csvjet_parse_nested(parser, csvjet_parse_expression);
-    csvjet_expect(parser, ")", "expected )");
-    parser->syntax->is_grouped = true;
-    return csvjet_make_term(
-        parser, start,
-        (struct term){function->kind, argument, argument, .is_distinct = is_distinct});
 }
 
 static bool is_name(struct token token)
@@ -113,13 +90,17 @@ static uint32_t parse_word(struct parser *parser)
         enum type_id id;
     } types[] = {{"date", TYPE_DATE}, {"time", TYPE_TIME}, {"timestamp", TYPE_TIMESTAMP}};
     const struct token word = parser->token, next = csvjet_next_token(word.end);
+    if (csvjet_accept(parser, "case"))
+        return csvjet_parse_case(parser, word.start);
+    if (csvjet_is_at_interval(parser))
+        return csvjet_parser_refuse(parser, LONE_INTERVAL);
     if (csvjet_is_reserved(parser, word))
         return csvjet_parser_refuse(parser,
                                     "expected a value; a column of this name needs double quotes");
     if (parser->parse_subquery && csvjet_token_is(next, "(") && csvjet_accept(parser, "exists"))
         return parse_subquery(parser, word.start, TERM_EXISTS);
     if (csvjet_token_is(next, "("))
-        return parse_aggregate(parser);
+        return csvjet_parse_call(parser);
     if (csvjet_accept(parser, "null"))
         return csvjet_make_term(parser, word.start, (struct term){.kind = TERM_NULL});
     struct term term = {.kind = TERM_NAME};
@@ -155,18 +136,28 @@ static uint32_t parse_value(struct parser *parser)
     return csvjet_make_term(parser, token.start, term);
 }
 
+static uint32_t parse_casts(struct parser *parser)
+{
+    const char *start = parser->token.start;
+    uint32_t term = parse_value(parser);
+    while (csvjet_accept(parser, "::"))
+        term = csvjet_make_term(
+            parser, start, (struct term){TERM_CAST, term, term, .type = csvjet_parse_type(parser)});
+    return term;
+}
+
 static uint32_t parse_signed(struct parser *parser)
 {
     const char *start = parser->token.start;
     if (csvjet_accept(parser, "+"))
         return csvjet_parse_nested(parser, parse_signed);
     if (!csvjet_accept(parser, "-"))
-        return parse_value(parser);
+        return parse_casts(parser);
     /* A minus directly before a number is part of it, or -9223372036854775808 would not be an
      * int64. */
     if (parser->token.kind == TOKEN_NUMBER && parser->token.start == start + 1) {
         parser->token.start = start;
-        return parse_value(parser);
+        return parse_casts(parser);
     }
     const uint32_t operand = csvjet_parse_nested(parser, parse_signed);
     return combine_terms(parser, start, TERM_NEGATE, operand, operand);
@@ -189,17 +180,38 @@ static uint32_t parse_product(struct parser *parser)
     return parse_chain(parser, operators, parse_signed);
 }
 
+static uint32_t parse_addend(struct parser *parser)
+{
+    return csvjet_is_at_interval(parser) ? csvjet_parse_interval(parser) : parse_product(parser);
+}
+
+/* An interval always ends up as the second operand. */
 static uint32_t parse_sum(struct parser *parser)
 {
     static const struct spelling operators[] = {{"+", TERM_ADD}, {"-", TERM_SUBTRACT}, {0}};
-    return parse_chain(parser, operators, parse_product);
+    const char *start = parser->token.start;
+    const bool starts_with_interval = csvjet_is_at_interval(parser);
+    uint32_t sum = parse_addend(parser);
+    if (starts_with_interval) {
+        csvjet_expect(parser, "+", LONE_INTERVAL);
+        sum = combine_terms(parser, start, TERM_ADD, parse_product(parser), sum);
+    }
+    for (const struct spelling *found; (found = accept_any(parser, operators));)
+        sum = combine_terms(parser, start, found->kind, sum, parse_addend(parser));
+    return sum;
+}
+
+static uint32_t parse_concatenation(struct parser *parser)
+{
+    static const struct spelling operators[] = {{"||", TERM_CONCATENATE}, {0}};
+    return parse_chain(parser, operators, parse_sum);
 }
 
 static uint32_t parse_between(struct parser *parser, const char *start, uint32_t value)
 {
-    const uint32_t least = parse_sum(parser);
+    const uint32_t least = parse_concatenation(parser);
     csvjet_expect(parser, "and", "expected the `and` of `between`");
-    const uint32_t most = parse_sum(parser),
+    const uint32_t most = parse_concatenation(parser),
                    above = combine_terms(parser, start, TERM_AT_MOST, least, value);
     return combine_terms(parser, start, TERM_AND, above,
                          combine_terms(parser, start, TERM_AT_MOST, value, most));
@@ -223,7 +235,7 @@ static uint32_t parse_in(struct parser *parser, const char *start, uint32_t valu
 
 static uint32_t parse_like(struct parser *parser, const char *start, uint32_t value)
 {
-    struct term term = {.kind = TERM_LIKE, .a = value, .b = parse_sum(parser)};
+    struct term term = {.kind = TERM_LIKE, .a = value, .b = parse_concatenation(parser)};
     if (csvjet_accept(parser, "escape")) {
         term.text =
             parser->token.kind == TOKEN_STRING && parser->token.end - parser->token.start == 3
@@ -245,17 +257,21 @@ static uint32_t parse_comparison(struct parser *parser)
                        {"<>", TERM_EQUAL, 0, 1}, {"!=", TERM_EQUAL, 0, 1},
                        {"<", TERM_LESS, 0, 0},   {"<=", TERM_AT_MOST, 0, 0},
                        {">", TERM_LESS, 1, 0},   {">=", TERM_AT_MOST, 1, 0}};
+    static const char *const absent[] = {"ilike", "similar", "glob", "collate", NULL};
     const char *start = parser->token.start;
-    const uint32_t left = parse_sum(parser);
+    const uint32_t left = parse_concatenation(parser);
     for (size_t i = 0; i < COUNT_OF(comparisons); i++) {
         if (!csvjet_accept(parser, comparisons[i].symbol))
             continue;
-        const uint32_t sides[] = {left, parse_sum(parser)}, first = comparisons[i].is_swapped;
+        const uint32_t sides[] = {left, parse_concatenation(parser)},
+                       first = comparisons[i].is_swapped;
         return negate_if(
             parser, start, comparisons[i].is_negated,
             combine_terms(parser, start, comparisons[i].kind, sides[first], sides[!first]));
     }
     const bool is_negated = csvjet_accept(parser, "not");
+    if (csvjet_token_is_among(parser->token, absent))
+        return csvjet_parser_refuse(parser, "there is no such operator here");
     return negate_if(parser, start, is_negated,
                      csvjet_accept(parser, "between") ? parse_between(parser, start, left)
                      : csvjet_accept(parser, "in")    ? parse_in(parser, start, left)
@@ -272,7 +288,7 @@ static uint32_t parse_not(struct parser *parser)
     uint32_t term = parse_comparison(parser);
     while (csvjet_accept(parser, "is")) {
         const bool is_negated = csvjet_accept(parser, "not");
-        csvjet_expect(parser, "null", "expected null");
+        csvjet_expect(parser, "null", "`is` takes only null or not null");
         term = negate_if(parser, start, is_negated,
                          combine_terms(parser, start, TERM_IS_NULL, term, term));
     }

@@ -38,20 +38,22 @@ enum term_kind {
     TERM_IN,          /* `b` is the first term of the list, and `next` links the others */
     TERM_IN_SUBQUERY, /* `b` is a TERM_SUBQUERY, which may then have any number of rows */
 
-    TERM_PAIR, /* two operands of the term above it, which has three; it has no value of its own */
-    TERM_CASE, /* `a` pairs a condition with its value, and `b` is the value otherwise */
-    TERM_COALESCE,
+    /* A pair holds two operands of a term that has more than two, and has no value of its own. */
+    TERM_PAIR,
+    TERM_CASE,     /* case(pair(condition, value), pair(pair(condition, value), ... otherwise)) */
+    TERM_COALESCE, /* coalesce(first, pair(second, ... last)) */
     TERM_NULLIF,
     TERM_CAST,     /* to `type` */
     TERM_EXTRACT,  /* `unit` of `a` */
     TERM_INTERVAL, /* `a` times `unit`; it has a value only as an operand of + or - */
     TERM_ABS,
-    TERM_ROUND, /* to `b` places */
+    TERM_ROUND, /* to `b` places, unless that is `a` */
     TERM_CONCATENATE,
     TERM_SUBSTRING, /* `b` is the start, or pairs the start with the length */
     TERM_LOWER,
     TERM_UPPER,
-    TERM_TRIM_START, /* `b` has the characters to remove */
+    TERM_TRIM, /* for these three, `b` has the characters to remove, unless it is `a` */
+    TERM_TRIM_START,
     TERM_TRIM_END,
     TERM_LENGTH,
 
