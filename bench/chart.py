@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Draw the results that compare.py or real.py saved with --json as an SVG bar chart."""
+"""Draw the results that compare.py, real.py or cuda.py saved with --json as an SVG bar chart."""
 
 import argparse
 import itertools
@@ -63,8 +63,10 @@ def chart(results: Results) -> str:
     left = MARGIN + SHAPE_NAME_WIDTH + CHARACTER_WIDTH * max(map(len, results.readers()))
     fastest = max(outcome.gigabytes_per_second for outcome in results.outcomes)
     scale = (WIDTH - MARGIN - VALUE_WIDTH - left) / (fastest or 1)
-    title = "CSV file to table in memory, GB/s"
-    conditions = f"{results.cpu}, {results.threads} threads, median of {results.runs} warm runs"
+    is_on_gpu = "cuDF" in results.readers()
+    title = f"CSV file to {'columns on the GPU' if is_on_gpu else 'table in memory'}, GB/s"
+    machine = results.devices[0] if is_on_gpu else results.cpu
+    conditions = f"{machine}, {results.threads} threads, median of {results.runs} warm runs"
     if not results.checked:
         conditions += ", values not checked"
 

@@ -20,6 +20,7 @@ EXTRA_DIST += \
 	bench/chart.py \
 	bench/compare.py \
 	bench/compressed.py \
+	bench/cuda.py \
 	bench/dask_read.py \
 	bench/detection.py \
 	bench/first_load.py \
@@ -32,6 +33,7 @@ EXTRA_DIST += \
 	bench/harness/reader.py \
 	bench/harness/report.py \
 	bench/harness/results.py \
+	bench/harness/tensors.py \
 	bench/harness/verify.py \
 	bench/harness/with_csvjet.py \
 	bench/harness/with_duckdb.py \

@@ -20,9 +20,9 @@ import warnings
 from pathlib import Path
 from typing import Any
 
-import pyarrow
 import pyarrow.csv
 from harness.dataset import Generator
+from harness.tensors import as_numpy, as_tensors
 
 import csvjet
 
@@ -30,23 +30,8 @@ torch = importlib.import_module("torch")
 
 
 def with_csvjet(path: Path) -> list[Any]:
-    tensors = []
-    for column in csvjet.read_csv(path, device="cuda").columns.values():
-        is_text = column.type == "string"
-        tensors += [column.offsets, column.text] if is_text else [column.fill_null(0)]
-    return [torch.from_dlpack(tensor) for tensor in tensors]
-
-
-def as_numpy(array: Any) -> list[Any]:
-    if pyarrow.types.is_string(array.type):
-        _, offsets, text = array.buffers()
-        ends = pyarrow.Array.from_buffers(pyarrow.int32(), len(array) + 1, [None, offsets])
-        data = pyarrow.Array.from_buffers(pyarrow.uint8(), ends[-1].as_py(), [None, text])
-        return [ends.to_numpy(), data.to_numpy()]
-    if pyarrow.types.is_temporal(array.type):
-        array = array.view(f"int{array.type.bit_width}")
-    zero = pyarrow.scalar(0).cast(array.type)
-    return [(array.fill_null(zero) if array.null_count else array).to_numpy(zero_copy_only=False)]
+    table = csvjet.read_csv(path, device="cuda")
+    return [tensor for column in table.columns.values() for tensor in as_tensors(column)]
 
 
 def with_pyarrow(path: Path) -> list[Any]:

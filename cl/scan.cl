@@ -85,13 +85,17 @@ INLINE void check_utf8(const uint *word, __global const uchar *text, uint start,
     }
 }
 
+/* A tile has at most 2^14 of anything, so four counts add up in one word. */
+INLINE ulong pack_counts(struct word word)
+{
+    return count_bits(word.field_ends) | count_bits(word.record_ends) << 16 |
+           (ulong)(count_bits(word.dropped) | word.line_ends << 16) << 32;
+}
+
 INLINE void store_word(struct word word, __global ulong2 *masks, __global uint *counts, uint pitch,
                        __local ulong *slots)
 {
     masks[get_global_id(0)] = (ulong2)(word.field_ends, word.record_ends | word.dropped);
-    /* A tile has at most 2^14 of anything, so four counts add up in one word. */
-    ulong packed = count_bits(word.field_ends) | count_bits(word.record_ends) << 16 |
-                   (ulong)(count_bits(word.dropped) | word.line_ends << 16) << 32;
     __global uint *own = counts + get_group_id(0);
     if (get_local_id(0) == 0)
         own[COUNT_STRAY_TEXT * pitch] = own[COUNT_EMPTY_LINES * pitch] = 0;
@@ -101,7 +105,7 @@ INLINE void store_word(struct word word, __global ulong2 *masks, __global uint *
     if (word.has_empty_line)
         atomic_or(own + COUNT_EMPTY_LINES * pitch, 1);
     ulong total;
-    packed_sums_before(slots, packed, &total, 0);
+    packed_sums_before(slots, pack_counts(word), &total, 0);
     if (get_local_id(0) <= COUNT_LINE_ENDS)
         own[get_local_id(0) * pitch] = (uint)(total >> 16 * get_local_id(0)) & 0xffff;
 }
@@ -320,4 +324,31 @@ KERNEL find_last_cut(__global const uchar *text, uint text_size, __global const 
         uint cut = start + 64 - (uint)clz(record_ends);
         atomic_max(&summary->last_cut, cut + (text[cut - 1] == '\r' && text[cut] == '\n'));
     }
+}
+
+/* One work-group makes the scan that find_last_cut has seen into a scan of the text before the cut,
+ * so that it need not be repeated. Only the cut's own tile has to be counted again. What is merely
+ * noted as present, such as invalid UTF-8, may still come from after the cut. */
+KERNEL end_scan_at_cut(__global const uchar *text, __global ulong2 *masks,
+                       __global const uint *counts, uint pitch, __global struct summary *summary)
+{
+    __local ulong slots[SCAN_SLOTS];
+    const uint cut = summary->last_cut, tile = sub_sat(cut, 1U) / (GROUP_SIZE * WORD_BYTES);
+    const uint word = tile * GROUP_SIZE + get_local_id(0), start = word * WORD_BYTES;
+    const uint size = min(sub_sat(cut, start), 64U);
+    const ulong2 kept = masks[word] & low_bits(size);
+    masks[word] = kept;
+    uint line_ends = 0;
+    for (uint at = start; at < start + size; at++)
+        line_ends += is_line_end(text[at]) && !(text[at] == '\n' && at && text[at - 1] == '\r');
+    ulong total;
+    packed_sums_before(slots,
+                       pack_counts((struct word){.field_ends = kept.x,
+                                                 .record_ends = kept.x & kept.y,
+                                                 .dropped = kept.y & ~kept.x,
+                                                 .line_ends = line_ends}),
+                       &total, 0);
+    const uint kind = get_local_id(0);
+    if (kind <= COUNT_LINE_ENDS)
+        summary->counts[kind] = counts[kind * pitch + tile] + ((uint)(total >> 16 * kind) & 0xffff);
 }

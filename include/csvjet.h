@@ -393,7 +393,7 @@ CSVJET_API int csvjet_reader_add_pinned_memory(csvjet_reader *reader, const void
 
 /* As csvjet_reader_table, but each column becomes one contiguous array in the memory of CUDA's
  * device number `device`, with no trip through the host. This needs NVIDIA's driver and its OpenCL,
- * but no CUDA toolkit, and GPU memory for twice the table.
+ * but no CUDA toolkit, and GPU memory for the table and a few chunks.
  *
  * `table` is a struct array, complete when it is returned, so there is no `sync_event`. Null counts
  * are known, and a column with no nulls has no validity. Text over 2 GiB is LargeUtf8 or

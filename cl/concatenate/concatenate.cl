@@ -24,9 +24,12 @@ static uint low_bits(ulong count)
     return count >= 32 ? ~0u : (1u << (uint)count) - 1;
 }
 
-static uint offset_at(__global const uchar *memory, ulong offsets, ulong row)
+static ulong offset_at(__global const uchar *memory, struct piece piece, ulong row)
 {
-    return offsets == NO_BUFFER ? 0 : ((__global const uint *)(memory + offsets))[row];
+    if (piece.from == NO_BUFFER)
+        return 0;
+    return piece.width == 8 ? ((__global const ulong *)(memory + piece.from))[row]
+                            : ((__global const uint *)(memory + piece.from))[row];
 }
 
 static void count_nulls(__global const uchar *from, __global uchar *to, struct piece piece,
@@ -103,10 +106,6 @@ __kernel void run_pieces(__global const uchar *from, __global uchar *destination
     case PIECE_COUNT_NULLS:
         count_nulls(from, to, piece, turn);
         break;
-    case PIECE_TEXT_SIZE:
-        if (turn.first == 0)
-            *(__global uint *)to = offset_at(from, piece.from, piece.count);
-        break;
     case PIECE_BYTES:
         append_bytes(from + piece.from, to, piece, turn);
         break;
@@ -116,12 +115,11 @@ __kernel void run_pieces(__global const uchar *from, __global uchar *destination
     case PIECE_OFFSETS:
         for (ulong row = turn.first; row < piece.count + 1; row += turn.step)
             ((__global uint *)to)[piece.position + row] =
-                (uint)piece.base + offset_at(from, piece.from, row);
+                (uint)(piece.base + offset_at(from, piece, row));
         break;
     case PIECE_LARGE_OFFSETS:
         for (ulong row = turn.first; row < piece.count + 1; row += turn.step)
-            ((__global ulong *)to)[piece.position + row] =
-                piece.base + offset_at(from, piece.from, row);
+            ((__global ulong *)to)[piece.position + row] = piece.base + offset_at(from, piece, row);
         break;
     case PIECE_SPREAD:
         for (ulong row = turn.first; row < piece.count; row += turn.step)

@@ -9,11 +9,10 @@
 
 enum piece_kind {
     PIECE_COUNT_NULLS,   /* adds the clear bits among `count` to a 32-bit counter */
-    PIECE_TEXT_SIZE,     /* sets such a counter to offset number `count` */
     PIECE_BYTES,         /* appends `count` bytes to the `position` that are there */
     PIECE_BITS,          /* the same for bits */
-    PIECE_OFFSETS,       /* the same for the offsets of `count` rows, adding `base` to each */
-    PIECE_LARGE_OFFSETS, /* and widening it to 64 bits */
+    PIECE_OFFSETS,       /* the same for `count` rows' offsets of `width` bytes, plus `base` */
+    PIECE_LARGE_OFFSETS, /* the same into offsets of 64 bits */
     PIECE_SPREAD,        /* makes a byte of each of `count` bits, or the fill where it is null */
     PIECE_FILL           /* copies `count` values of `width` bytes, or the fill for a null */
 };

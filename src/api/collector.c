@@ -4,9 +4,8 @@
 
 #include "arrow/structs.h"
 
-static int keep(struct consumer *consumer, struct parcel *parcel, csvjet_error *error)
+int csvjet_collector_keep(struct collector *collector, struct parcel *parcel, csvjet_error *error)
 {
-    struct collector *collector = (struct collector *)consumer;
     if (collector->first == collector->count) /* reuse an emptied queue, so that it does not grow */
         collector->first = collector->count = 0;
     if (!csvjet_grow(&collector->items, &collector->capacity, collector->count + 1,
@@ -16,6 +15,11 @@ static int keep(struct consumer *consumer, struct parcel *parcel, csvjet_error *
         parcel->batch, parcel->input, parcel->holder, parcel->end, parcel->type_version};
     parcel->batch.release = NULL;
     return 0;
+}
+
+static int keep(struct consumer *consumer, struct parcel *parcel, csvjet_error *error)
+{
+    return csvjet_collector_keep((struct collector *)consumer, parcel, error);
 }
 
 void csvjet_collector_init(struct collector *collector, enum destination destination)

@@ -16,9 +16,13 @@ struct collector {
     struct consumer consumer;
     struct kept_batch *items;
     size_t first, count, capacity; /* items before `first` have been popped or dropped */
+    struct cuda_request *cuda;     /* see cuda_table.h */
 };
 
 void csvjet_collector_init(struct collector *collector, enum destination destination);
+
+/* Takes the parcel's batch. */
+int csvjet_collector_keep(struct collector *collector, struct parcel *parcel, csvjet_error *error);
 
 /* Removes the first batch, which is then the caller's. NULL if there is none. */
 const struct kept_batch *csvjet_collector_pop(struct collector *collector);

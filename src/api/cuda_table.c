@@ -1,7 +1,101 @@
-/* A whole table in CUDA's memory: a load whose batches stay on the GPU, and are then concatenated.
- */
+/* A load whose batches stay on the GPU, and are appended to whole columns as they come. */
+#include "api/cuda_table.h"
+
 #include "api/reader.h"
-#include "device/cuda/cuda.h"
+#include "arrow/structs.h"
+
+enum {
+    /* A table below this size is copied once it is all there, when its size is known exactly. */
+    LEAST_COPIED = 16 << 20,
+    /* Of the arenas that the batches passed through, this many bytes are kept for the next load. */
+    SPARE_BYTES_KEPT = 1 << 30
+};
+
+/* A builder holds batches of one version of the types, since table.c reads stale ones again. If the
+ * last stale batch shares its `end` with the first of the builder, they must be read again
+ * together, and the builder takes only batches with that same end. */
+static bool goes_on(const struct collector *collector, const struct parcel *parcel)
+{
+    if (collector->first == collector->count)
+        return false;
+    const struct kept_batch *last = &collector->items[collector->count - 1];
+    const bool shares_end =
+        collector->count > 1 && last[-1].input == last->input && last[-1].end == last->end;
+    return last->type_version == parcel->type_version &&
+           (!shares_end || (parcel->input == last->input && parcel->end == last->end));
+}
+
+static int start_builder(struct collector *collector, const struct parcel *parcel,
+                         csvjet_error *error)
+{
+    struct cuda_request *request = collector->cuda;
+    struct parcel holder = {.type_version = parcel->type_version};
+    const bool is_first = collector->first == collector->count;
+    const uint64_t before = is_first ? 0 : collector->items[collector->count - 1].type_version;
+    /* Whichever of two versions is stale, all that came before the second is read again. */
+    for (size_t i = collector->first; before != parcel->type_version && i < collector->count; i++)
+        csvjet_cuda_discard(&collector->items[i].array);
+    TRY(csvjet_cuda_builder_new(request->bridge, &holder.batch, error));
+    if (before > parcel->type_version)
+        csvjet_cuda_discard(&holder.batch);
+    request->builder_start = is_first ? 0 : request->progress;
+    const int status = csvjet_collector_keep(collector, &holder, error);
+    release_array(&holder.batch);
+    return status;
+}
+
+/* `rows` counts the builder's with those of the new batch. */
+static struct forecast forecast_for(const struct cuda_request *request, uint64_t rows)
+{
+    const struct run *run = request->run;
+    const uint64_t start = request->builder_start, done = run->progress_done;
+    struct forecast forecast = {.least_copied = run->chunk_size ? run->chunk_size : LEAST_COPIED};
+    if (done < run->progress_total)
+        forecast.share = MAX((double)(done - start) / (double)(run->progress_total - start),
+                             (double)rows / (double)request->limit);
+    else if (run->progress_total && done != request->progress)
+        forecast.least_copied = UINT64_MAX; /* the input has just ended, so the table is about to */
+    return forecast;
+}
+
+static int append(struct consumer *consumer, struct parcel *parcel, csvjet_error *error)
+{
+    struct collector *collector = (struct collector *)consumer;
+    struct cuda_request *request = collector->cuda;
+    struct timeline *timeline = &request->run->usage.timeline;
+    if (!parcel->batch.release)
+        return 0;
+    timeline->last = csvjet_now();
+    if (!goes_on(collector, parcel))
+        TRY(start_builder(collector, parcel, error));
+    struct kept_batch *last = &collector->items[collector->count - 1];
+    last->input = parcel->input;
+    last->end = parcel->end;
+    const struct forecast forecast =
+        forecast_for(request, (uint64_t)(last->array.length + parcel->batch.length));
+    request->progress = request->run->progress_done;
+    const int status = csvjet_cuda_append(&last->array, &parcel->batch, forecast, error);
+    csvjet_spent(timeline, DOING_EXPORT);
+    return status;
+}
+
+void csvjet_collect_for_cuda(struct collector *collector, struct cuda_request *request)
+{
+    collector->consumer.commit = append;
+    collector->cuda = request;
+}
+
+int csvjet_complete_cuda_table(struct cuda_request *request, struct ArrowArrayStream *builders,
+                               csvjet_error *error)
+{
+    struct timeline *timeline = &request->run->usage.timeline;
+    timeline->last = csvjet_now();
+    const int status =
+        csvjet_cuda_concatenate(request->bridge, builders, request->schema, request->table, error);
+    request->is_complete = !status;
+    csvjet_spent(timeline, DOING_EXPORT);
+    return status;
+}
 
 /* Makes the reader's batches go to that device alone. */
 static int aim_at(csvjet_reader *reader, int device, struct bridge *bridge, csvjet_error *error)
@@ -24,12 +118,26 @@ int csvjet_reader_cuda_table(csvjet_reader *reader, int device, struct ArrowSche
 {
     if (!reader || !schema || !table)
         return fail_usage(error, "a reader or a place for the result is missing");
-    struct bridge bridge = {0};
+    struct cuda_request request = {.run = &reader->run,
+                                   .limit = reader->load.settings.limit,
+                                   .schema = schema,
+                                   .table = table};
+    struct timeline *timeline = &reader->run.usage.timeline;
+    timeline->last = csvjet_now();
     if (!reader->error.code) /* an earlier error is reported by csvjet_reader_table below */
-        TRY(aim_at(reader, device, &bridge, error));
-    struct ArrowArrayStream batches;
-    TRY(csvjet_reader_table(reader, &batches, error));
-    int status = csvjet_cuda_concatenate(bridge, &batches, schema, table, error);
-    batches.release(&batches);
+        TRY(aim_at(reader, device, &request.bridge, error));
+    csvjet_spent(timeline, DOING_OPEN);
+    struct ArrowArrayStream builders;
+    reader->cuda = &request;
+    const int status = csvjet_reader_table(reader, &builders, error);
+    reader->cuda = NULL;
+    if (!status)
+        builders.release(&builders);
+    if (status && request.is_complete) {
+        release_array(&table->array);
+        schema->release(schema);
+    }
+    if (request.bridge.gpu)
+        csvjet_cuda_trim_spares(request.bridge, status ? 0 : SPARE_BYTES_KEPT);
     return status;
 }

@@ -5,6 +5,7 @@
 
 #include <stdlib.h>
 
+#include "api/cuda_table.h"
 #include "arrow/structs.h"
 #include "base/threads.h"
 #include "device/batch.h"
@@ -182,6 +183,9 @@ static int read_whole(csvjet_reader *reader, struct ArrowArrayStream *table, csv
         if (table && !loaded && (goes_on || status))
             table->release(table);
     }
+    if (!status && table && reader->cuda &&
+        (status = csvjet_complete_cuda_table(reader->cuda, table, &reader->error)))
+        table->release(table);
     reader->stage = STAGE_USED;
     int concluded = conclude(reader, status, error);
     if (concluded && !status && table)

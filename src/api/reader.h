@@ -40,6 +40,7 @@ struct csvjet_reader {
     struct syntax syntax;
     struct querying querying;
     enum destination destination; /* of a stream's batches */
+    struct cuda_request *cuda;    /* during csvjet_reader_cuda_table */
     size_t holder; /* the `device` number of the worker that holds the latest batch */
     bool has_stream, files_written;
     unsigned revisions; /* how often the load has started over; see revise.c */

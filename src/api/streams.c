@@ -3,6 +3,7 @@
 
 #include "api/reader.h"
 #include "arrow/structs.h"
+#include "device/opencl/opencl.h"
 
 static int get_schema(void *reader, struct ArrowSchema *schema, csvjet_error *error)
 {
@@ -29,6 +30,18 @@ int csvjet_reader_stream(csvjet_reader *reader, struct ArrowArrayStream *stream,
 }
 
 /* A device stream is a plain one whose arrays hold handles. */
+static int get_handles(void *state, struct ArrowArray *batch, csvjet_error *error)
+{
+    csvjet_reader *reader = state;
+    TRY(csvjet_next_batch(reader, batch, error));
+    const int status = batch->release ? csvjet_opencl_publish(batch, error) : 0;
+    if (status) /* the batch is lost, so the stream must not go on without it */
+        reader->error = *error;
+    return status;
+}
+
+static const struct stream_source device_source = {get_schema, get_handles, release};
+
 struct device_stream {
     struct ArrowArrayStream plain;
     const csvjet_reader *reader;
@@ -71,7 +84,7 @@ int csvjet_reader_device_stream(csvjet_reader *reader, struct ArrowDeviceArraySt
     int status =
         state ? csvjet_share_with_stream(reader, stream, TO_DEVICE, error) : fail_memory(error);
     if (!status)
-        status = csvjet_arrow_stream_new(&state->plain, &source, reader, error);
+        status = csvjet_arrow_stream_new(&state->plain, &device_source, reader, error);
     if (status) {
         free(state);
         return status;

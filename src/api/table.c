@@ -2,6 +2,7 @@
  * later value changed a type are stale, and are read again at the end. */
 #include <stdlib.h>
 
+#include "api/cuda_table.h"
 #include "api/reader.h"
 #include "arrow/structs.h"
 #include "device/batch.h"
@@ -158,6 +159,10 @@ int csvjet_load_table(csvjet_reader *reader, struct ArrowArrayStream *stream, cs
     const enum destination destination = reader->destination == TO_DEVICE ? TO_DEVICE : TO_TABLE;
     csvjet_collector_init(&table->batches, destination);
     csvjet_collector_init(&table->redone, destination);
+    if (reader->cuda) {
+        csvjet_collect_for_cuda(&table->batches, reader->cuda);
+        csvjet_collect_for_cuda(&table->redone, reader->cuda);
+    }
     table->batches.consumer.finish = finish;
     table->batches.consumer.start = start;
     table->batches.consumer.may_start_over = true;

@@ -18,6 +18,7 @@ struct owner {
     void *allocations; /* a list, linked through the first bytes of each */
     const void *no_validity;
     release_handle_fn *release_handle;
+    const struct type *types;
     struct child children[];
 };
 
@@ -96,6 +97,16 @@ size_t csvjet_array_original(const struct ArrowArray *array, size_t column)
 void csvjet_array_hold_handles(struct ArrowArray *array, release_handle_fn *release_handle)
 {
     ((struct owner *)array->private_data)->release_handle = release_handle;
+}
+
+void csvjet_array_set_types(struct ArrowArray *array, const struct type *types)
+{
+    ((struct owner *)array->private_data)->types = types;
+}
+
+const struct type *csvjet_array_types(const struct ArrowArray *array)
+{
+    return ((const struct owner *)array->private_data)->types;
 }
 
 void csvjet_array_count_nulls(struct ArrowArray *child)

@@ -31,6 +31,11 @@ typedef void release_handle_fn(const struct block *arena, const void *handle);
 /* Makes the children's buffers handles to device memory, to be let go through `release_handle`. */
 void csvjet_array_hold_handles(struct ArrowArray *array, release_handle_fn *release_handle);
 
+/* A batch on a device says what its columns' types are, since it is used before they are final. */
+struct type;
+void csvjet_array_set_types(struct ArrowArray *array, const struct type *types);
+const struct type *csvjet_array_types(const struct ArrowArray *array);
+
 /* Sets a child's null count from its validity buffer, which it drops if there are no nulls. */
 void csvjet_array_count_nulls(struct ArrowArray *child);
 

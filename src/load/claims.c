@@ -5,7 +5,9 @@
 static bool wait_for_room(struct pass *pass)
 {
     pthread_mutex_lock(&pass->lock);
-    while (!pass->is_stopping && pass->claimed - pass->delivered >= pass->slot_count)
+    while (!pass->is_stopping &&
+           pass->claimed - pass->delivered >=
+               pass->slot_count - 2 * (pass->policy.lanes - pass->working_lanes))
         pthread_cond_wait(&pass->room_made, &pass->lock);
     bool has_room = !pass->is_stopping;
     pthread_mutex_unlock(&pass->lock);
@@ -19,14 +21,25 @@ static void next_input(struct pass *pass)
     pass->position = 0;
 }
 
+static int take_records(struct lane *lane, const struct claim *claim, size_t *size,
+                        csvjet_error *error)
+{
+    struct pass *pass = lane->pass;
+    if (!pass->policy.inlet.senders)
+        return lane->parser->take_records(lane->parser, &lane->grammar,
+                                          &lane->splitter.input->source, claim->begin, size, error);
+    if (!pass->pump)
+        TRY(csvjet_pump_start(pass, lane->parser, error));
+    return csvjet_pump_take_records(lane, claim, size, error);
+}
+
 /* Lets the device find where the claim's last whole record ends. For text that is on the device, or
- * pinned and bound for it, that is faster than reading the text on the host. Claims are then cut
- * one after another, and the host cuts only if no record ends within the claim. Returns the
- * position after the cut, or UINT64_MAX if the input can be read no further. */
+ * pumped or pinned and bound for it, that is faster than reading the text on the host. Claims are
+ * then cut one after another, and the host cuts only if no record ends within the claim. Returns
+ * the position after the cut, or UINT64_MAX if the input can be read no further. */
 static uint64_t cut_on_device(struct lane *lane, const struct claim *claim)
 {
     struct splitter *splitter = &lane->splitter;
-    const struct source *source = &splitter->input->source;
     struct chunk *chunk = &lane->chunk;
     size_t size = (size_t)MIN(claim->end - claim->begin, splitter->max_record_size);
     /* If the host must cut, give it a range of some size, or each of a run of empty lines would
@@ -34,8 +47,7 @@ static uint64_t cut_on_device(struct lane *lane, const struct claim *claim)
     const uint64_t host_end = MIN(claim->end, claim->begin + lane->pass->policy.cpu_claim);
     uint64_t effect;
     *chunk = (struct chunk){.sequel = SEQUEL_FAILURE};
-    if (lane->parser->take_records(lane->parser, &lane->grammar, source, claim->begin, &size,
-                                   &chunk->failure))
+    if (take_records(lane, claim, &size, &chunk->failure))
         return UINT64_MAX;
     csvjet_spent(&lane->timeline, DOING_UPLOAD);
     if (size)
@@ -76,8 +88,8 @@ static bool move_cursor(struct lane *lane, size_t size, struct claim *claim)
         lane->splitter.input = input;
         csvjet_input_grammar(&lane->grammar, input);
         csvjet_spent(&lane->timeline, DOING_WAIT);
-        if (is_cut_on_device(&input->source, &pass->goal) && pass->policy.needs_opencl &&
-            lane->parser != lane->cpu) {
+        if ((pass->policy.inlet.senders || is_cut_on_device(&input->source, &pass->goal)) &&
+            pass->policy.needs_opencl && lane->parser != lane->cpu) {
             claim->kind = CLAIM_CUT;
             pass->position = cut_on_device(lane, claim);
         } else if (input->source.is_direct) {
@@ -111,6 +123,7 @@ bool csvjet_claim(struct lane *lane, struct claim *claim)
         slot->has_effect = slot->is_done = false;
     } else {
         pass->is_exhausted = true;
+        pthread_cond_broadcast(&pass->lanes_wanted);
         pthread_cond_signal(&pass->result_ready);
     }
     pthread_mutex_unlock(&pass->lock);

@@ -3,6 +3,39 @@
 
 #include "load/lanes.h"
 
+enum {
+    /* Bytes a nanosecond, a little over what PCIe 5 carries. */
+    LINK_PACE = 60
+};
+
+bool csvjet_lane_is_wanted(const struct lane *lane)
+{
+    struct pass *pass = lane->pass;
+    pthread_mutex_lock(&pass->lock);
+    while (lane->index >= pass->working_lanes && !pass->is_stopping && !pass->is_exhausted)
+        pthread_cond_wait(&pass->lanes_wanted, &pass->lock);
+    const bool is_wanted = lane->index < pass->working_lanes;
+    pthread_mutex_unlock(&pass->lock);
+    return is_wanted;
+}
+
+/* A few lanes keep a GPU busy, and each holds much of its memory. More are needed only if the host
+ * has work to do on the chunks, such as explaining bad records. */
+static void call_for_lanes(const struct lane *lane, uint64_t bytes)
+{
+    struct pass *pass = lane->pass;
+    if (bytes < pass->policy.inlet.segment_size / 2)
+        return;
+    const uint64_t more = (csvjet_now() - lane->parsed_at) * LINK_PACE / MAX(bytes, 1);
+    const size_t wanted = (size_t)MIN(pass->policy.first_lanes + more, pass->policy.lanes);
+    pthread_mutex_lock(&pass->lock);
+    if (wanted > pass->working_lanes) {
+        pass->working_lanes = wanted;
+        pthread_cond_broadcast(&pass->lanes_wanted);
+    }
+    pthread_mutex_unlock(&pass->lock);
+}
+
 static void reset_buffer(struct lane *lane)
 {
     if (lane->opencl && lane->opencl->staging)
@@ -154,6 +187,8 @@ bool csvjet_lane_step(struct lane *lane)
     }
     if (policy->opencl_lanes && !policy->needs_opencl)
         compare_paces(lane, result->size, csvjet_now() - start);
+    if (policy->first_lanes < policy->lanes && !result->status)
+        call_for_lanes(lane, result->size);
     if (lane->has_news && !atomic_exchange(&lane->pass->load->run->reported_gpu_failure, true))
         csvjet_notice(&result->notices, (struct place){0}, "the CPU took over from a GPU: %s",
                       lane->error.message);

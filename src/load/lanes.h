@@ -2,6 +2,7 @@
 #ifndef CSVJET_LOAD_LANES_H
 #define CSVJET_LOAD_LANES_H
 
+#include "device/opencl/inlet.h"
 #include "load/pass.h"
 #include "schema/records.h"
 
@@ -14,10 +15,12 @@ struct policy {
     struct device_choice devices;
     const char *reason;             /* why this backend was chosen, for the stats */
     size_t cpu_claim, opencl_claim; /* the sizes of claims, in bytes */
-    bool staggers;       /* whether a GPU's claims vary in size; see stagger in policy.c */
-    size_t staged_size;  /* bytes of pinned memory through which each lane uploads text */
-    size_t piece_size;   /* bytes uploaded at a time (relay.c); 0 to upload claims whole */
-    uint64_t total_size; /* of all the inputs; 0 if unknown */
+    bool staggers;            /* whether a GPU's claims vary in size; see stagger in policy.c */
+    size_t staged_size;       /* bytes of pinned memory through which each lane uploads text */
+    size_t piece_size;        /* bytes uploaded at a time (relay.c); 0 to upload claims whole */
+    uint64_t total_size;      /* of all the inputs; 0 if unknown */
+    struct inlet_shape inlet; /* if it has senders, a pump uploads the text (pump.c) */
+    size_t first_lanes;       /* the others start only when these fall behind */
 
     /* For inputs that must be decoded in sequence. */
     uint64_t likely_size;   /* of the text of all the inputs */
@@ -83,6 +86,7 @@ struct lane {
     struct worker *parser; /* `cpu` or `opencl`: the worker that parses now */
     bool awaits_gpu;       /* it parses on the CPU until lane 0 has opened the GPU */
     struct pace gpu_pace;
+    uint64_t parsed_at; /* when its latest chunk was parsed */
     struct timeline timeline;
     struct grammar grammar; /* for splitting, which comes before `plan` is brought up to date */
     struct splitter splitter;
@@ -118,10 +122,12 @@ struct pass {
     uint64_t position;
     uint64_t bytes_claimed;
     struct sequence sequence;
+    struct pump *pump; /* NULL until a claim has needed it */
 
     /* Guards the members from here to `cpu_pace`, and the load's schema. */
     pthread_mutex_t lock;
-    pthread_cond_t order_advanced, room_made, result_ready;
+    pthread_cond_t order_advanced, room_made, result_ready, lanes_wanted;
+    size_t working_lanes;     /* those with a higher index wait to be wanted */
     struct claim_slot *slots; /* a ring; see slot_of */
     size_t slot_count;
     /* Counts of claims: taken by a lane; whose effects have been applied, in order, so that their
@@ -186,9 +192,20 @@ void csvjet_release_result(struct pass *pass);
 void csvjet_clear_results(struct pass *pass); /* once the lanes have ended */
 
 /* lane.c */
+bool csvjet_lane_is_wanted(const struct lane *lane); /* waits until it is, or will never be */
 void csvjet_lane_start(struct lane *lane);
 bool csvjet_lane_step(struct lane *lane); /* works one claim or part; false if nothing was left */
 void csvjet_lane_finish(struct lane *lane);
+
+/* pump.c: starts to upload the inputs to the worker's device. Stop the pump even after a failure,
+ * once the lanes have ended. NULL is ignored. */
+int csvjet_pump_start(struct pass *pass, const struct worker *worker, csvjet_error *error);
+void csvjet_pump_stop(struct pump *pump);
+
+/* As a worker's `take_records`, from the text that the pump has uploaded. Claims must come in file
+ * order. */
+int csvjet_pump_take_records(struct lane *lane, const struct claim *claim, size_t *size,
+                             csvjet_error *error);
 
 /* relay.c: whether the lane uploads this claim to its GPU piece by piece, keeping no text. */
 bool csvjet_relays(const struct lane *lane, const struct claim *claim);

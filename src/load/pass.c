@@ -14,6 +14,8 @@ enum {
 static void *run_lane(void *argument)
 {
     struct lane *lane = argument;
+    if (!csvjet_lane_is_wanted(lane))
+        return NULL;
     csvjet_lane_start(lane);
     while (csvjet_lane_step(lane))
         continue;
@@ -56,12 +58,14 @@ int csvjet_pass_start(struct pass **out, struct load *load, struct pass_goal goa
                           .policy = policy,
                           .lanes = lanes,
                           .slots = slots,
-                          .slot_count = slot_count};
+                          .slot_count = slot_count,
+                          .working_lanes = policy.first_lanes};
     pthread_mutex_init(&pass->cursor_lock, NULL);
     pthread_mutex_init(&pass->lock, NULL);
     pthread_cond_init(&pass->order_advanced, NULL);
     pthread_cond_init(&pass->room_made, NULL);
     pthread_cond_init(&pass->result_ready, NULL);
+    pthread_cond_init(&pass->lanes_wanted, NULL);
     for (size_t i = 0; i < policy.lanes; i++) {
         lanes[i].pass = pass;
         lanes[i].index = i;
@@ -137,10 +141,12 @@ void csvjet_pass_stop(struct pass *pass)
     pass->is_stopping = true;
     pthread_cond_broadcast(&pass->order_advanced);
     pthread_cond_broadcast(&pass->room_made);
+    pthread_cond_broadcast(&pass->lanes_wanted);
     pthread_mutex_unlock(&pass->lock);
     atomic_store(&load->run->interrupted, true);
     for (size_t i = 0; i < pass->threads_started; i++)
         pthread_join(pass->lanes[i].thread, NULL);
+    csvjet_pump_stop(pass->pump);
     /* A decoder's thread may be waiting for a pipe, which only the flag ends. */
     csvjet_sequence_close(&pass->sequence);
     /* Clear the flag first and check `cancelled` second, so that a concurrent cancellation is not
@@ -149,7 +155,9 @@ void csvjet_pass_stop(struct pass *pass)
     if (atomic_load(&load->run->cancelled))
         atomic_store(&load->run->interrupted, true);
 
-    for (size_t i = 0; i < pass->policy.lanes; i++) {
+    /* The last worker to be released is the first to be taken again. So the first lanes, which
+     * always work, go last, and find their device buffers again in the next pass. */
+    for (size_t i = pass->policy.lanes; i--;) {
         csvjet_timeline_merge(&load->run->usage.timeline, &pass->lanes[i].timeline);
         csvjet_lane_finish(&pass->lanes[i]);
     }
@@ -162,6 +170,7 @@ void csvjet_pass_stop(struct pass *pass)
     pthread_cond_destroy(&pass->order_advanced);
     pthread_cond_destroy(&pass->room_made);
     pthread_cond_destroy(&pass->result_ready);
+    pthread_cond_destroy(&pass->lanes_wanted);
     free(pass->lanes);
     free(pass->slots);
     free(pass);

@@ -1,5 +1,7 @@
 /* Chooses threads, backends and claim sizes from the size of the input, from where it is and where
  * the result must go, and from whether a device is open. */
+#include <stdlib.h>
+
 #include "base/threads.h"
 #include "load/budget.h"
 #include "load/lanes.h"
@@ -19,6 +21,12 @@ enum {
      * ones would mean too many calls to the driver. */
     PIECE = 2 << 20,
     PIECE_MARGIN = 64 << 10,
+    /* A pump's segment is a 32nd of the input within these bounds, so that the first and the last,
+     * which overlap with nothing, are a small part of the load. */
+    SMALLEST_SEGMENT = 16 << 20,
+    LARGEST_SEGMENT = 64 << 20,
+    /* With a pump: one lane waits for text, while the others' kernels and launches overlap. */
+    LANES_BEHIND_A_PUMP = 3,
     /* For text that the device cuts itself. The host has no reading to share among lanes, so fewer
      * and larger launches are best. */
     RESIDENT_CLAIM = 256 << 20,
@@ -145,6 +153,45 @@ static void size_opencl_claims(struct policy *policy, struct input_totals survey
                               : policy->opencl_claim;
 }
 
+static size_t knob(const char *name, size_t usual)
+{
+    return getenv(name) ? strtoul(getenv(name), NULL, 10) : usual;
+}
+
+/* A pump pays where one device keeps the rows, several threads read, and the files are large enough
+ * to fill its segments. */
+static void consider_pump(struct policy *policy, const struct load *load,
+                          const struct pass_goal *goal, struct input_totals survey)
+{
+    const struct run *run = load->run;
+    const enum destination destination = destination_of(goal);
+    const uint64_t wanted = MIN(MAX(survey.size / 32, SMALLEST_SEGMENT), LARGEST_SEGMENT);
+    const uint64_t allowed =
+        run->memory_limit ? claim_within(run->memory_limit, policy->lanes) : UINT64_MAX;
+    const size_t segment =
+        knob("K_SEG", (size_t)(run->chunk_size ? run->chunk_size : MIN(wanted, allowed)) >> 0);
+    if (!policy->needs_opencl || (destination != TO_DEVICE && destination != TO_NOWHERE) ||
+        !policy->piece_size || survey.is_cut_on_device || policy->lanes <= LANES_BEHIND_A_PUMP ||
+        survey.size / goal->input_count < segment || knob("K_OFF", 0) ||
+        csvjet_opencl_has_several(run->context->opencl, policy->devices))
+        return;
+    /* Beside the pieces under way, the ring holds the two segments that a claim spans, and one that
+     * is ready for the next. */
+    policy->piece_size = knob("K_PIECE", policy->piece_size);
+    const size_t senders = knob("K_SENDERS", policy->lanes);
+    const size_t under_way = 2 * senders * policy->piece_size;
+    policy->inlet =
+        (struct inlet_shape){.segments = knob("K_RING", 3) + (under_way + segment - 1) / segment,
+                             .segment_size = segment,
+                             .senders = senders,
+                             .piece_size = policy->piece_size};
+    policy->opencl_claim = 2 * segment;
+    policy->staggers = false;
+    policy->staged_size = 0;
+    if (destination == TO_DEVICE)
+        policy->first_lanes = knob("K_LANES", LANES_BEHIND_A_PUMP);
+}
+
 static void size_decoding(struct policy *policy, struct input_totals survey, uint64_t memory_limit)
 {
     const uint64_t allowed = memory_limit ? memory_for_decoding(memory_limit) : UINT64_MAX;
@@ -199,6 +246,8 @@ struct policy csvjet_choose_policy(const struct load *load, const struct pass_go
     policy.cpu_claim = (size_t)(chunk_size ? chunk_size : MIN(policy.cpu_claim, allowed));
     size_opencl_claims(&policy, survey, destination_of(goal), MIN(MAX(share, CPU_CLAIM), allowed),
                        (size_t)chunk_size);
+    policy.first_lanes = policy.lanes;
+    consider_pump(&policy, load, goal, survey);
     if (is_glance && survey.is_downloaded && !chunk_size)
         policy.cpu_claim = policy.opencl_claim = GLANCE;
     return policy;

@@ -213,6 +213,7 @@ int csvjet_work(struct lane *lane, const struct claim *claim, struct result *res
         TRY(parse(lane, error));
     }
 
+    lane->parsed_at = csvjet_now();
     result->end = lane->chunk.end;
     result->size = lane->chunk.input_size;
     result->rows = lane->parsed.rows;

@@ -21,7 +21,7 @@ def test_the_hand_over_against_mocks():
         assert os.environ.get("CSVJET_OPENCL") != "yes" or "none" not in devices, devices
         pytest.skip("the mocks need pocl as the first OpenCL device")
     environment = {**os.environ, "CSVJET_MOCK_CUDA": str(MOCK_OPENCL.with_name("libcuda.so.1"))}
-    command = [sys.executable, HERE / "run.py", HERE / "cuda_checks.py"]
+    command = [sys.executable, HERE / "run.py", *sorted(HERE.glob("cuda_*checks.py"))]
     checks = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
     assert checks.returncode == 0, checks.stdout + checks.stderr
 

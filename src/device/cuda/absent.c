@@ -15,6 +15,25 @@ int csvjet_cuda_bridge(struct opencl *opencl, int ordinal, struct bridge *bridge
     return refuse(error);
 }
 
+void csvjet_cuda_trim_spares(struct bridge bridge, size_t kept)
+{
+}
+
+int csvjet_cuda_builder_new(struct bridge bridge, struct ArrowArray *builder, csvjet_error *error)
+{
+    return refuse(error);
+}
+
+int csvjet_cuda_append(struct ArrowArray *builder, struct ArrowArray *rows,
+                       struct forecast forecast, csvjet_error *error)
+{
+    return refuse(error);
+}
+
+void csvjet_cuda_discard(struct ArrowArray *builder)
+{
+}
+
 int csvjet_cuda_concatenate(struct bridge bridge, struct ArrowArrayStream *batches,
                             struct ArrowSchema *schema, struct ArrowDeviceArray *table,
                             csvjet_error *error)

@@ -113,16 +113,9 @@ static int derive(const struct cuda_column *from, struct piece piece, const void
     struct pieces pieces = {0};
     piece.count = column.rows;
     csvjet_pieces_add(&pieces, from->memory->buffer, column.memory->buffer, piece);
-
-    /* Keeps two threads from interleaving their acquires and releases of one column's memory. */
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    pthread_mutex_lock(&lock);
-    const cl_mem shared[] = {from->memory->buffer, column.memory->buffer};
-    int status = csvjet_pieces_queue_shared(&pieces, bridge.gpu, shared, COUNT_OF(shared), fill,
-                                            column.width, error);
-    pthread_mutex_unlock(&lock);
-
-    status = csvjet_pieces_wait(bridge.gpu, status, error);
+    csvjet_pieces_share(&pieces, from->memory->buffer);
+    csvjet_pieces_share(&pieces, column.memory->buffer);
+    int status = csvjet_pieces_run(&pieces, bridge.gpu, fill, column.width, error);
     if (!status)
         status = export_alone(&column, out, error);
     csvjet_cuda_release(column.memory);

@@ -20,6 +20,7 @@ struct cuda_column {
     } form;
     uint32_t width; /* of a value or an offset */
     uint64_t rows, nulls, text_size;
+    uint64_t row_room, text_room; /* what its buffers can hold */
     struct cuda_memory *memory;
     uint64_t places[BUFFERS_OF_A_COLUMN]; /* offsets in `memory`; VALIDITY's may be NO_BUFFER */
 };

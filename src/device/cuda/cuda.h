@@ -15,7 +15,29 @@ struct bridge {
 int csvjet_cuda_bridge(struct opencl *opencl, int ordinal, struct bridge *bridge,
                        csvjet_error *error);
 
-/* Concatenates all of `batches`, which are on that device, into whole columns. */
+/* Frees the device memory that OpenCL keeps for later batches, beyond `kept` bytes, so that the
+ * CUDA program can use it. */
+void csvjet_cuda_trim_spares(struct bridge bridge, size_t kept);
+
+/* Makes an array that stands for whole columns under construction. It has a length and can be
+ * released, but only the calls below can see into it. */
+int csvjet_cuda_builder_new(struct bridge bridge, struct ArrowArray *builder, csvjet_error *error);
+
+struct forecast {
+    double share;          /* of the builder's final rows, how much has come; 0 if unknown */
+    uint64_t least_copied; /* batches wait until they have this many bytes */
+};
+
+/* Takes `rows`, which is a batch on the device or another builder, of the same types. After a
+ * failure both can only be released. */
+int csvjet_cuda_append(struct ArrowArray *builder, struct ArrowArray *rows,
+                       struct forecast forecast, csvjet_error *error);
+
+/* Frees the rows, which are not wanted any more. The builder still counts them, and later ones. */
+void csvjet_cuda_discard(struct ArrowArray *builder);
+
+/* Concatenates all of `batches`, which are builders or batches on that device, into whole columns.
+ */
 int csvjet_cuda_concatenate(struct bridge bridge, struct ArrowArrayStream *batches,
                             struct ArrowSchema *schema, struct ArrowDeviceArray *table,
                             csvjet_error *error);

@@ -39,6 +39,11 @@ int csvjet_cuda_bridge(struct opencl *opencl, int ordinal, struct bridge *bridge
     return status;
 }
 
+void csvjet_cuda_trim_spares(struct bridge bridge, size_t kept)
+{
+    csvjet_gpu_trim_spares(bridge.gpu, kept);
+}
+
 /* Allocates and maps the memory, and exports it as a file descriptor for OpenCL to import. The
  * device's context must be current. */
 static cuda_result create_and_map(struct cuda_memory *memory, size_t size, int *descriptor)

@@ -1,129 +1,108 @@
 #include "device/cuda/parts.h"
 
-#include <stdlib.h>
-
-#include "arrow/structs.h"
-#include "device/cuda/pieces.h"
-
-/* Finds the arena and offset behind each of a batch's sub-buffers. One launch can then take the
- * whole arena, and so all of the batch's columns at once. */
-static cl_int locate(const struct parts *parts, struct parted_batch *batch)
-{
-    const struct cl_api *cl = parts->gpu->cl;
-    cl_int status = CL_SUCCESS;
-    for (size_t i = 0; i < parts->column_count; i++) {
-        const struct ArrowArray *child = batch->array.children[i];
-        for (int64_t j = 0; !status && j < child->n_buffers; j++) {
-            cl_mem buffer = (cl_mem)child->buffers[j], arena = NULL;
-            size_t offset = 0;
-            status = cl->GetMemObjectInfo(buffer, CL_MEM_ASSOCIATED_MEMOBJECT, sizeof(cl_mem),
-                                          &arena, NULL);
-            if (!status)
-                status = cl->GetMemObjectInfo(buffer, CL_MEM_OFFSET, sizeof offset, &offset, NULL);
-            batch->parts[i].buffers[j].arena = arena ? arena : buffer;
-            batch->parts[i].buffers[j].offset = offset;
-        }
-    }
-    return status;
-}
-
-static int take_batches(struct parts *parts, struct ArrowArrayStream *stream, csvjet_error *error)
-{
-    for (;;) {
-        if (!csvjet_grow(&parts->batches, &parts->capacity, parts->count + 1,
-                         sizeof *parts->batches))
-            return fail_memory(error);
-        struct parted_batch *batch = &parts->batches[parts->count];
-        *batch = (struct parted_batch){0};
-        if (stream->get_next(stream, &batch->array))
-            return fail(error, CSVJET_ERROR_IO, "%s", stream->get_last_error(stream));
-        if (!batch->array.release)
-            return 0;
-        parts->count++;
-        parts->rows += (uint64_t)batch->array.length;
-        batch->parts = calloc(parts->column_count + 1, sizeof *batch->parts);
-        if (!batch->parts)
-            return fail_memory(error);
-        cl_int status = locate(parts, batch);
-        if (status)
-            return csvjet_cl_fail(error, parts->gpu->name, "gathering batches", status);
-    }
-}
-
-/* The facts about a part that must be read back from the device. 32 bits suffice, since a batch has
- * under 2^31 rows and bytes of text. */
-struct measures {
-    uint32_t nulls, text_size;
+enum {
+    /* What cudaMalloc gives, and DLPack asks for. */
+    BUFFER_ALIGNMENT = 256
 };
 
-static void list_measurements(const struct parts *parts, cl_mem results, struct pieces *pieces)
+struct part csvjet_part_of_batch(const struct ArrowArray *child)
 {
-    uint64_t place = 0;
-    for (const struct parted_batch *batch = parts->batches; batch < parts->batches + parts->count;
-         batch++) {
-        for (size_t i = 0; i < parts->column_count; i++, place += sizeof(struct measures)) {
-            const struct part *part = &batch->parts[i];
-            struct piece piece = {.kind = PIECE_COUNT_NULLS,
-                                  .from = part->buffers[VALIDITY].offset,
-                                  .to = place + offsetof(struct measures, nulls),
-                                  .count = (uint64_t)batch->array.length};
-            csvjet_pieces_add(pieces, part->buffers[VALIDITY].arena, results, piece);
-            piece.kind = PIECE_TEXT_SIZE;
-            piece.from = part->buffers[VALUES].offset;
-            piece.to = place + offsetof(struct measures, text_size);
-            if (parts->columns[i].form == FORM_TEXT)
-                csvjet_pieces_add(pieces, part->buffers[VALUES].arena, results, piece);
-        }
+    struct part part = {.rows = (uint64_t)child->length, .width = sizeof(int32_t)};
+    for (size_t i = 0; i < MIN((size_t)child->n_buffers, BUFFERS_OF_A_COLUMN); i++) {
+        part.buffers[i].memory = span_of(child, i)->memory;
+        part.buffers[i].offset = span_of(child, i)->offset;
     }
+    part.text_size = child->n_buffers > TEXT ? span_of(child, TEXT)->size : 0;
+    return part;
 }
 
-/* `measures` is zeroed, and has `size` bytes. */
-static int measure(const struct parts *parts, struct measures *measures, size_t size,
-                   csvjet_error *error)
+struct part csvjet_part_of_column(const struct cuda_column *column)
 {
-    struct gpu *gpu = parts->gpu;
-    cl_int status;
-    cl_mem results = gpu->cl->CreateBuffer(gpu->context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR,
-                                           size, measures, &status);
-    int code = 0;
-    if (!status) {
-        struct pieces pieces = {0};
-        list_measurements(parts, results, &pieces);
-        code = csvjet_pieces_queue(&pieces, gpu, NULL, 0, error);
-        if (!code)
-            status = gpu->cl->EnqueueReadBuffer(gpu->queue, results, CL_TRUE, 0, size, measures, 0,
-                                                NULL, NULL);
-        gpu->cl->ReleaseMemObject(results);
+    struct part part = {.rows = column->rows,
+                        .text_size = column->text_size,
+                        .width = column->width,
+                        .is_shared = true};
+    for (size_t i = 0; column->memory && i < BUFFERS_OF_A_COLUMN; i++) {
+        part.buffers[i].memory = column->memory->buffer;
+        part.buffers[i].offset = column->places[i];
     }
-    return status ? csvjet_cl_fail(error, gpu->name, "measuring columns", status) : code;
+    return part;
 }
 
-int csvjet_parts_gather(struct parts *parts, struct ArrowArrayStream *stream, csvjet_error *error)
+struct cuda_column csvjet_empty_column(enum form form, size_t width)
 {
-    TRY(take_batches(parts, stream, error));
-    const size_t count = parts->count * parts->column_count;
-    if (!count)
-        return 0;
-    struct measures *measures = calloc(count, sizeof *measures);
-    int status =
-        measures ? measure(parts, measures, count * sizeof *measures, error) : fail_memory(error);
-    for (size_t i = 0; !status && i < count; i++) {
-        struct cuda_column *column = &parts->columns[i % parts->column_count];
-        parts->batches[i / parts->column_count].parts[i % parts->column_count].text_size =
-            measures[i].text_size;
-        column->rows = parts->rows;
-        column->nulls += measures[i].nulls;
-        column->text_size += measures[i].text_size;
-    }
-    free(measures);
-    return status;
+    return (struct cuda_column){.form = form,
+                                .width = (uint32_t)(form == FORM_TEXT ? sizeof(int32_t) : width)};
 }
 
-void csvjet_parts_free(struct parts *parts)
+static size_t last_buffer(const struct cuda_column *column)
 {
-    for (size_t i = 0; i < parts->count; i++) {
-        release_array(&parts->batches[i].array);
-        free(parts->batches[i].parts);
+    return column->form == FORM_TEXT ? TEXT : VALUES;
+}
+
+static uint64_t buffer_size(const struct cuda_column *column, size_t buffer)
+{
+    if (buffer == TEXT)
+        return column->text_room;
+    if (buffer == VALIDITY || column->form == FORM_BITS)
+        return (column->row_room + 7) / 8;
+    return (column->row_room + (column->form == FORM_TEXT)) * column->width;
+}
+
+uint64_t csvjet_lay_out_column(struct cuda_column *column, uint64_t rows, uint64_t text_size,
+                               uint64_t start)
+{
+    column->row_room = rows;
+    column->text_room = text_size;
+    if (column->form == FORM_TEXT)
+        column->width = text_size > INT32_MAX ? sizeof(int64_t) : sizeof(int32_t);
+    /* Even an empty buffer gets an address of its own. */
+    for (size_t i = 0; i <= last_buffer(column); i++) {
+        column->places[i] = start;
+        start += (buffer_size(column, i) / BUFFER_ALIGNMENT + 1) * BUFFER_ALIGNMENT;
     }
-    free(parts->batches);
+    return start;
+}
+
+static struct piece piece_for(const struct cuda_column *column, const struct part *part,
+                              size_t buffer)
+{
+    struct piece piece = {.kind = PIECE_BYTES,
+                          .from = part->buffers[buffer].offset,
+                          .to = column->places[buffer],
+                          .position = column->rows,
+                          .count = part->rows};
+    if (buffer == VALIDITY || column->form == FORM_BITS) {
+        piece.kind = PIECE_BITS;
+    } else if (buffer == TEXT) {
+        piece.position = column->text_size;
+        piece.count = part->text_size;
+    } else if (column->form == FORM_TEXT) {
+        piece.kind = column->width == sizeof(int64_t) ? PIECE_LARGE_OFFSETS : PIECE_OFFSETS;
+        piece.base = column->text_size;
+        piece.width = part->width;
+    } else {
+        piece.position *= column->width;
+        piece.count *= column->width;
+    }
+    return piece;
+}
+
+void csvjet_append_part(struct pieces *pieces, struct cuda_column *column, struct part part)
+{
+    cl_mem to = column->memory->buffer;
+    csvjet_pieces_share(pieces, to);
+    if (!part.rows) { /* text with no rows still has one offset */
+        const struct piece zero = {
+            .kind = PIECE_OFFSETS, .from = NO_BUFFER, .to = column->places[VALUES]};
+        if (column->form == FORM_TEXT && !column->rows)
+            csvjet_pieces_add(pieces, to, to, zero);
+        return;
+    }
+    if (part.is_shared)
+        csvjet_pieces_share(pieces, part.buffers[VALUES].memory);
+    for (size_t i = 0; i <= last_buffer(column); i++)
+        csvjet_pieces_add(pieces, part.buffers[i].memory, to, piece_for(column, &part, i));
+    column->rows += part.rows;
+    column->text_size += part.text_size;
 }

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "device/cuda/sharing.h"
+
 static const char *const source_lines[] = {
 #include "concatenate_kernels.inc"
 };
@@ -10,7 +12,9 @@ enum {
     /* A work-item does about this many elements of a launch's largest piece. The groups of smaller
      * pieces have less to do, which costs little. */
     ELEMENTS_PER_ITEM = 32,
-    MOST_GROUPS_PER_PIECE = 1024
+    MOST_GROUPS_PER_PIECE = 1024,
+    /* So that the tables of most runs can use one loan in turn. */
+    LEAST_TABLE_ROOM = 256 << 10
 };
 
 struct launch {
@@ -21,8 +25,6 @@ struct launch {
 static uint64_t elements_of(struct piece piece)
 {
     switch (piece.kind) {
-    case PIECE_TEXT_SIZE:
-        return 1;
     case PIECE_COUNT_NULLS:
     case PIECE_BITS:
         return piece.count / 32;
@@ -67,79 +69,75 @@ static cl_int queue_launch(const struct gpu *gpu, cl_kernel kernel, size_t group
     return csvjet_cl_launch(gpu->cl, gpu->queue, kernel, shape, arguments, COUNT_OF(arguments));
 }
 
-static int queue_launches(const struct pieces *pieces, cl_ulong total, struct gpu *gpu,
-                          csvjet_error *error)
+void csvjet_pieces_share(struct pieces *pieces, cl_mem buffer)
 {
-    const struct cl_api *cl = gpu->cl;
+    const cl_mem *listed = (const cl_mem *)pieces->shared.data;
+    for (size_t i = pieces->shared.size / sizeof(cl_mem); i--;)
+        if (listed[i] == buffer)
+            return;
+    csvjet_text_append(&pieces->shared, &buffer, sizeof(cl_mem));
+}
+
+/* The table of pieces goes up through loans, since allocating or freeing a buffer would hold up the
+ * lanes that are loading meanwhile. */
+struct piece_run {
+    const struct pieces *pieces;
+    cl_ulong total;
+    struct loan *staged, *table;
+};
+
+static cl_int upload_table(struct piece_run *run, struct gpu *gpu)
+{
+    const struct text *table = &run->pieces->table;
+    const size_t room = MAX(table->size, LEAST_TABLE_ROOM);
+    cl_int status;
+    if (!(run->staged = csvjet_gpu_borrow(gpu, room, true, &status)) ||
+        !(run->table = csvjet_gpu_borrow(gpu, room, false, &status)))
+        return status;
+    memcpy(run->staged->host, table->data, table->size);
+    return gpu->cl->EnqueueWriteBuffer(gpu->queue, run->table->buffer, CL_FALSE, 0, table->size,
+                                       run->staged->host, 0, NULL, NULL);
+}
+
+static int queue_launches(void *state, struct gpu *gpu, csvjet_error *error)
+{
+    struct piece_run *run = state;
     const struct program_source source = {source_lines, COUNT_OF(source_lines),
                                           (const char *[]){"run_pieces"}, 1};
+    const struct launch *launches = (const struct launch *)run->pieces->launches.data;
     cl_kernel kernel;
     size_t group_size;
-    cl_int status;
     TRY(csvjet_gpu_kernels(gpu, source, &kernel, &group_size, error));
-    cl_mem table = cl->CreateBuffer(gpu->context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
-                                    pieces->table.size, pieces->table.data, &status);
-    const struct launch *launches = (const struct launch *)pieces->launches.data;
-    for (size_t i = 0; !status && i < pieces->launches.size / sizeof *launches; i++)
-        status = queue_launch(gpu, kernel, group_size, table, total, &launches[i]);
-    /* OpenCL keeps the table and the kernel alive until the queued launches are done. */
-    if (table)
-        cl->ReleaseMemObject(table);
-    cl->ReleaseKernel(kernel);
+    cl_int status = upload_table(run, gpu);
+    for (size_t i = 0; !status && i < run->pieces->launches.size / sizeof *launches; i++)
+        status =
+            queue_launch(gpu, kernel, group_size, run->table->buffer, run->total, &launches[i]);
+    gpu->cl->ReleaseKernel(kernel); /* OpenCL keeps it until the launches are done */
     return status ? csvjet_cl_fail(error, gpu->name, "concatenating columns", status) : 0;
 }
 
-static void forget(struct pieces *pieces)
+void csvjet_pieces_free(struct pieces *pieces)
 {
     csvjet_text_free(&pieces->table);
     csvjet_text_free(&pieces->launches);
+    csvjet_text_free(&pieces->shared);
 }
 
-/* Calls `function`, which is the acquire or the release call of cl_khr_external_memory. */
-static cl_int hand_over(const struct gpu *gpu, const char *function, cl_mem buffer)
+int csvjet_pieces_run(struct pieces *pieces, struct gpu *gpu, const void *fill, size_t fill_size,
+                      csvjet_error *error)
 {
-    cl_hand_over_fn *enqueue;
-    void *symbol = gpu->cl->GetExtensionFunctionAddressForPlatform(gpu->platform, function);
-    memcpy(&enqueue, &symbol, sizeof symbol);
-    return enqueue ? enqueue(gpu->queue, 1, &buffer, 0, NULL, NULL) : CL_INVALID_OPERATION;
-}
-
-int csvjet_pieces_queue(struct pieces *pieces, struct gpu *gpu, const void *fill, size_t fill_size,
-                        csvjet_error *error)
-{
-    const cl_ulong total = pieces->table.size / sizeof(struct piece);
+    struct piece_run run = {pieces, pieces->table.size / sizeof(struct piece), NULL, NULL};
     if (fill)
         csvjet_text_append(&pieces->table, fill, fill_size);
-    int status = pieces->table.failed || pieces->launches.failed ? fail_memory(error)
-                 : total ? queue_launches(pieces, total, gpu, error)
-                         : 0;
-    forget(pieces);
+    int status = 0;
+    if (pieces->table.failed || pieces->launches.failed || pieces->shared.failed)
+        status = fail_memory(error);
+    else if (run.total)
+        status = csvjet_with_cuda_memory(gpu, (const cl_mem *)pieces->shared.data,
+                                         pieces->shared.size / sizeof(cl_mem), queue_launches, &run,
+                                         error);
+    csvjet_gpu_return(run.staged);
+    csvjet_gpu_return(run.table);
+    csvjet_pieces_free(pieces);
     return status;
-}
-
-int csvjet_pieces_queue_shared(struct pieces *pieces, struct gpu *gpu, const cl_mem *shared,
-                               size_t count, const void *fill, size_t fill_size,
-                               csvjet_error *error)
-{
-    size_t acquired = 0;
-    cl_int handed = CL_SUCCESS;
-    while (acquired < count &&
-           !(handed = hand_over(gpu, "clEnqueueAcquireExternalMemObjectsKHR", shared[acquired])))
-        acquired++;
-    int status = handed ? csvjet_cl_fail(error, gpu->name, "acquiring CUDA's memory", handed)
-                        : csvjet_pieces_queue(pieces, gpu, fill, fill_size, error);
-    forget(pieces);
-    while (acquired) {
-        handed = hand_over(gpu, "clEnqueueReleaseExternalMemObjectsKHR", shared[--acquired]);
-        if (handed && !status)
-            status = csvjet_cl_fail(error, gpu->name, "handing memory back to CUDA", handed);
-    }
-    return status;
-}
-
-int csvjet_pieces_wait(const struct gpu *gpu, int status, csvjet_error *error)
-{
-    cl_int waited = gpu->cl->Finish(gpu->queue);
-    return status || !waited ? status
-                             : csvjet_cl_fail(error, gpu->name, "concatenating columns", waited);
 }

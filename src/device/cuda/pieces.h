@@ -9,24 +9,21 @@
 /* Starts as {0}. Running out of memory is reported when they are run. */
 struct pieces {
     struct text table, launches;
+    struct text shared; /* the cl_mem of each of CUDA's allocations that they use */
     bool starts_launch; /* set this where later pieces depend on earlier ones */
 };
 
 void csvjet_pieces_add(struct pieces *pieces, cl_mem from, cl_mem to, struct piece piece);
 
-/* Queues the pieces on the device's own queue, and frees the list. `fill` is the value that
- * replaces nulls, and may be NULL. */
-int csvjet_pieces_queue(struct pieces *pieces, struct gpu *gpu, const void *fill, size_t fill_size,
-                        csvjet_error *error);
+/* Says that some piece uses this buffer, which is imported from CUDA. May be repeated. */
+void csvjet_pieces_share(struct pieces *pieces, cl_mem buffer);
 
-/* The same for pieces that use buffers imported from CUDA. OpenCL acquires those for the launches,
- * and gives them back afterwards. */
-int csvjet_pieces_queue_shared(struct pieces *pieces, struct gpu *gpu, const cl_mem *shared,
-                               size_t count, const void *fill, size_t fill_size,
-                               csvjet_error *error);
+/* Runs the pieces, waits for them, and empties the list. `fill` is the value that replaces nulls,
+ * and may be NULL. */
+int csvjet_pieces_run(struct pieces *pieces, struct gpu *gpu, const void *fill, size_t fill_size,
+                      csvjet_error *error);
 
-/* Waits for the device's queue, even after an earlier failure. A `status` other than 0 is returned
- * as it is, with its error. */
-int csvjet_pieces_wait(const struct gpu *gpu, int status, csvjet_error *error);
+/* Empties the list without running it. */
+void csvjet_pieces_free(struct pieces *pieces);
 
 #endif

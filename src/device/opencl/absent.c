@@ -32,6 +32,11 @@ const char *csvjet_opencl_describe(struct opencl *opencl, size_t index)
     return index ? NULL : "opencl: none: " REASON;
 }
 
+bool csvjet_opencl_has_several(struct opencl *opencl, struct device_choice choice)
+{
+    return false;
+}
+
 bool csvjet_opencl_has_device(struct opencl *opencl, struct device_choice choice)
 {
     return false;
@@ -91,6 +96,11 @@ bool csvjet_opencl_can_hold(const struct worker *worker, const struct parse_plan
 
 int csvjet_opencl_upload(struct worker *worker, const struct parse_plan *plan,
                          struct ArrowArray *array, csvjet_error *error)
+{
+    return refuse(error);
+}
+
+int csvjet_opencl_publish(struct ArrowArray *array, csvjet_error *error)
 {
     return refuse(error);
 }

@@ -1,32 +1,58 @@
-/* Batches as Arrow device arrays. OpenCL 1.2 has no pointers to device memory, so each Arrow buffer
- * is a cl_mem: a sub-buffer of the batch's arena, if the device allows an arena of that size. */
+/* Batches as Arrow device arrays. Inside the library each Arrow buffer is a struct device_span.
+ * OpenCL 1.2 has no pointers to device memory, so a batch that goes to the user gets a cl_mem for
+ * each instead. Those take the driver some microseconds each, which adds up in a wide table. */
 #include "arrow/structs.h"
 #include "device/opencl/gpu.h"
 #include "device/opencl/opencl.h"
 #include "options/type_names.h"
 
-static void release_buffer(const struct block *arena, const void *buffer)
+static void release_span(const struct block *arena, const void *buffer)
 {
-    if (!csvjet_cl_is_forked())
-        ((const struct loan *)arena->lender)->gpu->cl->ReleaseMemObject((cl_mem)buffer);
+    (void)arena;
+    const struct device_span *span = buffer;
+    if (span->is_whole && !csvjet_cl_is_forked())
+        span->gpu->cl->ReleaseMemObject(span->memory);
 }
 
-/* Gives the child its next buffer: a sub-buffer of `arena`, or if that is NULL, a new buffer. */
-static void add_buffer(struct gpu_worker *worker, struct ArrowArray *child, cl_mem arena,
-                       size_t offset, size_t size)
+/* An array whose children have no buffers yet, but room for the spans that add_buffer makes. */
+static int new_device_array(struct ArrowArray *array, const struct parse_plan *plan, size_t rows,
+                            struct block *arena, csvjet_error *error)
 {
-    /* OpenCL has no empty buffers; every place in an arena has room for this much. */
-    const cl_buffer_region region = {offset, MAX(size, 1)};
-    cl_int status = worker->status;
-    const struct gpu *gpu = worker->gpu;
-    if (!status)
-        child->buffers[child->n_buffers] =
-            arena ? gpu->cl->CreateSubBuffer(arena, CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION,
-                                             &region, &status)
-                  : gpu->cl->CreateBuffer(gpu->context, CL_MEM_READ_WRITE,
-                                          gpu_with_margin(gpu, size, 0), NULL, &status);
-    child->n_buffers++;
+    const size_t columns = plan->table_count;
+    TRY(csvjet_array_new(array, columns, rows, arena, error));
+    struct device_span *spans =
+        csvjet_array_allocate(array, columns * MOST_BUFFERS * sizeof *spans);
+    struct type *types = csvjet_array_allocate(array, columns * sizeof *types);
+    if (!spans || !types) {
+        release_array(array);
+        return fail_memory(error);
+    }
+    csvjet_array_hold_handles(array, release_span);
+    csvjet_array_set_types(array, types);
+    for (size_t i = 0; i < columns; i++) {
+        types[i] = plan->table[i].type;
+        array->children[i]->n_buffers = 0;
+        for (size_t buffer = 0; buffer < MOST_BUFFERS; buffer++)
+            array->children[i]->buffers[buffer] = spans++;
+    }
+    return 0;
+}
+
+/* Gives the child its next buffer: a part of `arena`, or if that is NULL, a new buffer. */
+static const struct device_span *add_buffer(struct gpu_worker *worker, struct ArrowArray *child,
+                                            cl_mem arena, size_t offset, size_t size)
+{
+    struct gpu *gpu = worker->gpu;
+    struct device_span *span = (struct device_span *)child->buffers[child->n_buffers++];
+    *span = (struct device_span){.gpu = gpu, .memory = arena, .offset = offset, .size = size};
+    if (arena || worker->status)
+        return span;
+    cl_int status;
+    span->memory = gpu->cl->CreateBuffer(gpu->context, CL_MEM_READ_WRITE,
+                                         gpu_with_margin(gpu, align_block(size), 0), NULL, &status);
+    span->is_whole = !status;
     csvjet_gpu_note(worker, "exporting a column", status);
+    return span;
 }
 
 static int finish(struct gpu_worker *worker, struct ArrowArray *array, csvjet_error *error)
@@ -42,12 +68,10 @@ int csvjet_opencl_export(struct worker *base, const struct parse_plan *plan, str
 {
     struct gpu_worker *worker = (struct gpu_worker *)base;
     cl_mem arena = ((struct loan *)parsed->arena.lender)->buffer;
-    TRY(csvjet_array_new(array, plan->table_count, parsed->rows, &parsed->arena, error));
-    csvjet_array_hold_handles(array, release_buffer);
+    TRY(new_device_array(array, plan, parsed->rows, &parsed->arena, error));
     for (size_t i = 0; i < plan->column_count; i++) {
         struct ArrowArray *child = array->children[table_position(plan, i)];
         const struct batch_column *placed = &parsed->columns[i];
-        child->n_buffers = 0;
         child->null_count = -1;
         add_buffer(worker, child, arena, placed->validity, bitmap_size(parsed->rows));
         add_buffer(worker, child, arena, placed->values,
@@ -115,8 +139,7 @@ static void upload_column(struct gpu_worker *worker, struct type type,
         *end += room_for(worker->gpu, size);
         /* A column without nulls gets an all-valid bitmap, so that kernels need not test for
          * one. */
-        add_buffer(worker, to, arena, offset, align_block(size));
-        cl_mem memory = arena ? arena : (cl_mem)to->buffers[buffer];
+        cl_mem memory = add_buffer(worker, to, arena, offset, size)->memory;
         if (size && !worker->status)
             csvjet_gpu_note(worker, "uploading a column",
                             bytes ? cl->EnqueueWriteBuffer(worker->queue, memory, CL_FALSE, offset,
@@ -130,10 +153,12 @@ static void share_column(struct gpu_worker *worker, const struct ArrowArray *ori
                          struct ArrowArray *to)
 {
     for (int64_t i = 0; !worker->status && i < original->n_buffers; i++) {
-        csvjet_gpu_note(worker, "exporting a column",
-                        worker->gpu->cl->RetainMemObject((cl_mem)original->buffers[i]));
+        const struct device_span *span = span_of(original, (size_t)i);
+        if (span->is_whole)
+            csvjet_gpu_note(worker, "exporting a column",
+                            worker->gpu->cl->RetainMemObject(span->memory));
         if (!worker->status)
-            to->buffers[to->n_buffers++] = original->buffers[i];
+            to->buffers[to->n_buffers++] = span;
     }
 }
 
@@ -144,7 +169,6 @@ static void upload_columns(struct gpu_worker *worker, const struct parse_plan *p
     size_t end = 0;
     for (size_t i = 0; i < (size_t)from->n_children; i++) {
         const size_t original = csvjet_array_original(from, i);
-        to->children[i]->n_buffers = 0;
         to->children[i]->null_count = from->children[i]->null_count;
         if (original == i)
             upload_column(worker, plan->table[i].type, from->children[i], to->children[i], arena,
@@ -167,11 +191,8 @@ int csvjet_opencl_upload(struct worker *base, const struct parse_plan *plan,
     struct loan *loan = csvjet_gpu_borrow(worker->gpu, fits ? size : 0, false, &status);
     csvjet_gpu_note(worker, "allocating", status);
     struct block arena = loan ? csvjet_gpu_lend(loan) : (struct block){0};
-    int result =
-        loan ? csvjet_array_new(array, plan->table_count, (size_t)on_host.length, &arena, error)
-             : 0;
+    int result = loan ? new_device_array(array, plan, (size_t)on_host.length, &arena, error) : 0;
     if (array->release) {
-        csvjet_array_hold_handles(array, release_buffer);
         upload_columns(worker, plan, &on_host, array, fits ? loan->buffer : NULL);
         csvjet_gpu_note(worker, "uploading a column", worker->gpu->cl->Finish(worker->queue));
     }

@@ -72,6 +72,22 @@ void csvjet_gpu_free_loan(struct loan *loan);
 struct block csvjet_gpu_lend(struct loan *loan);
 bool csvjet_gpu_may_lend_pinned(struct gpu *gpu, size_t size);
 
+/* What each Arrow buffer of a batch on a device points to, until csvjet_opencl_publish. The `size`
+ * is what the rows use, exactly so for text. */
+struct device_span {
+    struct gpu *gpu;
+    cl_mem memory;
+    size_t offset, size;
+    bool is_whole; /* `memory` is no arena, and each column that has this span holds a reference */
+    cl_mem handle; /* these two are for publishing */
+    uint32_t references;
+};
+
+static inline const struct device_span *span_of(const struct ArrowArray *column, size_t buffer)
+{
+    return column->buffers[buffer];
+}
+
 /* cache.c: loads a built program from the cache on disk, or returns NULL; and stores one there. */
 cl_program csvjet_cached_program(const struct gpu *gpu, uint64_t source_hash, const char *options);
 void csvjet_cache_program(const struct gpu *gpu, cl_program program, uint64_t source_hash);
@@ -103,6 +119,7 @@ int csvjet_gpu_self_test(struct gpu *gpu, csvjet_error *error);
     X(scan_custom)                                                                                 \
     X(fold_effects)                                                                                \
     X(find_last_cut)                                                                               \
+    X(end_scan_at_cut)                                                                             \
     X(prefix_sum)                                                                                  \
     X(compact_fields)                                                                              \
     X(compact_records)                                                                             \
@@ -212,6 +229,9 @@ struct gpu_worker {
     bool expects_trouble; /* the last chunk had bad records, so skip the clean path for the next */
     struct summary *summary; /* the counts and findings read back from the device */
     struct loan *summary_memory, *excerpt_memory;
+    /* If `last_cut` is not 0, BUFFER_TEXT has been scanned up to there, with this outcome. */
+    struct summary cut_scan;
+    size_t cut_scan_tiles;
     size_t arena_size; /* what the last batch uses of BUFFER_ARENA */
 };
 
@@ -235,7 +255,8 @@ void csvjet_gpu_send_plan(struct gpu_worker *worker, const struct parse_plan *pl
 int csvjet_gpu_parse(struct gpu_worker *worker, const struct parse_plan *plan, size_t size,
                      struct parsed *parsed, csvjet_error *error);
 
-/* The position after the last whole record in the first `size` bytes of BUFFER_TEXT, or 0. */
+/* The position after the last whole record in the first `size` bytes of BUFFER_TEXT, or 0. A parse
+ * of the text up to there then needs no scan. */
 size_t csvjet_gpu_find_last_cut(struct gpu_worker *worker, const struct grammar *grammar,
                                 size_t size);
 

@@ -10,7 +10,9 @@ enum {
      * are copied into ordinary memory. */
     MOST_PINNED_LENT = 1 << 30,
     /* A spare this far down the list is rarely of the right size. */
-    MOST_SEARCHED = 64
+    MOST_SEARCHED = 64,
+    /* A load uses loans of a few sizes in turn, so this many spares stay although none fits. */
+    UNFIT_SPARES_KEPT = 12
 };
 
 void csvjet_gpu_free_loan(struct loan *loan)
@@ -84,9 +86,12 @@ struct loan *csvjet_gpu_borrow(struct gpu *gpu, size_t size, bool is_pinned, cl_
     pthread_mutex_lock(&gpu->lock);
     struct loan *loan = take_spare(gpu, size, is_pinned);
     /* If no spare fits, free one, so that the pool does not grow with every new size. */
-    struct loan *unfit = loan ? NULL : gpu->spares[is_pinned];
+    struct loan **link = &gpu->spares[is_pinned];
+    for (int kept = 0; *link && kept < UNFIT_SPARES_KEPT; kept++)
+        link = &(*link)->next;
+    struct loan *unfit = loan ? NULL : *link;
     if (unfit)
-        gpu->spares[is_pinned] = unfit->next;
+        *link = unfit->next;
     pthread_mutex_unlock(&gpu->lock);
     if (unfit)
         csvjet_gpu_free_loan(unfit);

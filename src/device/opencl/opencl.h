@@ -38,6 +38,9 @@ bool csvjet_opencl_has_device(struct opencl *opencl, struct device_choice choice
 /* Whether a device that `choice` allows is ready, so that using it costs no start-up. */
 bool csvjet_opencl_is_open(struct opencl *opencl, struct device_choice choice);
 
+/* Whether lanes would be spread over several devices. */
+bool csvjet_opencl_has_several(struct opencl *opencl, struct device_choice choice);
+
 /* A worker for chunks of about `chunk_size` bytes. Lanes are spread over the chosen devices, which
  * are opened on first use. */
 int csvjet_opencl_worker(struct opencl *opencl, struct device_choice choice, size_t lane,
@@ -63,7 +66,7 @@ void csvjet_gpu_trim_spares(struct gpu *gpu, size_t kept);
 void csvjet_gpu_free_loans(struct loan *list);
 
 /* Exports the batch that the worker has just parsed TO_DEVICE, as an Arrow array whose buffers are
- * each a cl_mem. csvjet_batch_is_final must be true of the plan. */
+ * each a struct device_span. csvjet_batch_is_final must be true of the plan. */
 int csvjet_opencl_export(struct worker *worker, const struct parse_plan *plan,
                          struct parsed *parsed, struct ArrowArray *array, csvjet_error *error);
 
@@ -71,9 +74,13 @@ int csvjet_opencl_export(struct worker *worker, const struct parse_plan *plan,
 bool csvjet_opencl_can_hold(const struct worker *worker, const struct parse_plan *plan,
                             const struct ArrowArray *array);
 
-/* Replaces an array on the host with a copy whose buffers are each a cl_mem. After a failure the
- * array is released. */
+/* Replaces an array on the host with a copy on the device. After a failure the array is released.
+ */
 int csvjet_opencl_upload(struct worker *worker, const struct parse_plan *plan,
                          struct ArrowArray *array, csvjet_error *error);
+
+/* Replaces each span of a batch on the device with a cl_mem, as users expect. After a failure the
+ * array is released. */
+int csvjet_opencl_publish(struct ArrowArray *array, csvjet_error *error);
 
 #endif

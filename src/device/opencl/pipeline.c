@@ -19,7 +19,7 @@ enum {
 static void compact(struct gpu_worker *worker, const struct parse_job *job, uint32_t stride)
 {
     const uint32_t *counts = worker->summary->counts;
-    const size_t pitch = pitch_of(job->tiles);
+    const size_t pitch = job->pitch;
     csvjet_gpu_reserve(worker, BUFFER_FIELD_ENDS, counts[COUNT_FIELDS] * sizeof(uint32_t));
     LAUNCH(KERNEL_compact_fields, job->tiles, 1, BUFFER(MASKS), BUFFER(TILE_COUNTS), NUMBER(pitch),
            NUMBER(stride), NUMBER(stride > job->plan->field_count), BUFFER(FIELD_ENDS),
@@ -38,7 +38,7 @@ static void judge_records(struct gpu_worker *worker, const struct parse_job *job
     csvjet_gpu_reserve(worker, BUFFER_RECORDS, records * 2 * sizeof(uint32_t));
     csvjet_gpu_reserve(worker, BUFFER_STATUSES, records);
     LAUNCH(KERNEL_compact_records, job->tiles, 1, BUFFER(MASKS), BUFFER(TILE_COUNTS),
-           NUMBER(pitch_of(job->tiles)), BUFFER(RECORDS));
+           NUMBER(job->pitch), BUFFER(RECORDS));
     LAUNCH(KERNEL_judge_records, divide_up(records, worker->gpu->group_size), 1, BUFFER(TEXT),
            BUFFER(GRAMMAR), BUFFER(RECORDS), BUFFER(FIELD_ENDS), NUMBER(plan->field_count),
            NUMBER(plan->trailing_delimiter), NUMBER(plan->on_error == ON_ERROR_NULL),
@@ -118,9 +118,7 @@ static void run_kernels(struct gpu_worker *worker, struct parse_job *job)
     const struct parse_plan *plan = job->plan;
     const struct dialect *dialect = &plan->grammar.dialect;
     const struct summary *summary = worker->summary;
-    csvjet_gpu_zero(worker, BUFFER_SUMMARY, 0, summary_size(plan));
-    csvjet_gpu_scan(worker, &plan->grammar, job->size);
-    csvjet_gpu_read(worker, BUFFER_SUMMARY, 0, worker->summary, sizeof *summary);
+    csvjet_gpu_scan(worker, job);
     job->is_refused = !worker->status && job->may_refuse && has_too_many_records(worker, job);
     if (worker->status || job->is_refused)
         return;
@@ -196,8 +194,8 @@ static void read_excerpts(struct gpu_worker *worker, const struct parse_job *job
         csvjet_gpu_reserve_pinned(worker, &worker->excerpt_memory, heads + room);
     csvjet_gpu_reserve(worker, BUFFER_EXCERPTS, heads + room);
     LAUNCH(KERNEL_excerpt_flagged, divide_up(count, worker->gpu->group_size), 1, BUFFER(TEXT),
-           BUFFER(RECORDS), BUFFER(TILE_COUNTS), NUMBER(pitch_of(job->tiles)), BUFFER(FLAGGED),
-           NUMBER(count), BUFFER(EXCERPTS), NUMBER(room), BUFFER(SUMMARY));
+           BUFFER(RECORDS), BUFFER(TILE_COUNTS), NUMBER(job->pitch), BUFFER(FLAGGED), NUMBER(count),
+           BUFFER(EXCERPTS), NUMBER(room), BUFFER(SUMMARY));
     csvjet_gpu_read(worker, BUFFER_EXCERPTS, 0, excerpts, heads + room);
     bool has_all = !worker->status;
     for (size_t i = 0; !worker->status && i < count; i++) {

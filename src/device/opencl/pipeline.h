@@ -30,6 +30,7 @@
 struct parse_job {
     const struct parse_plan *plan;
     size_t size, tiles;
+    size_t pitch; /* of BUFFER_TILE_COUNTS */
     struct table_shape shape;
     size_t alignment; /* of everything in the arena */
     bool may_refuse, is_refused;
@@ -57,8 +58,9 @@ static inline size_t count_tiles(const struct gpu_worker *worker, size_t size)
     return divide_up(size, worker->gpu->group_size * WORD_BYTES);
 }
 
-/* pipeline_scan.c: fills BUFFER_MASKS, BUFFER_TILE_COUNTS and the summary's counts. */
-void csvjet_gpu_scan(struct gpu_worker *worker, const struct grammar *grammar, size_t size);
+/* pipeline_scan.c: fills BUFFER_MASKS, BUFFER_TILE_COUNTS and the job's pitch. The summary,
+ * on the host too, has the counts and nothing else. */
+void csvjet_gpu_scan(struct gpu_worker *worker, struct parse_job *job);
 
 /* pipeline_columns.c */
 

@@ -27,7 +27,7 @@ static void scan_custom(struct gpu_worker *worker, const struct grammar *grammar
            BUFFER(MASKS), BUFFER(INVALID), BUFFER(TILE_COUNTS), NUMBER(pitch_of(tiles)));
 }
 
-void csvjet_gpu_scan(struct gpu_worker *worker, const struct grammar *grammar, size_t size)
+static void scan(struct gpu_worker *worker, const struct grammar *grammar, size_t size)
 {
     const size_t tiles = count_tiles(worker, size), pitch = pitch_of(tiles);
     csvjet_gpu_reserve(worker, BUFFER_EFFECTS, tiles * sizeof(uint64_t));
@@ -43,14 +43,35 @@ void csvjet_gpu_scan(struct gpu_worker *worker, const struct grammar *grammar, s
            BUFFER(SUMMARY), NUMBER(0));
 }
 
+void csvjet_gpu_scan(struct gpu_worker *worker, struct parse_job *job)
+{
+    const bool is_scanned = worker->cut_scan.last_cut == job->size;
+    job->pitch = pitch_of(is_scanned ? worker->cut_scan_tiles : job->tiles);
+    csvjet_gpu_zero(worker, BUFFER_SUMMARY, 0, summary_size(job->plan));
+    if (is_scanned) {
+        *worker->summary = worker->cut_scan;
+        csvjet_gpu_write(worker, BUFFER_SUMMARY, worker->summary, sizeof *worker->summary);
+    } else {
+        scan(worker, &job->plan->grammar, job->size);
+        csvjet_gpu_read(worker, BUFFER_SUMMARY, 0, worker->summary, sizeof *worker->summary);
+    }
+    worker->cut_scan.last_cut = 0;
+}
+
 size_t csvjet_gpu_find_last_cut(struct gpu_worker *worker, const struct grammar *grammar,
                                 size_t size)
 {
     const size_t tiles = count_tiles(worker, size);
     csvjet_gpu_zero(worker, BUFFER_SUMMARY, 0, sizeof *worker->summary);
-    csvjet_gpu_scan(worker, grammar, size);
+    scan(worker, grammar, size);
     LAUNCH(KERNEL_find_last_cut, tiles, 1, BUFFER(TEXT), NUMBER(size), BUFFER(MASKS),
            BUFFER(TILE_COUNTS), NUMBER(pitch_of(tiles)), BUFFER(SUMMARY));
+    LAUNCH(KERNEL_end_scan_at_cut, 1, 1, BUFFER(TEXT), BUFFER(MASKS), BUFFER(TILE_COUNTS),
+           NUMBER(pitch_of(tiles)), BUFFER(SUMMARY));
     csvjet_gpu_read(worker, BUFFER_SUMMARY, 0, worker->summary, sizeof *worker->summary);
+    /* A log's grammar leaves further masks, which that kernel does not cut short. */
+    worker->cut_scan =
+        worker->status || grammar->is_custom ? (struct summary){0} : *worker->summary;
+    worker->cut_scan_tiles = tiles;
     return worker->status ? 0 : worker->summary->last_cut;
 }

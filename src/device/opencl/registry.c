@@ -296,6 +296,12 @@ static int require_devices(struct opencl *opencl, csvjet_error *error)
     return 0;
 }
 
+bool csvjet_opencl_has_several(struct opencl *opencl, struct device_choice choice)
+{
+    return !choice.only_one && !require_devices(opencl, NULL) &&
+           __builtin_popcountll(choose(opencl, choice)) > 1;
+}
+
 int csvjet_opencl_find(struct opencl *opencl, const void *uuid, struct gpu **found,
                        csvjet_error *error)
 {

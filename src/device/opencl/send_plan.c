@@ -73,6 +73,7 @@ void csvjet_gpu_send_grammar(struct gpu_worker *worker, const struct grammar *gr
         return;
     memcpy(sent, grammar, sizeof *sent);
     worker->plan.serial = 0;
+    worker->cut_scan.last_cut = 0;
     reserve_summary(worker, sizeof *worker->summary);
     csvjet_gpu_write(worker, BUFFER_GRAMMAR, sent, sizeof *sent);
 }
