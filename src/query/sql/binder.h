@@ -38,10 +38,12 @@ static inline struct type decimal_type(uint32_t scale)
     return (struct type){.id = TYPE_DECIMAL, .precision = MOST_DIGITS, .scale = (uint8_t)scale};
 }
 
+/* choices.c: records that `term` depends on the order of the node's values. */
+void csvjet_note_ordering(struct binder *binder, uint32_t node, const struct term *term);
+
 static inline void note_ordering(struct binder *binder, uint32_t node, const struct term *term)
 {
-    if (!binder->query->nodes[node].ordered_by)
-        binder->query->nodes[node].ordered_by = term;
+    csvjet_note_ordering(binder, node, term);
 }
 
 /* Fails with a message that points at the current term, unless there is a failure already. Its

@@ -104,3 +104,22 @@ uint32_t csvjet_bind_choice(struct binder *binder)
                          csvjet_compare(binder, TERM_EQUAL, value, binder->node_of_term[term->b]),
                          NULL_NODE, value);
 }
+
+/* A choice or a trim of numbers that stayed text would be ordered as wrongly as they are. */
+void csvjet_note_ordering(struct binder *binder, uint32_t node, const struct term *term)
+{
+    struct node *nodes = binder->query->nodes;
+    if (nodes[node].ordered_by)
+        return;
+    nodes[node].ordered_by = term;
+    for (size_t i = holds_text(nodes[node].type) ? node : 0; i; i--) {
+        const enum operation operation = nodes[i].operation;
+        const bool passes_both = operation == OP_otherwise || operation == OP_coalesce,
+                   passes_a = passes_both || operation == OP_trim_start || operation == OP_trim_end;
+        if (nodes[i].ordered_by == term && passes_a && !nodes[nodes[i].a].ordered_by)
+            nodes[nodes[i].a].ordered_by = term;
+        if (nodes[i].ordered_by == term && (passes_both || operation == OP_when) &&
+            !nodes[nodes[i].b].ordered_by)
+            nodes[nodes[i].b].ordered_by = term;
+    }
+}
