@@ -45,8 +45,8 @@ COLUMNS = {
     "num": ("string", "varchar", "numeral", lambda c: f'"{numeral(c)}"'),
 }
 
-DATE_PARTS = "year quarter month week day dow isodow doy isoyear".split()
-CLOCK_PARTS = "hour minute second millisecond microsecond".split()
+DATE_PARTS = ["year", "quarter", "month", "week", "day", "dow", "isodow", "doy", "isoyear"]
+CLOCK_PARTS = ["hour", "minute", "second", "millisecond", "microsecond"]
 
 LEAVES = {
     "integer": lambda c: f"({c.randint(-4, 9)})",
