@@ -198,6 +198,7 @@ libcore_la_SOURCES = \
 	src/load/explain.c \
 	src/load/feeder.c \
 	src/load/feeder.h \
+	src/load/fetch.c \
 	src/load/first_values.c \
 	src/load/lane.c \
 	src/load/lanes.h \

@@ -2,12 +2,16 @@
 #include "load/lanes.h"
 #include "schema/automaton.h"
 
+/* While only a few lanes work, few results may wait, since each holds an arena of the GPU's. */
+static size_t most_claims_open(const struct pass *pass)
+{
+    return pass->working_lanes < pass->policy.lanes ? pass->working_lanes + 2 : pass->slot_count;
+}
+
 static bool wait_for_room(struct pass *pass)
 {
     pthread_mutex_lock(&pass->lock);
-    while (!pass->is_stopping &&
-           pass->claimed - pass->delivered >=
-               pass->slot_count - 2 * (pass->policy.lanes - pass->working_lanes))
+    while (!pass->is_stopping && pass->claimed - pass->delivered >= most_claims_open(pass))
         pthread_cond_wait(&pass->room_made, &pass->lock);
     bool has_room = !pass->is_stopping;
     pthread_mutex_unlock(&pass->lock);
@@ -25,7 +29,7 @@ static int take_records(struct lane *lane, const struct claim *claim, size_t *si
                         csvjet_error *error)
 {
     struct pass *pass = lane->pass;
-    if (!pass->policy.inlet.senders)
+    if (!pass->policy.pump_threads)
         return lane->parser->take_records(lane->parser, &lane->grammar,
                                           &lane->splitter.input->source, claim->begin, size, error);
     if (!pass->pump)
@@ -88,7 +92,7 @@ static bool move_cursor(struct lane *lane, size_t size, struct claim *claim)
         lane->splitter.input = input;
         csvjet_input_grammar(&lane->grammar, input);
         csvjet_spent(&lane->timeline, DOING_WAIT);
-        if ((pass->policy.inlet.senders || is_cut_on_device(&input->source, &pass->goal)) &&
+        if ((pass->policy.pump_threads || is_cut_on_device(&input->source, &pass->goal)) &&
             pass->policy.needs_opencl && lane->parser != lane->cpu) {
             claim->kind = CLAIM_CUT;
             pass->position = cut_on_device(lane, claim);

@@ -4,11 +4,12 @@
 #include "schema/faults.h"
 
 /* The start of the record at or after a position that a device gave. */
-static const uint8_t *record_at(const struct chunk *chunk, uint64_t position)
+static const uint8_t *record_at(struct cursor text, uint64_t position)
 {
-    while (position < chunk->size && is_line_end(chunk->text[position]))
-        position++;
-    return chunk->text + position;
+    const uint8_t *start = text.at + position;
+    while (start < text.end && is_line_end(*start))
+        start++;
+    return start;
 }
 
 static int by_first_misfit(const void *a, const void *b)
@@ -23,10 +24,9 @@ static int by_column(const void *a, const void *b)
     return (int)((const struct remark *)a)->column - (int)((const struct remark *)b)->column;
 }
 
-static uint64_t records_before(struct lane *lane, uint32_t position)
+static uint64_t count_records(struct lane *lane, struct cursor rest)
 {
     const struct parse_plan *plan = &lane->plan;
-    struct cursor rest = {lane->chunk.text, lane->chunk.text + position};
     uint64_t count = 0;
     while (csvjet_next_record(&plan->grammar, &rest, 0, &lane->record))
         count += plan->field_count == 1 || !is_spaces(&lane->record);
@@ -34,29 +34,28 @@ static uint64_t records_before(struct lane *lane, uint32_t position)
 }
 
 /* Turns the remarks' positions into lines and values, in one walk however many columns have one. */
-static void find_misfits(struct lane *lane, struct text *stored)
+static void find_misfits(struct lane *lane, struct cursor text, struct text *stored)
 {
-    const struct chunk *chunk = &lane->chunk;
     const struct parse_plan *plan = &lane->plan;
     struct remark *remarks = (struct remark *)stored->data;
     const size_t count = stored->size / sizeof *remarks;
-    const uint8_t *counted = chunk->text, *walked = NULL;
+    const uint8_t *counted = text.at, *walked = NULL;
     uint64_t line = 0, before = 0;
     bool repeats_header = false;
-    if (!count || !chunk->text)
+    if (!count || !text.at)
         return;
     qsort(remarks, count, sizeof *remarks, by_first_misfit);
     for (struct remark *remark = remarks; remark < remarks + count; remark++) {
         if (!remark->misfits)
             continue;
-        const uint8_t *start = record_at(chunk, remark->first_misfit_line);
+        const uint8_t *start = record_at(text, remark->first_misfit_line);
         remark->first_misfit_line = line += csvjet_count_line_ends((struct cursor){counted, start});
         if (start != walked) {
-            struct cursor rest = {start, chunk->text + chunk->size};
+            struct cursor rest = {start, text.end};
             repeats_header = refuses_header_copies(plan->input, &lane->pass->load->settings) &&
                              csvjet_repeats_header(&plan->grammar, plan->input, rest, &lane->record,
                                                    &lane->scratch);
-            before = repeats_header ? records_before(lane, (uint32_t)(start - chunk->text)) : 0;
+            before = repeats_header ? count_records(lane, (struct cursor){text.at, start}) : 0;
             csvjet_next_record(&plan->grammar, &rest, plan->field_count, &lane->record);
         }
         remark->repeats_header = repeats_header;
@@ -127,12 +126,8 @@ static bool needs_text(const struct lane *lane)
 {
     const struct parsed *parsed = &lane->parsed;
     const enum sequel sequel = lane->chunk.sequel;
-    bool has_misfits = false;
-    for (size_t i = 0; i < lane->plan.column_count; i++)
-        has_misfits |= parsed->findings[i].misfits != 0;
-    return has_misfits || (parsed->flagged_count && !parsed->excerpts) ||
-           parsed->first_stray_text != NOWHERE || sequel == SEQUEL_OPEN_RECORD ||
-           sequel == SEQUEL_OVERSIZE;
+    return (parsed->flagged_count && !parsed->excerpts) || parsed->first_stray_text != NOWHERE ||
+           sequel == SEQUEL_OPEN_RECORD || sequel == SEQUEL_OVERSIZE;
 }
 
 int csvjet_explain_chunk(struct lane *lane, struct result *result, csvjet_error *error)
@@ -146,10 +141,12 @@ int csvjet_explain_chunk(struct lane *lane, struct result *result, csvjet_error 
                             : explain_flagged(lane, result);
     result->has_stray_text = parsed->first_stray_text != NOWHERE;
     if (result->has_stray_text)
-        result->stray_text_line = csvjet_count_line_ends(
-            (struct cursor){chunk->text, record_at(chunk, parsed->first_stray_text)});
+        result->stray_text_line = csvjet_count_line_ends((struct cursor){
+            chunk->text, record_at((struct cursor){chunk->text, chunk->text + chunk->size},
+                                   parsed->first_stray_text)});
     if (result->has_stray_text && lane->pass->load->settings.limit != UNLIMITED)
-        result->records_before_stray_text = records_before(lane, parsed->first_stray_text);
+        result->records_before_stray_text = count_records(
+            lane, (struct cursor){chunk->text, chunk->text + parsed->first_stray_text});
 
     for (size_t i = 0; i < lane->plan.column_count; i++) {
         const struct findings *found = &parsed->findings[i];
@@ -161,7 +158,9 @@ int csvjet_explain_chunk(struct lane *lane, struct result *result, csvjet_error 
         if (remark.misfits || remark.out_of_range)
             csvjet_text_append(&result->remarks, &remark, sizeof remark);
     }
-    find_misfits(lane, &result->remarks);
+    struct cursor misfits;
+    TRY(csvjet_fetch_misfits(lane, &misfits, error));
+    find_misfits(lane, misfits, &result->remarks);
     if (chunk->sequel == SEQUEL_OVERSIZE) {
         /* How much more than the limit was read depends on the chunk. */
         const size_t judged = (size_t)MIN(chunk->sequel_size, lane->splitter.max_record_size);

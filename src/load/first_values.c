@@ -18,12 +18,12 @@ bool csvjet_seek_first_values(struct lane *lane)
 
 /* Takes the evidence of every first value in the record that has this column's, and clears their
  * counts. So however wide the table is, no record is walked twice. */
-static void watch_record(struct lane *lane, size_t column)
+static void watch_record(struct lane *lane, struct cursor text, size_t column)
 {
     const struct parse_plan *plan = &lane->plan;
     struct findings *findings = lane->parsed.findings;
     const uint32_t start = findings[column].first_misfit;
-    struct cursor rest = {lane->chunk.text + start, lane->chunk.text + lane->chunk.size};
+    struct cursor rest = {text.at + start, text.end};
     if (!csvjet_next_record(&plan->grammar, &rest, plan->field_count, &lane->record))
         return;
     for (size_t i = column; i < plan->column_count && plan->columns[i].field < lane->record.kept;
@@ -51,6 +51,8 @@ int csvjet_watch_first_values(struct lane *lane, const struct claim *claim, csvj
 {
     struct pass *pass = lane->pass;
     const struct parse_plan *plan = &lane->plan;
+    struct cursor text;
+    TRY(csvjet_fetch_misfits(lane, &text, error));
     pthread_mutex_lock(&pass->lock);
     for (size_t i = 0; i < plan->column_count; i++) {
         /* An earlier chunk usually has the value. Waiting on for all of them even then would make
@@ -59,7 +61,7 @@ int csvjet_watch_first_values(struct lane *lane, const struct claim *claim, csvj
                may_have_first_value(lane, i))
             pthread_cond_wait(&pass->room_made, &pass->lock);
         if (may_have_first_value(lane, i))
-            watch_record(lane, i);
+            watch_record(lane, text, i);
     }
     pthread_mutex_unlock(&pass->lock);
     return lane->record.out_of_memory || lane->scratch.failed ? fail_memory(error) : 0;

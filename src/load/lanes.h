@@ -15,12 +15,13 @@ struct policy {
     struct device_choice devices;
     const char *reason;             /* why this backend was chosen, for the stats */
     size_t cpu_claim, opencl_claim; /* the sizes of claims, in bytes */
-    bool staggers;            /* whether a GPU's claims vary in size; see stagger in policy.c */
-    size_t staged_size;       /* bytes of pinned memory through which each lane uploads text */
-    size_t piece_size;        /* bytes uploaded at a time (relay.c); 0 to upload claims whole */
-    uint64_t total_size;      /* of all the inputs; 0 if unknown */
-    struct inlet_shape inlet; /* if it has senders, a pump uploads the text (pump.c) */
-    size_t first_lanes;       /* the others start only when these fall behind */
+    bool staggers;       /* whether a GPU's claims vary in size; see stagger in policy.c */
+    size_t staged_size;  /* bytes of pinned memory through which each lane uploads text */
+    size_t piece_size;   /* bytes uploaded at a time (relay.c); 0 to upload claims whole */
+    uint64_t total_size; /* of all the inputs; 0 if unknown */
+    size_t pump_threads; /* if not 0, a pump uploads the text (pump.c), through `inlet` */
+    struct inlet_shape inlet;
+    size_t first_lanes; /* the others start only when these fall behind */
 
     /* For inputs that must be decoded in sequence. */
     uint64_t likely_size;   /* of the text of all the inputs */
@@ -216,8 +217,12 @@ bool csvjet_relays(const struct lane *lane, const struct claim *claim);
 int csvjet_relay_range(struct lane *lane, const struct claim *claim, bool *is_sure, uint32_t *state,
                        uint64_t *effect, csvjet_error *error);
 
-/* If the chunk's text is only on a device, reads it again from the input. */
+/* fetch.c: if the chunk's text is only on a device, reads it again from the input. */
 int csvjet_fetch_text(struct lane *lane, csvjet_error *error);
+
+/* Gives the chunk's text from its start, at least as far as the record of each column's first
+ * misfit. In a GPU's large chunk that is usually a small part. It lasts until the next fetch. */
+int csvjet_fetch_misfits(struct lane *lane, struct cursor *text, csvjet_error *error);
 
 /* parts.c: sets `has_parts` if the chunk that has just been parsed must be worked in parts instead.
  */

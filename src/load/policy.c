@@ -23,8 +23,12 @@ enum {
     PIECE_MARGIN = 64 << 10,
     /* A pump's segment is a 32nd of the input within these bounds, so that the first and the last,
      * which overlap with nothing, are a small part of the load. */
-    SMALLEST_SEGMENT = 16 << 20,
+    SMALLEST_SEGMENT = 32 << 20,
     LARGEST_SEGMENT = 64 << 20,
+    /* Enough pinned memory that the link has work queued while the next packets are filled. */
+    PACKET = 8 << 20,
+    PACKETS = 6,
+    PUMPED_PIECE = 1 << 20,
     /* With a pump: one lane waits for text, while the others' kernels and launches overlap. */
     LANES_BEHIND_A_PUMP = 3,
     /* For text that the device cuts itself. The host has no reading to share among lanes, so fewer
@@ -54,6 +58,11 @@ enum {
     /* Enough for the rows that `head` shows, and within what detection has read already. */
     GLANCE = 16 << 10
 };
+
+static size_t knob(const char *name, size_t usual)
+{
+    return getenv(name) ? strtoul(getenv(name), NULL, 10) : usual;
+}
 
 struct input_totals {
     uint64_t size; /* UINT64_MAX if unknown */
@@ -137,7 +146,7 @@ static void size_opencl_claims(struct policy *policy, struct input_totals survey
     const bool relays = !survey.is_sequential && !survey.is_remote;
     size_t largest = STREAMED_CLAIM;
     if (is_resident(survey, destination))
-        largest = RESIDENT_CLAIM;
+        largest = knob("K_RCLAIM", RESIDENT_CLAIM);
     else if (destination == TO_TABLE || policy->lanes < 4)
         largest = OPENCL_CLAIM;
     else if (relays && destination != TO_STREAM)
@@ -153,11 +162,6 @@ static void size_opencl_claims(struct policy *policy, struct input_totals survey
                               : policy->opencl_claim;
 }
 
-static size_t knob(const char *name, size_t usual)
-{
-    return getenv(name) ? strtoul(getenv(name), NULL, 10) : usual;
-}
-
 /* A pump pays where one device keeps the rows, several threads read, and the files are large enough
  * to fill its segments. */
 static void consider_pump(struct policy *policy, const struct load *load,
@@ -165,7 +169,8 @@ static void consider_pump(struct policy *policy, const struct load *load,
 {
     const struct run *run = load->run;
     const enum destination destination = destination_of(goal);
-    const uint64_t wanted = MIN(MAX(survey.size / 32, SMALLEST_SEGMENT), LARGEST_SEGMENT);
+    const uint64_t wanted =
+        survey.size < 32 * (uint64_t)LARGEST_SEGMENT ? SMALLEST_SEGMENT : LARGEST_SEGMENT;
     const uint64_t allowed =
         run->memory_limit ? claim_within(run->memory_limit, policy->lanes) : UINT64_MAX;
     const size_t segment =
@@ -175,16 +180,16 @@ static void consider_pump(struct policy *policy, const struct load *load,
         survey.size / goal->input_count < segment || knob("K_OFF", 0) ||
         csvjet_opencl_has_several(run->context->opencl, policy->devices))
         return;
-    /* Beside the pieces under way, the ring holds the two segments that a claim spans, and one that
-     * is ready for the next. */
-    policy->piece_size = knob("K_PIECE", policy->piece_size);
-    const size_t senders = knob("K_SENDERS", policy->lanes);
-    const size_t under_way = 2 * senders * policy->piece_size;
-    policy->inlet =
-        (struct inlet_shape){.segments = knob("K_RING", 3) + (under_way + segment - 1) / segment,
-                             .segment_size = segment,
-                             .senders = senders,
-                             .piece_size = policy->piece_size};
+    /* Beside the packets under way, the ring holds the two segments that a claim spans, and one
+     * that is ready for the next. */
+    const size_t packet = MIN((segment + 1) / 2, knob("K_PACKET", PACKET)),
+                 packets = knob("K_PACKETS", PACKETS);
+    policy->piece_size = MIN((packet + 1) / 2, knob("K_PIECE", PUMPED_PIECE));
+    policy->pump_threads = knob("K_SENDERS", policy->lanes);
+    policy->inlet = (struct inlet_shape){.segments = knob("K_RING", 3) + packets * packet / segment,
+                                         .segment_size = segment,
+                                         .packets = packets,
+                                         .packet_size = packet};
     policy->opencl_claim = 2 * segment;
     policy->staggers = false;
     policy->staged_size = 0;
@@ -231,7 +236,7 @@ struct policy csvjet_choose_policy(const struct load *load, const struct pass_go
         /* Two lanes let a transfer overlap a kernel even on one core. */
         if (!run->threads)
             policy.lanes = is_resident(survey, destination_of(goal))
-                               ? 2
+                               ? knob("K_RLANES", 2)
                                : MIN(MAX(policy.lanes, 2), MOST_OPENCL_LANES);
         most_lanes = survey.size / (chunk_size ? chunk_size : CPU_CLAIM);
         policy.opencl_lanes = policy.lanes = (size_t)MIN(policy.lanes, MAX(most_lanes, 1));

@@ -5,7 +5,11 @@
  * link. A lane that read its own claim would also have to find its records, and would then stand
  * still during its kernels. So the pump's threads fill a ring of segments on the device, in file
  * order and with no regard for records. A few lanes take chunks from there, which the device itself
- * cuts. */
+ * cuts.
+ *
+ * The driver serves one call at a time, and an upload costs it as long as the link takes for 1 MiB.
+ * So threads do not upload their own pieces: several fill one packet, and the last to finish sends
+ * it. */
 #include <stdlib.h>
 
 #include "device/opencl/opencl.h"
@@ -15,12 +19,19 @@
 struct segment {
     size_t input;
     uint64_t begin, end;
-    uint64_t taken, arrived; /* bytes that threads have started on, and that are on the device */
+    uint64_t packed,
+        arrived; /* bytes that packets have been opened for, and that are on the device */
+};
+
+struct packet {
+    struct segment *segment;
+    size_t offset, size;
+    size_t taken, filled; /* bytes that threads have started to read, and have read */
+    bool is_sent;
 };
 
 struct pump_thread {
     struct pump *pump;
-    size_t index;
     pthread_t thread;
     struct timeline timeline;
 };
@@ -36,17 +47,15 @@ struct pump {
     pthread_cond_t room_made, text_arrived;
     struct segment *ring;
     uint64_t opened, retired; /* counts of segments; those between are in the ring */
-    size_t input;             /* with `position`: where the next segment starts */
+    struct packet *packets;
+    uint64_t packets_opened, packets_arrived;
+    bool is_awaiting; /* a thread is waiting for the oldest packet */
+    size_t input;     /* with `position`: where the next segment starts */
     uint64_t position;
     size_t claim_input; /* with `claim_begin`: no lane needs the text before this */
     uint64_t claim_begin;
     bool is_stopping;
     csvjet_error failure; /* the first, which stops the pump */
-};
-
-struct piece {
-    struct segment *segment; /* NULL for none */
-    uint64_t offset, size;
 };
 
 static struct segment *segment_numbered(const struct pump *pump, uint64_t number)
@@ -64,7 +73,8 @@ static void retire_segments(struct pump *pump)
 {
     for (; pump->retired < pump->opened; pump->retired++) {
         const struct segment *oldest = segment_numbered(pump, pump->retired);
-        if (!ends_before_claim(pump, oldest->input, oldest->end) || oldest->arrived < oldest->taken)
+        if (!ends_before_claim(pump, oldest->input, oldest->end) ||
+            oldest->arrived < oldest->packed)
             return;
         pthread_cond_broadcast(&pump->room_made);
     }
@@ -91,77 +101,115 @@ static bool open_segment(struct pump *pump)
     return false;
 }
 
-/* The next piece to read. There is none if the pump is to end, nor if the ring is full and the
- * thread may not wait. The caller holds the lock. */
-static struct piece take_piece(struct pump *pump, bool may_wait)
+static struct packet *packet_numbered(const struct pump *pump, uint64_t number)
 {
-    while (!pump->is_stopping) {
-        struct segment *last = segment_numbered(pump, pump->opened - 1);
-        const uint64_t left =
-            pump->retired < pump->opened ? last->end - last->begin - last->taken : 0;
-        if (left) {
-            const struct piece piece = {last, last->taken, MIN(left, pump->shape.piece_size)};
-            last->taken += piece.size;
-            return piece;
-        }
-        const bool is_full = pump->opened - pump->retired == pump->shape.segments;
-        if (is_full ? !may_wait : !open_segment(pump))
-            break;
-        if (is_full)
-            pthread_cond_wait(&pump->room_made, &pump->lock);
-    }
-    return (struct piece){0};
+    return &pump->packets[number % pump->shape.packets];
 }
 
-static int send_piece(struct pump_thread *self, struct piece piece, csvjet_error *error)
+/* A packet that still has text to be read, or NULL if there is no room or no more text. */
+static struct packet *find_packet(struct pump *pump)
+{
+    const uint64_t under_way = pump->packets_opened - pump->packets_arrived;
+    struct packet *packet = packet_numbered(pump, pump->packets_opened - 1);
+    if (under_way && packet->taken < packet->size)
+        return packet;
+    if (under_way == pump->shape.packets)
+        return NULL;
+    struct segment *last = segment_numbered(pump, pump->opened - 1);
+    if (pump->retired == pump->opened || last->packed == last->end - last->begin) {
+        if (pump->opened - pump->retired == pump->shape.segments || !open_segment(pump))
+            return NULL;
+        last = segment_numbered(pump, pump->opened - 1);
+    }
+    packet = packet_numbered(pump, pump->packets_opened++);
+    *packet = (struct packet){
+        .segment = last,
+        .offset = (size_t)last->packed,
+        .size = (size_t)MIN(last->end - last->begin - last->packed, pump->shape.packet_size)};
+    last->packed += packet->size;
+    return packet;
+}
+
+/* This and the next are called with the lock held, and let go of it while they work. */
+static int fill_some(struct pump_thread *self, struct packet *packet, csvjet_error *error)
 {
     struct pump *pump = self->pump;
-    const struct source *source = &pump->pass->load->inputs[piece.segment->input].source;
-    uint8_t *room;
-    TRY(csvjet_inlet_room(pump->inlet, self->index, &room, error));
+    const struct segment *segment = packet->segment;
+    const size_t number = (size_t)(packet - pump->packets), offset = packet->taken;
+    const size_t size = MIN(packet->size - offset, pump->pass->policy.piece_size);
+    const struct inlet_text to = {(size_t)(segment - pump->ring), packet->offset, packet->size};
+    packet->taken += size;
+    pthread_mutex_unlock(&pump->lock);
     csvjet_spent(&self->timeline, DOING_WAIT);
-    TRY(csvjet_source_read_at(source, piece.segment->begin + piece.offset, room, (size_t)piece.size,
-                              error));
+    int status = csvjet_source_read_at(
+        &pump->pass->load->inputs[segment->input].source, segment->begin + to.offset + offset,
+        csvjet_inlet_packet(pump->inlet, number) + offset, size, error);
     csvjet_spent(&self->timeline, DOING_READ);
-    return csvjet_inlet_send(pump->inlet, self->index, (size_t)(piece.segment - pump->ring),
-                             (size_t)piece.offset, (size_t)piece.size, error);
+    pthread_mutex_lock(&pump->lock);
+    if (status || (packet->filled += size) < packet->size)
+        return status;
+    pthread_mutex_unlock(&pump->lock);
+    status = csvjet_inlet_send(pump->inlet, number, to, error);
+    csvjet_spent(&self->timeline, DOING_UPLOAD);
+    pthread_mutex_lock(&pump->lock);
+    packet->is_sent = !status;
+    return status;
 }
 
-static void note_arrival(struct pump *pump, struct piece piece)
+static int await_oldest(struct pump_thread *self, csvjet_error *error)
 {
-    struct segment *segment = piece.segment;
-    if (segment && (segment->arrived += piece.size) == segment->end - segment->begin)
+    struct pump *pump = self->pump;
+    const struct packet *packet = packet_numbered(pump, pump->packets_arrived);
+    pump->is_awaiting = true;
+    pthread_mutex_unlock(&pump->lock);
+    csvjet_spent(&self->timeline, DOING_WAIT);
+    const int status = csvjet_inlet_await(pump->inlet, (size_t)(packet - pump->packets), error);
+    csvjet_spent(&self->timeline, DOING_UPLOAD);
+    pthread_mutex_lock(&pump->lock);
+    TRY(status);
+    struct segment *segment = packet->segment;
+    if ((segment->arrived += packet->size) == segment->end - segment->begin)
         pthread_cond_signal(&pump->text_arrived);
+    pump->is_awaiting = false;
+    pump->packets_arrived++;
     retire_segments(pump);
+    pthread_cond_broadcast(&pump->room_made);
+    return 0;
 }
 
-/* A thread reads each piece while its previous one goes up. It does not sleep with a piece under
- * way, since the lanes may be waiting for word of just that one. */
+static bool can_await(const struct pump *pump)
+{
+    return !pump->is_awaiting && pump->packets_arrived < pump->packets_opened &&
+           packet_numbered(pump, pump->packets_arrived)->is_sent;
+}
+
+/* Waiting for a packet spins, so one thread at a time does it. That comes before reading, since it
+ * makes room for all the others. */
 static void *run_pump_thread(void *argument)
 {
     struct pump_thread *self = argument;
     struct pump *pump = self->pump;
-    struct piece under_way = {0}, piece;
     csvjet_error error;
+    int status = 0;
     pthread_mutex_lock(&pump->lock);
-    while ((piece = take_piece(pump, !under_way.segment)).segment || under_way.segment) {
-        pthread_mutex_unlock(&pump->lock);
-        const int status = piece.segment ? send_piece(self, piece, &error)
-                                         : csvjet_inlet_settle(pump->inlet, self->index, &error);
-        csvjet_spent(&self->timeline, DOING_UPLOAD);
-        pthread_mutex_lock(&pump->lock);
-        if (status && !pump->is_stopping) {
-            pump->failure = error;
-            pump->is_stopping = true;
-            pthread_cond_broadcast(&pump->room_made);
-            pthread_cond_signal(&pump->text_arrived);
-        }
-        if (!status)
-            note_arrival(pump, under_way);
-        under_way = status ? (struct piece){0} : piece;
+    while (!status && !pump->is_stopping) {
+        struct packet *packet;
+        if (can_await(pump))
+            status = await_oldest(self, &error);
+        else if ((packet = find_packet(pump)))
+            status = fill_some(self, packet, &error);
+        else if (pump->input == pump->pass->goal.input_count)
+            break; /* the threads that are at work see to the last packets */
+        else
+            pthread_cond_wait(&pump->room_made, &pump->lock);
+    }
+    if (status && !pump->is_stopping) {
+        pump->failure = error;
+        pump->is_stopping = true;
+        pthread_cond_broadcast(&pump->room_made);
+        pthread_cond_signal(&pump->text_arrived);
     }
     pthread_mutex_unlock(&pump->lock);
-    csvjet_inlet_settle(pump->inlet, self->index, &error); /* after a failure */
     return NULL;
 }
 
@@ -177,17 +225,17 @@ int csvjet_pump_start(struct pass *pass, const struct worker *worker, csvjet_err
     const size_t most = csvjet_opencl_most_text(worker) / 2;
     pump->shape.segment_size = MIN(pump->shape.segment_size, most);
     pump->ring = calloc(pump->shape.segments, sizeof *pump->ring);
-    pump->threads = calloc(pump->shape.senders, sizeof *pump->threads);
-    if (!pump->ring || !pump->threads)
+    pump->threads = calloc(pass->policy.pump_threads, sizeof *pump->threads);
+    pump->packets = calloc(pump->shape.packets, sizeof *pump->packets);
+    if (!pump->ring || !pump->threads || !pump->packets)
         return fail_memory(error);
     TRY(csvjet_inlet_new(&pump->inlet, worker, pump->shape, error));
     pump->is_stopping = false;
-    for (; pump->threads_started < pump->shape.senders; pump->threads_started++) {
+    for (; pump->threads_started < pass->policy.pump_threads; pump->threads_started++) {
         struct pump_thread *thread = &pump->threads[pump->threads_started];
         const size_t number = pass->policy.lanes + 1 + pump->threads_started;
         *thread = (struct pump_thread){
             .pump = pump,
-            .index = pump->threads_started,
             .timeline = csvjet_timeline_branch(&pass->lanes->timeline, (uint32_t)number)};
         if (!csvjet_thread_start(&thread->thread, run_pump_thread, thread))
             break;
@@ -214,6 +262,7 @@ void csvjet_pump_stop(struct pump *pump)
     pthread_cond_destroy(&pump->room_made);
     pthread_cond_destroy(&pump->text_arrived);
     free(pump->threads);
+    free(pump->packets);
     free(pump->ring);
     free(pump);
 }

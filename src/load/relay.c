@@ -4,8 +4,6 @@
  * memory and be fetched from there for the upload, which halves the rate of reading. So a lane
  * reads and uploads it in small pieces, alternating between the two halves of its pinned memory. In
  * the rare case that the host needs a chunk's text after all, it reads the text again. */
-#include <string.h>
-
 #include "load/lanes.h"
 
 enum {
@@ -121,32 +119,4 @@ int csvjet_relay_range(struct lane *lane, const struct claim *claim, bool *is_su
     lane->opencl->send(lane->opencl, NULL, 0, lane->chunk.size, relay.expected);
     csvjet_spent(&lane->timeline, DOING_UPLOAD);
     return status;
-}
-
-int csvjet_fetch_text(struct lane *lane, csvjet_error *error)
-{
-    struct chunk *chunk = &lane->chunk;
-    if (chunk->text || !chunk->input_size)
-        return 0;
-    const struct source *source = &lane->splitter.input->source;
-    const uint64_t begin = chunk->end - chunk->input_size;
-    if (csvjet_is_padded_memory(source, begin, chunk->end)) {
-        chunk->text = (uint8_t *)source->memory + begin;
-        return 0;
-    }
-    const size_t size = (size_t)chunk->input_size, room = size + 1 + 2 * TEXT_PADDING;
-    if (lane->fetched.size < room) {
-        csvjet_block_free(&lane->fetched);
-        lane->fetched = csvjet_pool_take(lane->pass->load->run->context->pool, room + size / 16);
-    }
-    if (!lane->fetched.data) {
-        lane->fetched.size = 0;
-        return fail_memory(error);
-    }
-    memset(lane->fetched.data, 0, TEXT_PADDING);
-    chunk->text = lane->fetched.data + TEXT_PADDING;
-    chunk->text[size] = '\n'; /* part of the chunk only if the input lacks a final line end */
-    TRY(csvjet_source_read_at(source, begin, chunk->text, size, error));
-    csvjet_spent(&lane->timeline, DOING_READ);
-    return 0;
 }

@@ -148,7 +148,6 @@ static int parse_next(struct lane *lane, const struct claim *claim, csvjet_error
 static int settle_first_values(struct lane *lane, const struct claim *claim, csvjet_error *error)
 {
     TRY(parse(lane, error));
-    TRY(csvjet_fetch_text(lane, error));
     TRY(csvjet_watch_first_values(lane, claim, error));
     TRY(exchange_evidence(lane, true, error));
     return parse(lane, error);

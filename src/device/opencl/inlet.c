@@ -4,10 +4,9 @@
 
 #include "device/opencl/gpu.h"
 
-struct sender {
+struct packet {
     struct loan *pinned;
-    size_t side;     /* the half of that which no upload is reading */
-    cl_event upload; /* the latest, unless it has been waited for */
+    cl_event upload; /* unless it has been waited for */
 };
 
 /* Each segment is a buffer of its own, so that no driver sees a buffer that one queue writes while
@@ -15,7 +14,7 @@ struct sender {
 struct inlet {
     struct gpu *gpu;
     struct inlet_shape shape;
-    struct sender *senders;
+    struct packet *packets;
     struct loan *segments[];
 };
 
@@ -23,13 +22,15 @@ int csvjet_inlet_new(struct inlet **out, const struct worker *worker, struct inl
                      csvjet_error *error)
 {
     struct inlet *inlet = *out = calloc(1, sizeof *inlet + shape.segments * sizeof(struct loan *));
-    if (!inlet || !(inlet->senders = calloc(shape.senders, sizeof *inlet->senders)))
+    if (!inlet || !(inlet->packets = calloc(shape.packets, sizeof *inlet->packets)))
         return fail_memory(error);
     inlet->gpu = ((const struct gpu_worker *)worker)->gpu;
     inlet->shape = shape;
     cl_int status = CL_SUCCESS;
     for (size_t i = 0; !status && i < shape.segments; i++)
         inlet->segments[i] = csvjet_gpu_borrow(inlet->gpu, shape.segment_size, false, &status);
+    for (size_t i = 0; !status && i < shape.packets; i++)
+        inlet->packets[i].pinned = csvjet_gpu_borrow(inlet->gpu, shape.packet_size, true, &status);
     return status ? csvjet_cl_fail(error, inlet->gpu->name, "allocating", status) : 0;
 }
 
@@ -37,52 +38,42 @@ void csvjet_inlet_free(struct inlet *inlet)
 {
     if (!inlet)
         return;
+    for (size_t i = 0; i < inlet->shape.packets; i++) {
+        csvjet_inlet_await(inlet, i, NULL);
+        csvjet_gpu_return(inlet->packets[i].pinned);
+    }
     for (size_t i = 0; i < inlet->shape.segments; i++)
         csvjet_gpu_return(inlet->segments[i]);
-    for (size_t i = 0; i < inlet->shape.senders; i++)
-        csvjet_gpu_return(inlet->senders[i].pinned);
-    free(inlet->senders);
+    free(inlet->packets);
     free(inlet);
 }
 
-int csvjet_inlet_room(struct inlet *inlet, size_t number, uint8_t **room, csvjet_error *error)
+uint8_t *csvjet_inlet_packet(const struct inlet *inlet, size_t packet)
 {
-    struct sender *sender = &inlet->senders[number];
-    cl_int status = CL_SUCCESS;
-    if (!sender->pinned)
-        sender->pinned = csvjet_gpu_borrow(inlet->gpu, 2 * inlet->shape.piece_size, true, &status);
-    if (!sender->pinned)
-        return csvjet_cl_fail(error, inlet->gpu->name, "pinning memory", status);
-    *room = sender->pinned->host + sender->side * inlet->shape.piece_size;
-    return 0;
+    return inlet->packets[packet].pinned->host;
 }
 
-int csvjet_inlet_settle(struct inlet *inlet, size_t number, csvjet_error *error)
-{
-    struct sender *sender = &inlet->senders[number];
-    if (!sender->upload)
-        return 0;
-    const cl_int status = inlet->gpu->cl->WaitForEvents(1, &sender->upload);
-    inlet->gpu->cl->ReleaseEvent(sender->upload);
-    sender->upload = NULL;
-    return status ? csvjet_cl_fail(error, inlet->gpu->name, "uploading", status) : 0;
-}
-
-int csvjet_inlet_send(struct inlet *inlet, size_t number, size_t segment, size_t offset,
-                      size_t size, csvjet_error *error)
+int csvjet_inlet_send(struct inlet *inlet, size_t number, struct inlet_text to, csvjet_error *error)
 {
     const struct gpu *gpu = inlet->gpu;
-    struct sender *sender = &inlet->senders[number];
-    cl_event upload = NULL;
-    cl_int status = gpu->cl->EnqueueWriteBuffer(
-        gpu->uploads, inlet->segments[segment]->buffer, CL_FALSE, offset, size,
-        sender->pinned->host + sender->side * inlet->shape.piece_size, 0, NULL, &upload);
+    struct packet *packet = &inlet->packets[number];
+    cl_int status = gpu->cl->EnqueueWriteBuffer(gpu->uploads, inlet->segments[to.segment]->buffer,
+                                                CL_FALSE, to.offset, to.size, packet->pinned->host,
+                                                0, NULL, &packet->upload);
     if (!status)
         status = gpu->cl->Flush(gpu->uploads);
-    const int settled = csvjet_inlet_settle(inlet, number, error);
-    sender->upload = upload;
-    sender->side ^= 1;
-    return status ? csvjet_cl_fail(error, gpu->name, "uploading", status) : settled;
+    return status ? csvjet_cl_fail(error, gpu->name, "uploading", status) : 0;
+}
+
+int csvjet_inlet_await(struct inlet *inlet, size_t number, csvjet_error *error)
+{
+    struct packet *packet = &inlet->packets[number];
+    if (!packet->upload || csvjet_cl_is_forked())
+        return 0;
+    const cl_int status = inlet->gpu->cl->WaitForEvents(1, &packet->upload);
+    inlet->gpu->cl->ReleaseEvent(packet->upload);
+    packet->upload = NULL;
+    return status ? csvjet_cl_fail(error, inlet->gpu->name, "uploading", status) : 0;
 }
 
 int csvjet_inlet_take_records(const struct inlet *inlet, struct worker *base,

@@ -1,5 +1,6 @@
-/* A way onto a device for text that nobody has cut: a few buffers there, called segments, which
- * many threads fill side by side, and from which workers take their chunks. */
+/* A way onto a device for text that nobody has cut. Threads fill packets, which are pinned buffers
+ * on the host. Packets go up into segments, which are larger buffers on the device, and workers
+ * take their chunks from those. */
 #ifndef CSVJET_DEVICE_OPENCL_INLET_H
 #define CSVJET_DEVICE_OPENCL_INLET_H
 
@@ -9,28 +10,26 @@ struct inlet;
 
 struct inlet_shape {
     size_t segments, segment_size;
-    size_t senders, piece_size; /* each sending thread has pinned memory for two pieces */
+    size_t packets, packet_size;
 };
 
-/* On that worker's device. Free it even after a failure, once every sender has settled. */
+/* On that worker's device. Free it even after a failure; that waits for any uploads. */
 int csvjet_inlet_new(struct inlet **inlet, const struct worker *worker, struct inlet_shape shape,
                      csvjet_error *error);
 void csvjet_inlet_free(struct inlet *inlet);
 
-/* Where the sender must put its next piece. */
-int csvjet_inlet_room(struct inlet *inlet, size_t sender, uint8_t **room, csvjet_error *error);
+uint8_t *csvjet_inlet_packet(const struct inlet *inlet, size_t packet);
 
-/* Starts to upload that piece. When it returns, the sender's previous piece has arrived. */
-int csvjet_inlet_send(struct inlet *inlet, size_t sender, size_t segment, size_t offset,
-                      size_t size, csvjet_error *error);
-
-/* Waits until the sender's last piece has arrived. */
-int csvjet_inlet_settle(struct inlet *inlet, size_t sender, csvjet_error *error);
-
-/* Some text that has arrived. */
+/* A place for text on the device. */
 struct inlet_text {
     size_t segment, offset, size;
 };
+
+/* The first starts to upload a packet, and the second waits until that has arrived. Threads may
+ * call them at once for different packets. */
+int csvjet_inlet_send(struct inlet *inlet, size_t packet, struct inlet_text to,
+                      csvjet_error *error);
+int csvjet_inlet_await(struct inlet *inlet, size_t packet, csvjet_error *error);
 
 /* As a worker's `take_records`, for the text of both `parts`. The second may be empty. Sets `*size`
  * to the end of the last whole record. */

@@ -19,18 +19,17 @@ void csvjet_inlet_free(struct inlet *inlet)
 {
 }
 
-int csvjet_inlet_room(struct inlet *inlet, size_t sender, uint8_t **room, csvjet_error *error)
+uint8_t *csvjet_inlet_packet(const struct inlet *inlet, size_t packet)
+{
+    return NULL;
+}
+
+int csvjet_inlet_send(struct inlet *inlet, size_t packet, struct inlet_text to, csvjet_error *error)
 {
     return refuse(error);
 }
 
-int csvjet_inlet_send(struct inlet *inlet, size_t sender, size_t segment, size_t offset,
-                      size_t size, csvjet_error *error)
-{
-    return refuse(error);
-}
-
-int csvjet_inlet_settle(struct inlet *inlet, size_t sender, csvjet_error *error)
+int csvjet_inlet_await(struct inlet *inlet, size_t packet, csvjet_error *error)
 {
     return refuse(error);
 }
