@@ -1,23 +1,13 @@
 /* Combines groups whose hashes are made to collide, which real hashes do only among millions. */
-#include <stdio.h>
-#include <stdlib.h>
-
 #include "query/ops/duplicates.h"
 #include "query/sql/binder.h"
+#include "require.h"
 
 enum {
     KEYS = 3001,
     SEGMENTS = 5,
     KEYS_A_HASH = 7
 };
-
-static void require(bool condition, const char *what)
-{
-    if (condition)
-        return;
-    fprintf(stderr, "failed: %s\n", what);
-    exit(1);
-}
 
 /* The segment has each key once, in an order of its own, with the segment's number to be summed. */
 static void add_segment(struct group_list *list, struct layout layout, struct pool *pool,

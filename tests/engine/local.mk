@@ -8,3 +8,8 @@ check_PROGRAMS += tests/engine/duplicates
 TESTS += tests/engine/duplicates
 tests_engine_duplicates_SOURCES = tests/engine/duplicates.c
 tests_engine_duplicates_LDADD = libcore.la
+
+check_PROGRAMS += tests/engine/joins
+TESTS += tests/engine/joins
+tests_engine_joins_SOURCES = tests/engine/joins.c tests/engine/require.h
+tests_engine_joins_LDADD = libcore.la

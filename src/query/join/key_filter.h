@@ -9,8 +9,8 @@
 struct key_filter;
 
 /* After csvjet_join_build. Summarizes `count` build columns, at least one, taken together. The
- * filter does not depend on the join afterwards. It is NULL if it would not fit in the join's
- * memory. */
+ * filter does not depend on the join afterwards. It is NULL if the join has
+ * spilled. */
 int csvjet_key_filter_new(struct key_filter **filter, struct join *join, const uint32_t *columns,
                           size_t count, csvjet_error *error);
 

@@ -1,0 +1,96 @@
+#include "query/join/building.h"
+
+#include <stdlib.h>
+
+#include "load/budget.h"
+
+struct table_filling {
+    struct join_table *table;
+    struct join_side side;
+    const struct row_store *store;
+    size_t first;
+    atomic_bool has_failed;
+    int status;
+    csvjet_error error;
+};
+
+static void fill_slice(void *state, size_t index)
+{
+    struct table_filling *self = state;
+    const struct join_table *table = self->table;
+    const struct row_slice *first = csvjet_slices(self->store) + self->first;
+    struct unpacking to = {self->side.types, self->side.count, table->columns,
+                           .row = first[index].row - first->row,
+                           .text = (uint8_t *)table->text.at + (first[index].text - first->text)};
+    struct text buffer = {0};
+    csvjet_error error;
+    if (atomic_load(&self->has_failed))
+        return;
+    if (table->findings)
+        memset(table->findings + to.row, 0, first[index + 1].row - first[index].row);
+    const int status = csvjet_unpack_slice(self->store, self->first + index, &to, &buffer, &error);
+    csvjet_text_free(&buffer);
+    if (status && !atomic_exchange(&self->has_failed, true)) {
+        self->status = status;
+        self->error = error;
+    }
+}
+
+/* Cuts `size` bytes from the front of `*rest`. */
+static void *cut(uint8_t **rest, size_t size)
+{
+    *rest += align_block(size);
+    return *rest - align_block(size);
+}
+
+static bool place_columns(struct built_table *built, const struct join_goal *goal,
+                          const struct row_store *store, size_t text)
+{
+    struct join_table *table = &built->table;
+    const struct join_side side = goal->build;
+    const size_t rows = table->row_count;
+    size_t size = align_block(side.count * sizeof *table->columns) + align_block(text);
+    size += settles_build_rows(goal->kind) ? align_block(rows) : 0;
+    for (size_t i = 0; i < side.count; i++)
+        size += align_block(rows * value_size(side.types[i])) +
+                (csvjet_stored_marks(store, i) ? align_block(rows) : 0);
+    built->columns = csvjet_pool_take(built->pool, size);
+    uint8_t *rest = built->columns.data;
+    if (!rest)
+        return false;
+    table->columns = cut(&rest, side.count * sizeof *table->columns);
+    for (size_t i = 0; i < side.count; i++) {
+        table->columns[i].values = cut(&rest, rows * value_size(side.types[i]));
+        table->columns[i].marks = csvjet_stored_marks(store, i) ? cut(&rest, rows) : NULL;
+    }
+    table->findings = settles_build_rows(goal->kind) ? cut(&rest, rows) : NULL;
+    table->text = (struct cursor){rest, rest + text};
+    return true;
+}
+
+int csvjet_fill_table(struct built_table *built, const struct join_goal *goal,
+                      const struct row_store *store, size_t first, size_t end, struct crew *crew,
+                      csvjet_error *error)
+{
+    const struct row_slice *slices = csvjet_slices(store);
+    built->table.row_count = slices[end].row - slices[first].row;
+    if (!(built->pool = csvjet_pool_new()))
+        return fail_memory(error);
+    csvjet_pool_limit_slabs(built->pool, memory_for_a_slab(goal->memory));
+    if (!place_columns(built, goal, store, slices[end].text - slices[first].text))
+        return fail_memory(error);
+    struct table_filling self = {&built->table, goal->build, store, .first = first};
+    TRY(csvjet_crew_for_each(crew, end - first, fill_slice, &self, error));
+    return status_of_task(self.status, &self.error, error);
+}
+
+void csvjet_built_table_free(struct built_table *built)
+{
+    csvjet_pool_close(built->pool);
+    csvjet_block_free(&built->columns);
+    csvjet_block_free(&built->ranks);
+    csvjet_block_free(&built->starts);
+    csvjet_block_free(&built->rows);
+    csvjet_block_free(&built->hashes);
+    *built = (struct built_table){0};
+}
