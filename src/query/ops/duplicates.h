@@ -21,4 +21,8 @@ enum {
 int csvjet_combine_duplicates(const struct group_list *list, struct crew *crew, struct pool *pool,
                               csvjet_error *error);
 
+/* The same, for a list in each of whose stretches one integer key rises and is never null. False if
+ * the keys fall from some stretch to the next; then nothing has changed. */
+bool csvjet_combine_neighbours(const struct group_list *list);
+
 #endif

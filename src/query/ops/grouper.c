@@ -255,6 +255,14 @@ static bool join_lists(struct grouper *grouper)
     return true;
 }
 
+static bool have_keys_fallen(const struct grouper *grouper)
+{
+    for (size_t i = 0; i < MOST_THREADS; i++)
+        if (grouper->threads[i] && grouper->threads[i]->groups.has_fallen)
+            return true;
+    return !grouper->layout.key_count;
+}
+
 static int combine_in_memory(struct grouper *grouper, struct crew *crew, csvjet_error *error)
 {
     const struct layout *layout = &grouper->layout;
@@ -264,7 +272,8 @@ static int combine_in_memory(struct grouper *grouper, struct crew *crew, csvjet_
     if (!join_lists(grouper))
         return fail_memory(error);
     /* If one segment has them all, it is a hash table, which has no duplicates. */
-    if (list->count && list->stretches->segment->groups.count < list->total)
+    if (list->count && list->stretches->segment->groups.count < list->total &&
+        (have_keys_fallen(grouper) || !csvjet_combine_neighbours(list)))
         TRY(csvjet_combine_duplicates(list, crew, grouper->append_pool, error));
     stop_adding(grouper);
     return csvjet_list_producer_init(&grouper->listed, list, layout->types, layout->count,

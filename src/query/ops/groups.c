@@ -208,14 +208,18 @@ static bool reserve_slots(struct groups *groups, size_t count)
 
 /* ---- Finding groups -------------------------------------------------------------------------- */
 
+static bool prepare_blank(struct groups *groups)
+{
+    if (!groups->blank && (groups->blank = calloc(1, groups->shape.size)))
+        csvjet_start_states(&groups->shape, groups->blank);
+    return groups->blank;
+}
+
 static bool prepare_search(struct groups *groups, size_t rows)
 {
     const struct entry_shape *shape = &groups->shape;
-    if (!groups->blank) {
-        if (!(groups->blank = calloc(1, shape->size)))
-            return false;
-        csvjet_start_states(shape, groups->blank);
-    }
+    if (!prepare_blank(groups))
+        return false;
     if (!shape->layout.key_count)
         return csvjet_groups_reserve(groups, 1);
     if (groups->sought.size <= rows * shape->key_words * 8) {
@@ -429,6 +433,43 @@ bool csvjet_groups_add(struct groups *groups, const struct vector *columns, size
     csvjet_fold_rows(shape, table, found, columns, rows);
     if (shape->columns > shape->layout.count)
         keep_earliest_spellings(shape, found, columns, rows);
+    return keep_new_extremes(groups, found, columns, rows);
+}
+
+/* Each copy is of all the entries so far, so a few calls fill them all. */
+static void repeat_blank(const struct groups *groups, struct entry_range added)
+{
+    const size_t size = added.count * added.stride;
+    memcpy(added.first, groups->blank, MIN(added.stride, size));
+    for (size_t done = added.stride; done < size; done *= 2)
+        memcpy(added.first + done, added.first, MIN(done, size - done));
+}
+
+bool csvjet_groups_add_rising(struct groups *groups, const struct vector *columns, size_t rows)
+{
+    static uint8_t no_marks[MOST_BLOCK_ROWS];
+    const struct entry_shape *shape = &groups->shape;
+    if (!prepare_blank(groups) || !csvjet_groups_reserve(groups, groups->count + rows))
+        return false;
+    const int64_t *keys = columns->values;
+    int64_t new_keys[MOST_BLOCK_ROWS];
+    uint8_t *found[MOST_BLOCK_ROWS], *end = entry_of(groups, groups->count);
+    const size_t size = shape->size;
+    int64_t previous = groups->count ? (int64_t)load_word(end - size, 8) : ~keys[0];
+    size_t count = 0;
+#pragma GCC unroll 4
+    for (size_t row = 0; row < rows; previous = keys[row++]) {
+        new_keys[count] = keys[row];
+        count += keys[row] != previous;
+        found[row] = end + count * size - size;
+    }
+    const struct entry_range added = {end, size, count};
+    repeat_blank(groups, added);
+    csvjet_store_keys(shape, added, &(struct vector){no_marks, new_keys}, 0, groups->seed,
+                      groups->hashes + groups->count);
+    groups->count += count;
+    csvjet_fold_rows(shape, (struct entry_range){entry_of(groups, 0), size, groups->count}, found,
+                     columns, rows);
     return keep_new_extremes(groups, found, columns, rows);
 }
 

@@ -52,9 +52,14 @@ struct groups csvjet_empty_groups(struct layout layout, enum extra_column extra,
  * rows. Here and below, false means that memory ran out. */
 bool csvjet_groups_add(struct groups *groups, const struct vector *columns, size_t rows);
 
-/* Makes each row a group, without looking for its keys among the others. A table takes rows by this
- * call or by the one above, never both. */
+/* Makes each row a group, without looking for its keys among the others. A table that takes rows by
+ * this call, or by the one below, takes none by the one above. */
 bool csvjet_groups_append(struct groups *groups, const struct vector *columns, size_t rows);
+
+/* For one integer key that is never null and never falls, from the table's first row on. Then a row
+ * belongs to the latest group or to a new one, so no search is needed. After any other call that
+ * adds rows, this one may not be used. */
+bool csvjet_groups_add_rising(struct groups *groups, const struct vector *columns, size_t rows);
 
 bool csvjet_groups_reserve(struct groups *groups, size_t count);
 

@@ -5,6 +5,7 @@
 enum {
     /* A table of fewer groups is quick enough, whatever it reduces. */
     SMALLEST_TABLE_TO_PASS_BY = 64 << 10,
+    SMALLEST_TABLE_TO_PASS_BY_RISING = 8 << 10,
     ROWS_BETWEEN_REVIEWS = 8 << 10,
     APPENDED_ROWS = 32 << 10,
     /* Between these sizes, a table grows eightfold. */
@@ -58,7 +59,8 @@ static bool list_new_groups(struct partial_groups *self, struct group_segment *s
     const size_t count = segment->groups.count - first;
     if (!count)
         return true;
-    add_to_sketch(self->sketch, segment->groups.hashes + first, count);
+    if (self->has_fallen) /* until then, the table is passed by in any case */
+        add_to_sketch(self->sketch, segment->groups.hashes + first, count);
     self->next_serial += count;
     return csvjet_group_list_add(&self->list,
                                  (struct group_stretch){.segment = segment,
@@ -80,8 +82,23 @@ static bool append(struct partial_groups *self, const struct vector *columns, si
     if (!self->appended || !csvjet_groups_reserve(&self->appended->groups, APPENDED_ROWS))
         return false;
     const size_t first = self->appended->groups.count;
-    return csvjet_groups_append(&self->appended->groups, columns, rows) &&
+    return (self->has_fallen ? csvjet_groups_append
+                             : csvjet_groups_add_rising)(&self->appended->groups, columns, rows) &&
            list_new_groups(self, self->appended, first);
+}
+
+static bool keys_fall(struct partial_groups *self, struct vector keys, size_t rows)
+{
+    if (self->layout.key_count > 1 || form_of(self->layout.types[0]) != FORM_integer ||
+        csvjet_merge_marks(keys.marks, rows))
+        return true;
+    int64_t previous = self->rows_seen ? self->last_key : INT64_MIN;
+    bool falls = false;
+#pragma GCC unroll 4
+    for (size_t row = 0; row < rows; previous = AT(keys, integer, row++))
+        falls |= AT(keys, integer, row) < previous;
+    self->last_key = previous;
+    return falls;
 }
 
 /* A table that grows is copied into fresh pages, which are slow to touch. In the tables' pool a
@@ -96,10 +113,15 @@ static bool make_room(struct groups *table, size_t rows)
 bool csvjet_partial_groups_add(struct partial_groups *self, const struct vector *columns,
                                size_t rows)
 {
+    if (rows && !self->has_fallen)
+        self->has_fallen =
+            self->always_hashes || !self->layout.key_count || keys_fall(self, columns[0], rows);
     if (self->rows_seen >= self->next_review)
         review(self);
     self->rows_seen += rows;
-    if (self->is_appending)
+    const bool is_rising = !self->has_fallen && self->table &&
+                           self->table->groups.count >= SMALLEST_TABLE_TO_PASS_BY_RISING;
+    if (rows && (self->is_appending || is_rising))
         return append(self, columns, rows);
     if (!self->table && !(self->table = csvjet_segment_new(self->layout, NO_EXTRA_COLUMN,
                                                            self->seed, self->table_pool)))

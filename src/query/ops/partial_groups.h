@@ -2,7 +2,10 @@
  *
  * Rows go into a hash table. But a large table is slow, and worth it only if it reduces the rows.
  * So while nearly every row has been a new group, rows are only appended, each as a group of its
- * own, and any duplicates are left for the combining. */
+ * own, and any duplicates are left for the combining.
+ *
+ * Files are often in the order of an integer key. As long as the keys never fall, equal ones are
+ * neighbours, so neither the grouping nor the combining has to search. */
 #ifndef CSVJET_QUERY_OPS_PARTIAL_GROUPS_H
 #define CSVJET_QUERY_OPS_PARTIAL_GROUPS_H
 
@@ -22,9 +25,12 @@ struct partial_groups {
     bool always_hashes; /* so the table has each group exactly once */
 
     struct group_list list;
-    struct group_segment *table, *appended; /* either may be NULL */
+    struct group_segment *table, *appended; /* either may be NULL; rising keys are appended */
     size_t full_memory;                     /* of the appended segments that have filled up */
     uint64_t next_serial;
+
+    bool has_fallen; /* or the keys are not one integer, or one was null */
+    int64_t last_key;
 
     bool is_appending;
     uint64_t rows_seen, next_review;
