@@ -34,6 +34,7 @@ struct trial {
     struct side build, probe;
     int64_t key_range, spacing;
     bool has_test;
+    int64_t overflowing_row; /* of the probe side */
     size_t block_rows;
     struct join *join;
 };
@@ -116,14 +117,18 @@ static void free_side(struct side *side)
 
 /* ---- What is expected ------------------------------------------------------------------------ */
 
+/* In the order in which they win an OR. */
 enum truth {
     IS_FALSE,
     IS_NULL,
+    IS_OVERFLOW,
     IS_TRUE
 };
 
-static enum truth test_of(int64_t probe, int64_t build)
+static enum truth test_of(const struct trial *trial, int64_t probe, int64_t build)
 {
+    if (probe == trial->overflowing_row && build % 2)
+        return IS_OVERFLOW;
     const uint64_t hash = scramble((uint64_t)(probe * 31 + build)) >> 20;
     return hash % 3 == 0 ? IS_TRUE : hash % 7 == 0 ? IS_NULL : IS_FALSE;
 }
@@ -139,14 +144,19 @@ static void expect_probe_row(struct tally *tally, enum join_kind kind, int64_t r
 {
     const bool is_kept_alone = kind == JOIN_PROBE_OUTER || kind == JOIN_FULL ||
                                kind == JOIN_SINGLE || kind == JOIN_PROBE_ANTI;
+    if (best == IS_OVERFLOW && kind < JOIN_BUILD_SEMI)
+        tally->fault = JOIN_TEST_OVERFLOWED;
     if (kind == JOIN_IN || kind == JOIN_PROBE_MARK)
         count_row(tally, row, -1, kind == JOIN_IN || best == IS_TRUE ? best : IS_FALSE);
     else if (best == IS_TRUE ? kind == JOIN_PROBE_SEMI : is_kept_alone)
         count_row(tally, row, -1, IS_FALSE);
 }
 
-static void expect_build_row(struct tally *tally, enum join_kind kind, int64_t row, bool has_match)
+static void expect_build_row(struct tally *tally, enum join_kind kind, int64_t row, enum truth best)
 {
+    const bool has_match = best == IS_TRUE;
+    if (best == IS_OVERFLOW && kind >= JOIN_BUILD_SEMI)
+        tally->fault = JOIN_TEST_OVERFLOWED;
     const bool is_kept_alone =
         kind == JOIN_BUILD_OUTER || kind == JOIN_FULL || kind == JOIN_BUILD_ANTI;
     if (kind == JOIN_BUILD_MARK)
@@ -162,9 +172,9 @@ static struct tally expect(const struct trial *trial)
     /* For each code, and for nulls before them, a list of its build rows, each counted from 1. */
     int64_t *heads = calloc((size_t)trial->key_range + 1, sizeof *heads);
     int64_t *links = calloc((size_t)rows + 1, sizeof *links);
-    bool *has_match = calloc((size_t)rows + 1, sizeof *has_match);
+    enum truth *bests = calloc((size_t)rows + 1, sizeof *bests);
     struct tally tally = {0};
-    require(heads && links && has_match, "memory");
+    require(heads && links && bests, "memory");
     for (int64_t row = 0; row < rows; row++) {
         links[row + 1] = heads[trial->build.codes[row] + 1];
         heads[trial->build.codes[row] + 1] = row + 1;
@@ -174,21 +184,23 @@ static struct tally expect(const struct trial *trial)
         const bool meets_null = rows && !trial->has_test && (code == NULL_KEY || heads[0]);
         enum truth best = meets_null ? IS_NULL : IS_FALSE;
         for (int64_t at = code == NULL_KEY ? 0 : heads[code + 1]; at; at = links[at]) {
-            const enum truth truth = trial->has_test ? test_of(row, at - 1) : IS_TRUE;
+            const enum truth truth = trial->has_test ? test_of(trial, row, at - 1) : IS_TRUE;
             if (truth == IS_TRUE && best == IS_TRUE && kind == JOIN_SINGLE)
                 tally.fault = JOIN_SECOND_MATCH;
             if (truth == IS_TRUE && kind <= JOIN_SINGLE)
                 count_row(&tally, row, at - 1, IS_FALSE);
-            has_match[at - 1] |= truth == IS_TRUE;
+            if (truth == IS_OVERFLOW && kind <= JOIN_SINGLE)
+                tally.fault = JOIN_TEST_OVERFLOWED;
+            bests[at - 1] = MAX(bests[at - 1], truth);
             best = MAX(best, truth);
         }
         expect_probe_row(&tally, kind, row, best);
     }
     for (int64_t row = 0; row < rows; row++)
-        expect_build_row(&tally, kind, row, has_match[row]);
+        expect_build_row(&tally, kind, row, bests[row]);
     free(heads);
     free(links);
-    free(has_match);
+    free(bests);
     return tally;
 }
 
@@ -215,9 +227,11 @@ static struct vector test_pairs(void *state, const struct matches *pairs)
     struct visitor *self = state;
     gather_ids(self, pairs, true, true);
     for (size_t i = 0; i < pairs->count; i++) {
-        const enum truth truth = test_of(self->ids[0][i], self->ids[1][i]);
+        const enum truth truth = test_of(self->trial, self->ids[0][i], self->ids[1][i]);
         self->truths[i] = truth != IS_FALSE;
-        self->truth_marks[i] = truth == IS_NULL ? MARK_NULL : 0;
+        self->truth_marks[i] = truth == IS_NULL       ? MARK_NULL
+                               : truth == IS_OVERFLOW ? MARK_OVERFLOW
+                                                      : 0;
     }
     return (struct vector){self->truth_marks, self->truths};
 }
@@ -395,6 +409,7 @@ static void run_case(uint64_t number, struct run *run)
     random_state = number << 32;
     struct trial trial = {.goal = {.kind = (enum join_kind)(number % KINDS), .run = run}};
     trial.has_test = below(2);
+    trial.overflowing_row = trial.goal.kind == JOIN_SINGLE || below(3) ? -1 : below(3);
     const size_t keys = trial.goal.kind == JOIN_IN && !trial.has_test ? 1
                         : below(12)                                   ? 1 + !below(3)
                                                                       : 0;
@@ -404,6 +419,10 @@ static void run_case(uint64_t number, struct run *run)
     const int64_t probe = below(sizes[below(COUNT_OF(sizes) - (keys ? 0 : 4))]);
     trial.key_range = keys ? 1 + below(below(3) ? 4 * build + 9 : build / 40 + 3) : 1;
     trial.spacing = below(2) ? 1 : below(2) ? 40 : 1000000007;
+    if (build > 20000 && keys && below(2)) { /* enough ranks for several threads to count */
+        trial.key_range = build;
+        trial.spacing = 40;
+    }
     trial.block_rows = ROW_STRIDE * (size_t)(1 + below(MOST_BLOCK_ROWS / ROW_STRIDE));
     trial.goal.key_count = keys;
     trial.goal.build = trial.goal.probe = (struct join_side){trial.types, keys + 1};
@@ -421,6 +440,18 @@ static void run_case(uint64_t number, struct run *run)
     free_side(&trial.probe);
 }
 
+static void check_repeating(void)
+{
+    struct repetition at = {0};
+    const int64_t counts[] = {2, 0, -1, 3, 1};
+    uint32_t listed[8];
+    require(csvjet_repeat_rows(&at, counts, 5, listed, 4) == 4 &&
+                csvjet_repeat_rows(&at, counts, 5, listed + 4, 4) == 2 &&
+                !csvjet_repeat_rows(&at, counts, 5, listed + 6, 2) &&
+                memcmp(listed, (const uint32_t[]){0, 0, 3, 3, 3, 4}, 6 * sizeof *listed) == 0,
+            "rows are repeated by their counts");
+}
+
 int main(int argc, char **argv)
 {
     static struct run run = {.threads = THREADS};
@@ -428,5 +459,6 @@ int main(int argc, char **argv)
     const uint64_t count = argc > 2 ? strtoull(argv[2], NULL, 10) : 600;
     for (uint64_t number = first; number < first + count; number++)
         run_case(number, &run);
+    check_repeating();
     return 0;
 }

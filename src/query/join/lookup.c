@@ -2,7 +2,23 @@
  * misses of many rows overlap. */
 #include "query/join/lookup.h"
 
-/* These three list rows with their buckets in `at`, and return how many. */
+/* These four list rows with their buckets in `at`, and return how many. */
+
+/* If the table has every key in its range, each key's rank is its place. */
+static size_t list_gapless(struct lookup *restrict self, size_t rows)
+{
+    const struct vector keys = self->keys.columns[0];
+    const uint64_t least = (uint64_t)self->table->least, span = self->table->span;
+    size_t count = 0;
+#pragma GCC unroll 4
+    for (size_t row = 0; row < rows; row++) {
+        const uint64_t place = (uint64_t)AT(keys, integer, row) - least;
+        self->rows[count] = (uint32_t)row;
+        self->at[count] = (uint32_t)place;
+        count += (place <= span) & !keys.marks[row];
+    }
+    return count;
+}
 
 static size_t list_ranked(struct lookup *restrict self, size_t rows)
 {
@@ -51,7 +67,9 @@ void csvjet_start_lookup(struct lookup *restrict self, const struct join_table *
     self->table = table;
     self->keys = keys;
     self->next = 0;
-    const size_t listed = table->ranks    ? list_ranked(self, rows)
+    const bool is_gapless = table->ranks && table->bucket_count == table->span + 1;
+    const size_t listed = is_gapless      ? list_gapless(self, rows)
+                          : table->ranks  ? list_ranked(self, rows)
                           : table->hashes ? list_hashed(self, rows)
                                           : list_all(self, rows);
     const uint32_t *starts = table->starts;
@@ -89,6 +107,20 @@ static inline __attribute__((always_inline)) void take_entries(struct lookup *re
         const uint32_t row = self->rows[next], end = self->end[next];
         const size_t enough = MIN(count + quota, room);
         uint32_t at = self->at[next];
+        /* Most buckets have one entry or two, and one match at most. The processor could not
+         * predict the loop below for them. */
+        if (hashes) {
+            const uint64_t hash = self->hashed.hashes[row];
+            const uint32_t second = at + (at + 1 < end);
+            const bool is_first = hashes[at] == hash, is_second = hashes[second] == hash;
+            if (__builtin_expect((end - at <= 2) & ((second == at) | !(is_first & is_second)), 1)) {
+                pairs->probe[count] = row;
+                pairs->build[count] = second - (second - at) * is_first;
+                count += is_first | is_second;
+                self->at[next] = end;
+                continue;
+            }
+        }
         do {
             pairs->probe[count] = row;
             pairs->build[count] = at;

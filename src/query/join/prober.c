@@ -33,6 +33,7 @@ struct prober {
 
     struct matches matches;
     struct row_pairs result;
+    uint32_t each_row[MOST_BLOCK_ROWS]; /* 0, 1, 2 and so on */
     int64_t truths[MOST_BLOCK_ROWS];
     uint8_t truth_marks[MOST_BLOCK_ROWS], own_findings[MOST_BLOCK_ROWS];
     struct vector columns[]; /* of a block of `given` */
@@ -49,6 +50,8 @@ struct prober *csvjet_prober_new(struct join *join, size_t block_rows, join_test
     self->block_rows = block_rows;
     self->test = test;
     self->test_state = test_state;
+    for (uint32_t row = 0; row < MOST_BLOCK_ROWS; row++)
+        self->each_row[row] = row;
     return self;
 }
 
@@ -110,11 +113,9 @@ static struct matches describe(struct prober *self, const struct row_pairs *pair
 static const struct matches *give(struct prober *self, const struct row_pairs *pairs)
 {
     self->matches = describe(self, pairs);
-    uint32_t strays = pairs->count != self->rows;
-    if (!strays)
-        for (uint32_t i = 0; i < pairs->count; i++)
-            strays |= pairs->probe[i] ^ i;
-    self->matches.is_whole_block = !strays;
+    self->matches.is_whole_block =
+        pairs->count == self->rows &&
+        memcmp(pairs->probe, self->each_row, self->rows * sizeof *self->each_row) == 0;
     return pairs->count ? &self->matches : NULL;
 }
 

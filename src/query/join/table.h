@@ -5,7 +5,7 @@
 #include "query/join/join.h"
 #include "query/join/table_format.h"
 
-/* What the probes have found out about a row. Any but the first matters only without the first. */
+/* What the probes have found out about a row. A match makes the other two meaningless. */
 enum finding {
     FOUND_MATCH = 4,
     FOUND_NULL = MARK_NULL,
