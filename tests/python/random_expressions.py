@@ -32,7 +32,7 @@ COLUMNS = {
     "w": (
         "decimal(26,22)",
         "decimal(26,22)",
-        "decimal",
+        "long",  # in a choice, DuckDB would drop some of its places
         lambda c: f"{c.randint(-99, 99)}.{c.randrange(10**22):022}",
     ),
     "x": ("float64", "double", "real", lambda c: c.randint(-800, 800) / 8),
@@ -61,7 +61,7 @@ LEAVES = {
     "pattern": lambda c: "'" + "".join(c.choices(PIECES + ["%"] * 25, k=c.randrange(6))) + "'",
     "texts": lambda c: ", ".join(f"'{words(c)}'" for _ in range(c.choice([1, 3, 20]))),
     "places": lambda c: str(c.randint(-2, 4)),
-    "digits": lambda c: c.choice(["6", "7, 1", "8, 2", "9, 3", "26, 20"]),
+    "digits": lambda c: c.choice(["6", "7, 1", "8, 2", "9, 3"]),
     "count": lambda c: str(c.randrange(30)),
     "date_part": lambda c: c.choice(DATE_PARTS),
     "clock_part": lambda c: c.choice(CLOCK_PARTS),
@@ -103,6 +103,8 @@ DEVICE_FORMS = {
         "cast({decimal} as decimal({digits}))",
         "cast({integer} as numeric(8))",
         "cast(x as decimal(12, 2))",
+        "cast(w as decimal({digits}))",
+        "round(w, {places})::decimal(9, 4)",
         "coalesce({decimal}, {integer}::smallint)",
     ],
     "real": [
@@ -158,7 +160,18 @@ HOST_FORMS = {
     "timestamp": ["({timestamp})::text::timestamp"],
     "time": ["({time})::text::time"],
     "text": ["({text} || {text})", "({text} || {integer})", "lower({text})", "upper({text})"]
-    + [f"cast({value} as varchar)" for value in ["m", "w", "x / 7", "{date}", "{timestamp}", "tm"]],
+    + [
+        f"cast({value} as varchar)"
+        for value in [
+            "m",
+            "round(w, 20)",
+            "num::decimal(30, 20)",
+            "x / 7",
+            "{date}",
+            "{timestamp}",
+            "tm",
+        ]
+    ],
 }
 
 

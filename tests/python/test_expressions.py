@@ -26,10 +26,6 @@ def table(tmp_path_factory):
     return path, duckdb_with(path, {name: column[1] for name, column in COLUMNS.items()})
 
 
-def places_of(value):
-    return -value.as_tuple().exponent if isinstance(value, Decimal) else 0
-
-
 def check_random_expressions(table, seed, backend):
     path, connection = table
     chance, for_device = random.Random(seed), backend["backend"] == "opencl"
@@ -40,8 +36,6 @@ def check_random_expressions(table, seed, backend):
     assert ours.num_rows == len(theirs), (seed, where)
     for item, column, expected in zip(items, ours.to_arrow().columns, zip(*theirs)):
         for value, wanted in zip(column.to_pylist(), expected):
-            if places_of(value) > places_of(wanted) > 3:
-                break  # DuckDB has dropped places, to keep a type within 38 digits
             assert same_value(value, wanted), f"seed {seed}: {item}"
 
 
