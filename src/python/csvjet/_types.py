@@ -52,8 +52,10 @@ def _field(name: str, arrow_format: str) -> Field:
     return Field(name, type_name, kind, "q", scale=_DIGITS[head[2]])
 
 
+def field_at(schema: ArrowSchema, index: int) -> Field:
+    child = schema.children[index].contents
+    return _field(child.name.decode(errors="replace"), child.format.decode())
+
+
 def fields_of(schema: ArrowSchema) -> list[Field]:
-    children = (schema.children[index].contents for index in range(schema.n_children))
-    return [
-        _field(child.name.decode(errors="replace"), child.format.decode()) for child in children
-    ]
+    return [field_at(schema, index) for index in range(schema.n_children)]
