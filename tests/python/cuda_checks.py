@@ -205,6 +205,16 @@ def test_a_column_with_no_nulls_is_not_copied_and_outlives_its_table():
     assert fetch(filled).tolist() == list(range(1000))
 
 
+def test_a_column_is_made_once_and_stats_end_with_the_whole_call():
+    table = load("é,b,c\n1,2,3\n".encode(), stats=True)
+    assert table["b"] is table["b"] is table.columns["b"]
+    assert table.column_names == list(table.columns) == ["é", "b", "c"]
+    with pytest.raises(KeyError):
+        table["d"]
+    assert table.report.stats.splitlines()[-1].startswith("read_csv: ")
+    assert load(numbers(1)).report.stats is None
+
+
 def test_what_is_refused():
     with pytest.raises(csvjet.UsageError, match='column "a": string_view'):
         load(b"a,b\nx,y\n", types={"a": "string_view"})

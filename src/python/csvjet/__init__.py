@@ -74,8 +74,10 @@ def read_csv(
     names a job file. With `device` as "cuda" or "cuda:N", the columns stay on that GPU.
     """
     number = _cuda.cuda_number(device)
+    if number is not None:
+        return _cuda.load(source, options, number)
     with _Reader(source, options) as reader:
-        table = reader.table() if number is None else _cuda.load(reader, number)
+        table = reader.table()
     reader.warn_of_bad_records()
     return table
 

@@ -3,23 +3,27 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
-from ctypes import POINTER, c_char_p, c_int, c_void_p
+import time
+from collections.abc import Callable, Iterator, Mapping
+from ctypes import POINTER, c_char_p, c_int, c_void_p, py_object
 from functools import cached_property
 from typing import Any
 
 from . import _native
 from ._errors import DataError, UsageError
-from ._native import ArrayPointer, ArrowArray, ArrowSchema, declare_checked
+from ._native import ArrayPointer, ArrowArray, ArrowSchema, declare_checked, declare_with_gil
 from ._reader import Reader
 from ._table import Batches, Columns, Report, Reported, summary
-from ._tensor import ON_CUDA, CudaTensor, DeviceArray
+from ._tensor import ON_CUDA, CudaTensor, DeviceArray, owner_of
+from ._types import Field, field_at
 
 _load = declare_checked(
     "reader_cuda_table", c_void_p, c_int, _native.SchemaPointer, POINTER(DeviceArray)
 )
 _values = declare_checked("cuda_values", ArrayPointer, c_char_p, POINTER(DeviceArray))
 _validity = declare_checked("cuda_validity", ArrayPointer, POINTER(DeviceArray))
+_names = declare_with_gil("python_column_names", py_object, c_void_p)
+_schema = declare_with_gil("python_table_schema", _native.SchemaPointer, c_void_p)
 
 
 def cuda_number(device: object) -> int | None:
@@ -35,11 +39,12 @@ def cuda_number(device: object) -> int | None:
 class CudaColumn:
     """One contiguous column. With one width and no nulls, it is a tensor itself."""
 
-    def __init__(self, batches: Batches, index: int, device: int) -> None:
+    def __init__(self, batches: Batches, field: Field, array: ArrowArray, device: int) -> None:
+        """`batches` holds `array`."""
         self._batches = batches
         self._device = device
-        self._field = batches.fields[index]
-        self._array: ArrowArray = batches.arrays()[0].children[index].contents
+        self._field = field
+        self._array = array
         self._is_text = self._field.kind in ("string", "binary")
         self.name = self._field.name
         self.type = self._field.type_name
@@ -51,7 +56,7 @@ class CudaColumn:
     def _derived(self, make: Callable[[DeviceArray], None], code: str, *width: int) -> CudaTensor:
         made = DeviceArray()
         make(made)
-        owner = self._batches.with_only(made.array)
+        owner = owner_of(made)
         (array,) = owner.arrays()
         return CudaTensor(owner, array, self._device, code, (array.length, *width))
 
@@ -135,6 +140,9 @@ class CudaTable(Columns, Reported):
         self.device = f"cuda:{device}"
         self._number = device
         self._report = report
+        self._schema: ArrowSchema = _schema(batches.handle).contents
+        (self._array,) = batches.arrays()
+        self._columns: dict[str, CudaColumn] = {}
 
     @property
     def report(self) -> Report:
@@ -145,17 +153,29 @@ class CudaTable(Columns, Reported):
         return self._batches.rows
 
     @cached_property
+    def _indexes(self) -> dict[str, int]:
+        names = self.column_names
+        return dict(zip(names, range(len(names))))
+
+    @property
+    def column_names(self) -> list[str]:
+        names: list[str] = _names(self._batches.handle)
+        return names
+
+    @cached_property
     def columns(self) -> dict[str, CudaColumn]:
-        return {
-            name: CudaColumn(self._batches, index, self._number)
-            for index, name in enumerate(self.column_names)
-        }
+        return {name: self[name] for name in self}
 
     def __getitem__(self, name: str) -> CudaColumn:
-        return self.columns[name]
+        # A table may have thousands of columns, so each gets its object only when it is asked for.
+        if name not in self._columns:
+            index = self._indexes[name]
+            field, array = field_at(self._schema, index), self._array.children[index].contents
+            self._columns[name] = CudaColumn(self._batches, field, array, self._number)
+        return self._columns[name]
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self.columns)
+        return iter(self._indexes)
 
     def _export(self, address: int) -> int:
         exported = DeviceArray.from_address(address)
@@ -177,14 +197,24 @@ class CudaTable(Columns, Reported):
         return preview(f"{title}, on {self.device}", self._batches.fields, [])
 
 
-def load(reader: Reader, device: int) -> CudaTable:
-    """Loads everything, and closes the reader."""
+def load(source: object, options: Mapping[str, object], device: int) -> CudaTable:
+    start = time.perf_counter()
+    schema, table = ArrowSchema(), DeviceArray()
 
-    def work() -> Batches:
-        schema, table = ArrowSchema(), DeviceArray()
+    def work() -> tuple[Batches, float]:
+        before = time.perf_counter()
         _load(reader.handle, device, schema, table)
-        return Batches(schema).with_only(table.array)
+        seconds = time.perf_counter() - before
+        return Batches(schema).with_only(table.array), seconds
 
-    batches = reader.run(work)
-    reader.close()
-    return CudaTable(batches, device, reader.report())
+    with Reader(source, options) as reader:
+        batches, loading = reader.run(work)
+    reader.warn_of_bad_records()
+    result = CudaTable(batches, device, reader.report())
+    if result.report.stats:
+        whole = time.perf_counter() - start
+        result.report.stats += (
+            f"read_csv: {1e3 * whole:.2f} ms, of which {1e3 * (whole - loading):.2f} ms in Python, "
+            "opening and closing the reader\n"
+        )
+    return result

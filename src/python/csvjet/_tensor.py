@@ -8,7 +8,7 @@ from ctypes import c_int, c_int32, c_int64, c_void_p
 from typing import Any
 
 from . import _native
-from ._native import ArrowArray
+from ._native import ArrowArray, ArrowSchema
 from ._table import Batches
 
 ON_CUDA = 2  # in Arrow and in DLPack
@@ -41,6 +41,12 @@ _dlpack_capsule = _native.declare_with_gil(
     "python_dlpack_capsule", ctypes.py_object, c_void_p, ctypes.POINTER(_Description), c_int
 )
 _copy = _native.declare_checked("cuda_copy", _native.ArrayPointer, ctypes.POINTER(DeviceArray))
+_NO_COLUMNS = Batches(ArrowSchema())
+
+
+def owner_of(made: DeviceArray) -> Batches:
+    """Takes over an array that needs no schema."""
+    return _NO_COLUMNS.with_only(made.array)
 
 
 class CudaTensor:
@@ -90,7 +96,7 @@ class CudaTensor:
         if copy:
             made = DeviceArray()
             _copy(self._array, made)
-            address, owner = made.array.buffers[1], owner.with_only(made.array)
+            address, owner = made.array.buffers[1], owner_of(made)
         rows, columns = (*self.shape, 0)[:2]
         description = _Description(
             address,

@@ -3,6 +3,8 @@
 #ifndef CSVJET_PYTHON_INTERPRETER_H
 #define CSVJET_PYTHON_INTERPRETER_H
 
+#include <sys/types.h>
+
 typedef struct python_object PyObject;
 
 extern PyObject *PyExc_KeyboardInterrupt, *PyExc_MemoryError, *PyExc_ValueError;
@@ -20,7 +22,10 @@ PyObject *PyObject_CallFunctionObjArgs(PyObject *callable, ...);
 PyObject *PyObject_Str(PyObject *object);
 PyObject *PyLong_FromVoidPtr(void *pointer);
 PyObject *PyUnicode_AsUTF8String(PyObject *text);
+PyObject *PyUnicode_DecodeUTF8(const char *text, ssize_t size, const char *errors);
 char *PyBytes_AsString(PyObject *bytes);
+PyObject *PyList_New(ssize_t size);
+int PyList_SetItem(PyObject *list, ssize_t index, PyObject *item);
 
 PyObject *PyCapsule_New(void *pointer, const char *name, void (*destructor)(PyObject *));
 void *PyCapsule_GetPointer(PyObject *capsule, const char *name);

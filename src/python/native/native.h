@@ -26,6 +26,9 @@ CSVJET_API const struct ArrowArray *csvjet_python_table_batch(const struct held_
                                                               size_t index);
 CSVJET_API int64_t csvjet_python_table_rows(const struct held_table *table);
 
+/* A list of str. Making it in Python would take microseconds for each column. */
+CSVJET_API PyObject *csvjet_python_column_names(const struct held_table *table);
+
 CSVJET_API int csvjet_python_export_schema(const struct held_table *table, struct ArrowSchema *out);
 CSVJET_API int csvjet_python_export_batch(const struct held_table *table, size_t index,
                                           struct ArrowArray *out);

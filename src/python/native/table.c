@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "python/native/native.h"
 
@@ -45,7 +46,8 @@ struct held_table *csvjet_python_table_new(struct ArrowSchema *schema)
     if (!table || !shared) {
         free(table);
         free(shared);
-        schema->release(schema);
+        if (schema->release)
+            schema->release(schema);
         return NULL;
     }
     *shared = (struct shared){.users = 1, .schema = *schema};
@@ -120,6 +122,22 @@ const struct ArrowArray *csvjet_python_table_batch(const struct held_table *tabl
 int64_t csvjet_python_table_rows(const struct held_table *table)
 {
     return table->rows;
+}
+
+PyObject *csvjet_python_column_names(const struct held_table *table)
+{
+    const struct ArrowSchema *schema = csvjet_python_table_schema(table);
+    PyObject *names = PyList_New((ssize_t)schema->n_children);
+    for (ssize_t i = 0; names && i < schema->n_children; i++) {
+        const char *text = schema->children[i]->name;
+        PyObject *name = PyUnicode_DecodeUTF8(text, (ssize_t)strlen(text), "replace");
+        if (!name) {
+            Py_DecRef(names);
+            return NULL;
+        }
+        PyList_SetItem(names, i, name);
+    }
+    return names;
 }
 
 static struct table_view *new_view(struct shared *original, size_t children, size_t child_size)
