@@ -421,6 +421,25 @@ CSVJET_API int csvjet_cuda_validity(const struct ArrowArray *column, struct Arro
 CSVJET_API int csvjet_cuda_copy(const struct ArrowArray *column, struct ArrowDeviceArray *copy,
                                 csvjet_error *error);
 
+/* One row-major matrix, made on the device from `count` columns of such a table, which `columns`
+ * numbers from 0; or from all, if that is NULL. It is in `buffers[1]` of `matrix`, whose length is
+ * the count of its elements. `dtype` is "float32", "float64", "float16", "bfloat16", "int64",
+ * "int32" or "uint8". Values are rounded to the nearest float, and a null becomes NaN. It is an
+ * error if a value would become infinite, or if an integer type cannot hold a value or a null. Text
+ * is refused, and so are dates and times in a float of under 64 bits. */
+CSVJET_API int csvjet_cuda_matrix(const struct ArrowSchema *schema, const struct ArrowArray *table,
+                                  const size_t *columns, size_t count, const char *dtype,
+                                  struct ArrowDeviceArray *matrix, csvjet_error *error);
+
+/* As csvjet_reader_schema and csvjet_reader_next, for an input that need not fit the GPU. Each
+ * batch is a table like that of csvjet_reader_cuda_table, of about 256 MiB, and outlives the
+ * reader. All the calls on one reader must name the same device. At the end, `table->array` is
+ * released. */
+CSVJET_API int csvjet_reader_cuda_schema(csvjet_reader *reader, int device,
+                                         struct ArrowSchema *schema, csvjet_error *error);
+CSVJET_API int csvjet_reader_cuda_next(csvjet_reader *reader, int device,
+                                       struct ArrowDeviceArray *table, csvjet_error *error);
+
 /* ---- 7. Byte ranges, for engines that run on many machines ----------------------------------- */
 
 /* A load can be shared among processes, and still give exactly the table of a single reader:

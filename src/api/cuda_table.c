@@ -97,8 +97,8 @@ int csvjet_complete_cuda_table(struct cuda_request *request, struct ArrowArraySt
     return status;
 }
 
-/* Makes the reader's batches go to that device alone. */
-static int aim_at(csvjet_reader *reader, int device, struct bridge *bridge, csvjet_error *error)
+int csvjet_aim_at_cuda(csvjet_reader *reader, int device, struct bridge *bridge,
+                       csvjet_error *error)
 {
     const struct settings *settings = &reader->load.settings;
     if (reader->stage > STAGE_TYPED || reader->has_stream)
@@ -125,7 +125,7 @@ int csvjet_reader_cuda_table(csvjet_reader *reader, int device, struct ArrowSche
     struct timeline *timeline = &reader->run.usage.timeline;
     timeline->last = csvjet_now();
     if (!reader->error.code) /* an earlier error is reported by csvjet_reader_table below */
-        TRY(aim_at(reader, device, &request.bridge, error));
+        TRY(csvjet_aim_at_cuda(reader, device, &request.bridge, error));
     csvjet_spent(timeline, DOING_OPEN);
     struct ArrowArrayStream builders;
     reader->cuda = &request;

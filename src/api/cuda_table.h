@@ -18,6 +18,10 @@ struct cuda_request {
     uint64_t progress, builder_start;
 };
 
+/* Makes the reader's batches go to that device alone. */
+int csvjet_aim_at_cuda(csvjet_reader *reader, int device, struct bridge *bridge,
+                       csvjet_error *error);
+
 /* Makes the collector keep builders of whole columns instead of batches. */
 void csvjet_collect_for_cuda(struct collector *collector, struct cuda_request *request);
 

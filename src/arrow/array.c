@@ -99,6 +99,11 @@ void csvjet_array_hold_handles(struct ArrowArray *array, release_handle_fn *rele
     ((struct owner *)array->private_data)->release_handle = release_handle;
 }
 
+bool csvjet_array_holds_handles(const struct ArrowArray *array)
+{
+    return array->release == release && ((const struct owner *)array->private_data)->release_handle;
+}
+
 void csvjet_array_set_types(struct ArrowArray *array, const struct type *types)
 {
     ((struct owner *)array->private_data)->types = types;

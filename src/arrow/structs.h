@@ -30,6 +30,7 @@ typedef void release_handle_fn(const struct block *arena, const void *handle);
 
 /* Makes the children's buffers handles to device memory, to be let go through `release_handle`. */
 void csvjet_array_hold_handles(struct ArrowArray *array, release_handle_fn *release_handle);
+bool csvjet_array_holds_handles(const struct ArrowArray *array);
 
 /* A batch on a device says what its columns' types are, since it is used before they are final. */
 struct type;

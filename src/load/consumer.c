@@ -43,6 +43,13 @@ int csvjet_combine_and_finish(struct consumer *chain, csvjet_error *error)
     return 0;
 }
 
+bool csvjet_ends_on_device(const struct consumer *chain)
+{
+    while (chain && chain->next)
+        chain = chain->next;
+    return chain && chain->destination == TO_DEVICE;
+}
+
 void csvjet_consumer_free_locals(struct consumer *consumer)
 {
     for (size_t i = 0; i < COUNT_OF(consumer->locals); i++) {

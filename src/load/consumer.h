@@ -113,6 +113,9 @@ int csvjet_consume(struct consumer *chain, size_t thread, struct parcel *parcel,
 int csvjet_commit(struct consumer *chain, struct parcel *parcel, csvjet_error *error);
 int csvjet_combine_and_finish(struct consumer *chain, csvjet_error *error);
 
+/* Whether the consumer at the end of the chain wants its batches on a device. */
+bool csvjet_ends_on_device(const struct consumer *chain);
+
 /* Frees the per-thread states of one consumer, not of its chain. The consumer's owner calls this
  * once no pass or feeder uses it. */
 void csvjet_consumer_free_locals(struct consumer *consumer);

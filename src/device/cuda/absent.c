@@ -58,3 +58,15 @@ int csvjet_cuda_copy(const struct ArrowArray *column, struct ArrowDeviceArray *c
 {
     return refuse(error);
 }
+
+int csvjet_cuda_check_schema(const struct ArrowSchema *schema, csvjet_error *error)
+{
+    return refuse(error);
+}
+
+int csvjet_cuda_matrix(const struct ArrowSchema *schema, const struct ArrowArray *table,
+                       const size_t *columns, size_t count, const char *dtype,
+                       struct ArrowDeviceArray *matrix, csvjet_error *error)
+{
+    return refuse(error);
+}

@@ -83,8 +83,8 @@ int csvjet_cuda_table_array(const struct cuda_column *columns, size_t count, uin
     return status;
 }
 
-static int column_of(const struct ArrowArray *array, const void *out,
-                     const struct cuda_column **column, csvjet_error *error)
+int csvjet_cuda_column_of(const struct ArrowArray *array, const void *out,
+                          const struct cuda_column **column, csvjet_error *error)
 {
     if (!array || array->release != release_column || !out)
         return fail_usage(error, "expected a column from csvjet_reader_cuda_table, and a place "
@@ -95,8 +95,8 @@ static int column_of(const struct ArrowArray *array, const void *out,
                : fail_usage(error, "expected a whole column, not a slice of one");
 }
 
-static int export_alone(const struct cuda_column *column, struct ArrowDeviceArray *out,
-                        csvjet_error *error)
+int csvjet_cuda_export_alone(const struct cuda_column *column, struct ArrowDeviceArray *out,
+                             csvjet_error *error)
 {
     *out = nothing_on(column->memory->bridge.cuda->ordinal);
     return export_column(column, &out->array, error);
@@ -117,7 +117,7 @@ static int derive(const struct cuda_column *from, struct piece piece, const void
     csvjet_pieces_share(&pieces, column.memory->buffer);
     int status = csvjet_pieces_run(&pieces, bridge.gpu, fill, column.width, error);
     if (!status)
-        status = export_alone(&column, out, error);
+        status = csvjet_cuda_export_alone(&column, out, error);
     csvjet_cuda_release(column.memory);
     return status;
 }
@@ -126,20 +126,20 @@ int csvjet_cuda_values(const struct ArrowArray *array, const void *fill,
                        struct ArrowDeviceArray *values, csvjet_error *error)
 {
     const struct cuda_column *column;
-    TRY(column_of(array, values, &column, error));
+    TRY(csvjet_cuda_column_of(array, values, &column, error));
     if (column->form == FORM_TEXT) {
         const struct cuda_column bytes = {.form = FORM_FIXED,
                                           .width = 1,
                                           .rows = column->text_size,
                                           .memory = column->memory,
                                           .places = {NO_BUFFER, column->places[TEXT]}};
-        return export_alone(&bytes, values, error);
+        return csvjet_cuda_export_alone(&bytes, values, error);
     }
     if (column->nulls && !fill)
         return fail_usage(error, "the column has %" PRIu64 " nulls, and no value to fill them",
                           column->nulls);
     if (column->form == FORM_FIXED && !column->nulls)
-        return export_alone(column, values, error);
+        return csvjet_cuda_export_alone(column, values, error);
     const bool is_bits = column->form == FORM_BITS;
     const struct piece piece = {.kind = is_bits ? PIECE_SPREAD : PIECE_FILL,
                                 .from = column->places[VALUES],
@@ -152,7 +152,7 @@ int csvjet_cuda_validity(const struct ArrowArray *array, struct ArrowDeviceArray
                          csvjet_error *error)
 {
     const struct cuda_column *column;
-    TRY(column_of(array, mask, &column, error));
+    TRY(csvjet_cuda_column_of(array, mask, &column, error));
     const struct piece piece = {
         .kind = PIECE_SPREAD, .from = column->places[VALIDITY], .validity = NO_BUFFER, .width = 1};
     return derive(column, piece, "", mask, error);
@@ -162,7 +162,7 @@ int csvjet_cuda_copy(const struct ArrowArray *array, struct ArrowDeviceArray *co
                      csvjet_error *error)
 {
     const struct cuda_column *column;
-    TRY(column_of(array, copy, &column, error));
+    TRY(csvjet_cuda_column_of(array, copy, &column, error));
     if (column->form == FORM_BITS)
         return fail_usage(error, "the column holds bits; csvjet_cuda_values makes bytes of them");
     struct cuda_column values = *column;

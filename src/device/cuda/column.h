@@ -29,4 +29,13 @@ struct cuda_column {
 int csvjet_cuda_table_array(const struct cuda_column *columns, size_t count, uint64_t rows,
                             int ordinal, struct ArrowDeviceArray *table, csvjet_error *error);
 
+/* The column behind an array that a user passes in. Also fails if `out`, the user's place for a
+ * result, is NULL. */
+int csvjet_cuda_column_of(const struct ArrowArray *array, const void *out,
+                          const struct cuda_column **column, csvjet_error *error);
+
+/* Exports one column as an array of its own, which keeps its memory alive. */
+int csvjet_cuda_export_alone(const struct cuda_column *column, struct ArrowDeviceArray *out,
+                             csvjet_error *error);
+
 #endif

@@ -10,26 +10,30 @@
 /* So that a count of nulls fits its 32-bit counter. It is a whole number of a bitmap's words. */
 #define ROWS_A_COUNTER ((uint64_t)1 << 31)
 
-/* Refuses what has no contiguous form. A builder that has had no rows gets its columns here. */
+int csvjet_cuda_check_schema(const struct ArrowSchema *schema, csvjet_error *error)
+{
+    for (int64_t i = 0; i < schema->n_children; i++)
+        if (*schema->children[i]->format == 'v')
+            return fail_at(
+                error, CSVJET_ERROR_USAGE, (struct place){.column = schema->children[i]->name},
+                "string_view has no contiguous form for CUDA; use string or fixed(bytes)");
+    return 0;
+}
+
+/* A builder that has had no rows gets its columns here. */
 static int read_forms(struct builder *builder, const struct ArrowSchema *given, csvjet_error *error)
 {
-    const bool is_new = !builder->columns;
-    if (is_new)
-        TRY(csvjet_builder_add_columns(builder, (size_t)given->n_children, error));
+    TRY(csvjet_cuda_check_schema(given, error));
+    if (builder->columns)
+        return 0;
+    TRY(csvjet_builder_add_columns(builder, (size_t)given->n_children, error));
     for (size_t i = 0; i < builder->column_count; i++) {
         const char *format = given->children[i]->format;
         const bool is_text = strcmp(format, "u") == 0 || strcmp(format, "z") == 0;
-        const struct cuda_column column =
-            csvjet_empty_column(is_text                    ? FORM_TEXT
-                                : strcmp(format, "b") == 0 ? FORM_BITS
-                                                           : FORM_FIXED,
-                                csvjet_format_width(format));
-        if (column.form == FORM_FIXED && !column.width)
-            return fail_at(
-                error, CSVJET_ERROR_USAGE, (struct place){.column = given->children[i]->name},
-                "string_view has no contiguous form for CUDA; use string or fixed(bytes)");
-        if (is_new)
-            builder->columns[i] = column;
+        builder->columns[i] = csvjet_empty_column(is_text                    ? FORM_TEXT
+                                                  : strcmp(format, "b") == 0 ? FORM_BITS
+                                                                             : FORM_FIXED,
+                                                  csvjet_format_width(format));
     }
     return 0;
 }

@@ -36,6 +36,9 @@ int csvjet_cuda_append(struct ArrowArray *builder, struct ArrowArray *rows,
 /* Frees the rows, which are not wanted any more. The builder still counts them, and later ones. */
 void csvjet_cuda_discard(struct ArrowArray *builder);
 
+/* Refuses the types that have no contiguous form. */
+int csvjet_cuda_check_schema(const struct ArrowSchema *schema, csvjet_error *error);
+
 /* Concatenates all of `batches`, which are builders or batches on that device, into whole columns.
  */
 int csvjet_cuda_concatenate(struct bridge bridge, struct ArrowArrayStream *batches,
