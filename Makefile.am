@@ -14,6 +14,7 @@ EXTRA_DIST = LICENSE README.md docs
 
 include src/local.mk
 include cl/concatenate/local.mk
+include cl/matrix/local.mk
 include cl/local.mk
 include cl/query/local.mk
 include cl/sort/local.mk

@@ -43,9 +43,10 @@ KERNEL excerpt_flagged(__global const uchar *text, __global const uint2 *records
     const uint2 own = flagged[get_global_id(0)];
     const uint end = end_of_record_at(records, summary->counts[COUNT_RECORDS], own.x);
     uint start = own.x;
-    while (start + 1 < end && is_line_end(text[start]))
+    const bool fits = end - start <= LONGEST_EXCERPT;
+    while (fits && start + 1 < end && is_line_end(text[start]))
         start++;
-    uint size = end - start <= LONGEST_EXCERPT ? end - start : 0;
+    uint size = fits ? end - start : 0;
     const uint place = atomic_add(&summary->excerpt_bytes, size);
     size = place + size <= room ? size : 0;
     const uint offset = count * sizeof(struct device_excerpt) + place;

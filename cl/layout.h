@@ -18,6 +18,9 @@ enum {
     GATHERED_COLUMNS = 6,
     /* One work-group would take half a millisecond over this much text. */
     LONG_TILE_BYTES = 1 << 20,
+    /* One work-item takes some milliseconds over this much, and reads no more: see long_runs.cl. It
+     * is several tiles, and more than any fixed column holds. */
+    LONGEST_WALK = 64 << 10,
     /* One work-item copies a bad record for the host, up to this size. */
     LONGEST_EXCERPT = 16 << 10,
     /* A launch for each of many columns counts them in two dimensions, since each has a limit. */
@@ -30,7 +33,10 @@ enum count {
     COUNT_RECORDS,
     COUNT_DROPPED,
     COUNT_LINE_ENDS,
-    COUNT_STRAY_TEXT, /* only zero or not matters for these two */
+    /* The rest are 1 for a tile that has any. */
+    COUNT_STRAY_TEXT, /* also quotes that were guessed to be text, and a grammar's invalid records
+                       */
+    COUNT_DOUBTS,     /* any other reason to look for flaws */
     COUNT_EMPTY_LINES,
     COUNT_KINDS
 };
@@ -46,6 +52,7 @@ struct summary {
     uint32_t counts[COUNT_KINDS];
     uint32_t has_non_ascii, has_invalid_utf8;
     uint32_t is_irregular; /* a record lacks the usual number of fields */
+    uint32_t needs_cpu;    /* some work-item has declined a long record */
     uint32_t first_stray_text;
     uint32_t rows, flagged;
     uint32_t last_cut; /* the position after the last whole record */
@@ -55,6 +62,11 @@ struct summary {
     uint32_t long_tiles;
     uint32_t text_units; /* all the columns' text */
 };
+
+static inline bool may_have_flaws(GLOBAL const struct summary *summary)
+{
+    return summary->counts[COUNT_STRAY_TEXT] || summary->counts[COUNT_DOUBTS];
+}
 
 struct column_summary {
     uint32_t evidence, digit_counts; /* the two halves of the evidence */

@@ -27,13 +27,17 @@ kernel_sources = \
 	cl/scan.cl \
 	cl/scan_custom.cl \
 	cl/compact.cl \
+	cl/long_runs.cl \
 	cl/rows.cl \
 	cl/excerpt.cl \
 	cl/shuffle_fast.cl \
 	cl/shuffle.cl \
 	cl/shuffle_text.cl \
 	cl/shuffle_fixed.cl \
-	cl/gather.cl
+	cl/gather.cl \
+	cl/narrow.cl \
+	cl/recipe.h \
+	cl/compose.cl
 EXTRA_DIST += $(kernel_sources)
 
 CLEANFILES += kernels.inc

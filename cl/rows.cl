@@ -6,18 +6,43 @@ INLINE uint2 previous_record(__global const uint2 *records, uint record)
     return record ? records[record - 1] : (uint2)(0);
 }
 
-INLINE bool holds_line_end(struct cursor text)
+/* A record's text may start with the line ends of empty lines before it. */
+INLINE struct cursor after_empty_lines(struct cursor raw, __global struct summary *summary)
 {
-    while (text.at < text.end && !is_line_end(*text.at))
-        text.at++;
-    return text.at < text.end;
+    struct cursor start = first_bytes(raw, LONGEST_WALK);
+    while (start.at < start.end && is_line_end(*start.at))
+        start.at++;
+    if (start.at == start.end && is_long(raw))
+        leave_to_cpu(summary);
+    raw.at = start.at;
+    return raw;
+}
+
+INLINE uint status_of_comment(__global const struct grammar *grammar, struct cursor comment,
+                              __global struct summary *summary)
+{
+    if (!is_long(comment))
+        return find_comment_flaw(grammar, comment) ? IS_FLAGGED : 0;
+    if (grammar->custom.names_line_size || (grammar->guesses.kinds & GUESSED_COMMENT))
+        leave_to_cpu(summary);
+    return 0;
+}
+
+INLINE bool is_blank_record(__global const struct dialect *dialect, struct cursor raw,
+                            __global struct summary *summary)
+{
+    const bool is_blank =
+        is_all_spaces(after_skipped_spaces(dialect, first_bytes(raw, LONGEST_WALK)));
+    if (is_blank && is_long(raw))
+        leave_to_cpu(summary);
+    return is_blank;
 }
 
 KERNEL judge_records(__global const uchar *text, __global const struct grammar *grammar,
                      __global const uint2 *records, __global const uint *field_ends,
                      uint field_count, uint has_trailing_delimiter, uint repairs,
-                     __global const ulong *invalid, __global uchar *statuses,
-                     __global struct summary *summary)
+                     __global const ulong *invalid, __global const uint *counts, uint pitch,
+                     uint tiles, __global uchar *statuses, __global struct summary *summary)
 {
     const uint record = get_global_id(0);
     if (record >= summary->counts[COUNT_RECORDS])
@@ -27,20 +52,25 @@ KERNEL judge_records(__global const uchar *text, __global const struct grammar *
         end.x - first.x > 1 && field_ends[end.x - 2] + 1 == field_ends[end.x - 1];
     const uint count = end.x - first.x - (ends_empty && grammar->dialect.spacing == WHITESPACE);
     struct cursor raw = {text + first.y, text + end.y - 1};
-    const bool may_have_flaws = summary->counts[COUNT_STRAY_TEXT] != 0;
-    if (count == 1 || may_have_flaws)
-        while (raw.at < raw.end && is_line_end(*raw.at))
-            raw.at++;
+    const bool seeks_flaws = may_have_flaws(summary);
+    if (count == 1 || seeks_flaws)
+        raw = after_empty_lines(raw, summary);
     if (count == 1 && is_comment(&grammar->dialect, raw)) {
-        statuses[record] = find_comment_flaw(grammar, raw) ? IS_FLAGGED : 0;
+        statuses[record] = (uchar)status_of_comment(grammar, raw, summary);
         return;
     }
     uint flaw = NO_FLAW;
-    if (may_have_flaws && !grammar->is_custom)
+    if (seeks_flaws && grammar->is_custom) {
+        if (invalid[(end.y - 1) / WORD_BYTES] >> (end.y - 1) % WORD_BYTES & 1)
+            flaw = INVALID_BYTE;
+    } else if (seeks_flaws && is_long(raw)) {
+        const struct tile_counts scanned = {counts, pitch, tiles, summary->counts};
+        if (!is_flawless(grammar, text, scanned, raw))
+            leave_to_cpu(summary);
+    } else if (seeks_flaws) {
         flaw = find_flaw(grammar, raw, true,
                          (grammar->guesses.kinds & GUESSED_ONE_LINE_QUOTES) && holds_line_end(raw));
-    else if (may_have_flaws && (invalid[(end.y - 1) / WORD_BYTES] >> (end.y - 1) % WORD_BYTES & 1))
-        flaw = INVALID_BYTE;
+    }
     if (flaw == JOINED_TEXT)
         note_first(&summary->first_stray_text, first.y);
 
@@ -50,9 +80,9 @@ KERNEL judge_records(__global const uchar *text, __global const struct grammar *
     } else if (count == field_count ||
                (has_trailing_delimiter && count == field_count + 1 && ends_empty)) {
         status = IS_KEPT;
-    } else if (count == 1 && !grammar->is_custom) {
-        raw = without_spaces(after_skipped_spaces(&grammar->dialect, raw));
-        status = raw.at == raw.end ? 0 : status;
+    } else if (count == 1 && !grammar->is_custom &&
+               is_blank_record(&grammar->dialect, raw, summary)) {
+        status = 0;
     }
     statuses[record] = (uchar)status;
 }

@@ -9,7 +9,7 @@
 struct word {
     ulong field_ends, record_ends, dropped;
     uint line_ends;
-    bool may_have_flaw, has_empty_line;
+    bool has_stray_text, raises_doubt, has_empty_line;
 };
 
 /* The top bit of each byte, as four bits. */
@@ -54,35 +54,47 @@ INLINE void load_word(uint *text, __global const uchar *from, uint size)
     }
 }
 
-/* Checks the characters that start in this word, and that any which ends in it started before. */
-INLINE void check_utf8(const uint *word, __global const uchar *text, uint start, uint size,
-                       uint text_size, __global struct summary *summary)
+INLINE ulong non_ascii_mask(const uint *word, uint size)
 {
     uint all_bits = 0;
 #pragma unroll
     for (int i = 0; i < 16; i++)
         all_bits |= word[i];
     if (!(all_bits & 0x80808080))
-        return;
+        return 0;
     ulong high = 0;
 #pragma unroll
     for (int i = 0; i < 16; i++)
         high |= (ulong)gather_top_bits(word[i]) << 4 * i;
-    high &= low_bits(size);
-    raise_bits(&summary->has_non_ascii, high != 0);
+    return high & low_bits(size);
+}
 
+/* Checks the characters that start in the word at `start`, and that any which ends in it started
+ * before. `high` is its non_ascii_mask. */
+INLINE bool are_characters(ulong high, __global const uchar *text, uint start, uint text_size)
+{
     while (high) {
         uint first = start + lowest_bit(high), lead = first;
         while (first == start && lead && lead + 3 > start && is_continuation(text[lead]))
             lead--;
         struct cursor character = {text + lead, text + text_size};
         uint end = lead + character_size(character);
-        if (end <= first) {
-            raise_bits(&summary->has_invalid_utf8, 1);
-            return;
-        }
+        if (end <= first)
+            return false;
         high &= ~low_bits(end - start);
     }
+    return true;
+}
+
+INLINE void check_utf8(const uint *word, __global const uchar *text, uint start, uint size,
+                       uint text_size, __global struct summary *summary)
+{
+    const ulong high = non_ascii_mask(word, size);
+    if (!high)
+        return;
+    raise_bits(&summary->has_non_ascii, 1);
+    if (!are_characters(high, text, start, text_size))
+        raise_bits(&summary->has_invalid_utf8, 1);
 }
 
 /* A tile has at most 2^14 of anything, so four counts add up in one word. */
@@ -98,10 +110,13 @@ INLINE void store_word(struct word word, __global ulong2 *masks, __global uint *
     masks[get_global_id(0)] = (ulong2)(word.field_ends, word.record_ends | word.dropped);
     __global uint *own = counts + get_group_id(0);
     if (get_local_id(0) == 0)
-        own[COUNT_STRAY_TEXT * pitch] = own[COUNT_EMPTY_LINES * pitch] = 0;
+        own[COUNT_STRAY_TEXT * pitch] = own[COUNT_DOUBTS * pitch] = own[COUNT_EMPTY_LINES * pitch] =
+            0;
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-    if (word.may_have_flaw)
+    if (word.has_stray_text)
         atomic_or(own + COUNT_STRAY_TEXT * pitch, 1);
+    if (word.raises_doubt)
+        atomic_or(own + COUNT_DOUBTS * pitch, 1);
     if (word.has_empty_line)
         atomic_or(own + COUNT_EMPTY_LINES * pitch, 1);
     ulong total;
@@ -110,26 +125,25 @@ INLINE void store_word(struct word word, __global ulong2 *masks, __global uint *
         own[get_local_id(0) * pitch] = (uint)(total >> 16 * get_local_id(0)) & 0xffff;
 }
 
-/* Whether judge_records must look at the records for evidence against the guesses. `line_ends` are
- * all the word's, quoted or not. */
-INLINE bool may_raise_doubt(__global const struct grammar *grammar, const uint *bytes,
-                            struct word word, ulong line_ends, __global const uchar *text,
-                            uint start)
+/* Notes whether judge_records must look at the records for evidence against the guesses.
+ * `line_ends` are all the word's, quoted or not. */
+INLINE void note_doubts(__global const struct grammar *grammar, const uint *bytes,
+                        struct word *word, ulong line_ends, __global const uchar *text, uint start)
 {
     const uint kinds = grammar->guesses.kinds, size = grammar->guesses.header_size;
-    bool may =
-        (kinds & GUESSED_ONE_LINE_QUOTES) && (line_ends & ~(word.record_ends | word.dropped));
-    may |= (kinds & GUESSED_NO_QUOTE) && may_hold(bytes, '"');
-    for (ulong left = size ? word.record_ends : 0; left; left &= left - 1) {
+    word->raises_doubt |=
+        (kinds & GUESSED_ONE_LINE_QUOTES) && (line_ends & ~(word->record_ends | word->dropped));
+    word->has_stray_text |= (kinds & GUESSED_NO_QUOTE) && may_hold(bytes, '"');
+    for (ulong left = size ? word->record_ends : 0; left; left &= left - 1) {
         const uint end = start + lowest_bit(left);
         if (end < size || text[end - 1] != grammar->guesses.header_last_byte)
             continue;
         /* The record would start after a line end, or the last byte of a byte-order mark. */
         const uint before = end > size ? text[end - size - 1] : '\n';
         const struct cursor record = {text + end - size, text + end};
-        may |= (is_line_end(before) || before == 0xbf) && is_header_copy(&grammar->guesses, record);
+        word->raises_doubt |= (is_line_end(before) || before == 0xbf) &&
+                              (size > LONGEST_WALK || is_header_copy(&grammar->guesses, record));
     }
-    return may;
 }
 
 /* ---- Plain CSV, by the same mask logic as simd/scan.h ---- */
@@ -211,8 +225,8 @@ KERNEL scan_plain(__global const uchar *text, uint text_size,
     if (quotes || state != OUTSIDE) {
         ulong quoted = find_quoted(&quotes, separators, after_separator, state);
         word.dropped = quotes & ~quoted;
-        word.may_have_flaw = ((word.dropped << 1 | (state == AFTER_CLOSING)) &
-                              ~(separators | quotes) & present) != 0;
+        word.has_stray_text = ((word.dropped << 1 | (state == AFTER_CLOSING)) &
+                               ~(separators | quotes) & present) != 0;
         separators &= ~quoted;
         line_ends &= ~quoted;
     }
@@ -221,7 +235,7 @@ KERNEL scan_plain(__global const uchar *text, uint text_size,
     word.dropped |= repeated;
     word.record_ends = line_ends ^ repeated;
     word.field_ends = separators ^ repeated;
-    word.may_have_flaw |= may_raise_doubt(grammar, bytes, word, line_feeds | returns, text, start);
+    note_doubts(grammar, bytes, &word, line_feeds | returns, text, start);
     store_word(word, masks, counts, pitch, slots);
 }
 
@@ -299,13 +313,13 @@ KERNEL scan_general(__global const uchar *text, uint text_size,
         note_step(&word, bit, action, text, at, byte, state);
         if (action & IS_STRAY) {
             struct cursor rest = {text + at, text + text_size};
-            word.may_have_flaw |= !starts_with_delimiter(&grammar->dialect, rest);
+            word.has_stray_text |= !starts_with_delimiter(&grammar->dialect, rest);
         }
         state = for_state(next[byte], state);
     }
     /* Between spaces, a record's last field may be none, which only judge_records can tell. */
-    word.may_have_flaw |= grammar->dialect.spacing == WHITESPACE ||
-                          may_raise_doubt(grammar, bytes, word, line_ends, text, start);
+    word.raises_doubt = grammar->dialect.spacing == WHITESPACE;
+    note_doubts(grammar, bytes, &word, line_ends, text, start);
     store_word(word, masks, counts, pitch, slots);
 }
 

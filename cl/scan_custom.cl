@@ -74,6 +74,6 @@ KERNEL scan_custom(__global const uchar *text, __global const struct grammar *gr
         state = for_state(next[byte], state);
     }
     invalid[get_global_id(0)] = invalid_ends;
-    word.may_have_flaw = invalid_ends != 0;
+    word.has_stray_text = invalid_ends != 0;
     store_word(word, masks, counts, pitch, slots);
 }

@@ -237,7 +237,7 @@ INLINE void note_bad_value(struct table_shape shape, __global const uint *rows, 
 }
 
 /* A line of the launch for each column. */
-KERNEL shuffle_rest(TABLE_ARGUMENTS, __global uchar *statuses)
+KERNEL shuffle_rest(TABLE_ARGUMENTS, __global uchar *statuses, __global const uint *invalid_before)
 {
     const uint c = launch_line();
     __global struct column_summary *found = column_summaries(summary) + c;
@@ -255,9 +255,17 @@ KERNEL shuffle_rest(TABLE_ARGUMENTS, __global uchar *statuses)
         const struct field_span span = value_span(view, shape, field_start(field_ends, entry),
                                                   field_ends[entry] + 1, entry + 1 == fields.y);
         struct cursor field = {text + span.start, text + span.end};
-        struct cell cell;
-        const uint status =
-            read_cell(rules, columns + c, field, span.is_marked, shape.check_utf8, &cell);
+        const enum long_field verdict = is_long(field)
+                                            ? judge_long_field(rules, columns + c, text, field,
+                                                               shape.check_utf8, invalid_before)
+                                            : MAY_BE_READ;
+        if (verdict == IS_FOR_CPU)
+            leave_to_cpu(summary);
+        struct cell cell = {0, 0, field, 0};
+        const uint status = verdict != MAY_BE_READ
+                                ? CELL_BAD
+                                : read_cell(rules, columns + c, field, span.is_marked,
+                                            shape.check_utf8 && !is_long(field), &cell);
 
         if (place.fast_path == FAST_TEXT)
             store_text(values, sources, shape, text_placements[c].number, row,

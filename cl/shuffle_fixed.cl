@@ -16,7 +16,7 @@ KERNEL pack_fixed(TABLE_ARGUMENTS, __global uchar *statuses,
         start = sources[(size_t)text_placements[own.column].number * shape.rows + row];
     }
     const struct cursor value = {text + start, text + start + size};
-    if (fixed_fault(type, value)) {
+    if (size > type.bytes || fixed_fault(type, value)) {
         size = 0;
         atomic_and(bitmap_at(arena, shape, placements[own.column].validity) + row / BITMAP_ROWS,
                    ~(1U << row % BITMAP_ROWS));

@@ -66,6 +66,7 @@ libcore_la_SOURCES = \
 	src/api/collector.c \
 	src/api/collector.h \
 	src/api/convert.c \
+	src/api/cuda_stream.c \
 	src/api/cuda_table.c \
 	src/api/cuda_table.h \
 	src/api/damage.c \
@@ -364,6 +365,7 @@ libcore_la_SOURCES += \
 	src/device/cuda/driver.c \
 	src/device/cuda/driver.h \
 	src/device/cuda/growth.c \
+	src/device/cuda/matrix.c \
 	src/device/cuda/memory.c \
 	src/device/cuda/memory.h \
 	src/device/cuda/parts.c \
@@ -374,6 +376,9 @@ libcore_la_SOURCES += \
 	src/device/cuda/sharing.h \
 	src/device/opencl/cache.c \
 	src/device/opencl/capacity.c \
+	src/device/opencl/completion.c \
+	src/device/opencl/compose.c \
+	src/device/opencl/compose.h \
 	src/device/opencl/device_array.c \
 	src/device/opencl/gpu.h \
 	src/device/opencl/inlet.c \

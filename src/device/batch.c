@@ -90,7 +90,8 @@ static int fill_text(struct ArrowArray *child, const struct constant *fill, csvj
 /* The columns made so far for those that the input lacks, so that equal ones can share buffers. */
 struct absent {
     struct constants nulls, defaults;
-    char name[4096]; /* the input's, if it has to be escaped; `defaults` may point into it */
+    char name[ESCAPED_NAME_BYTES]; /* the input's, if it has to be escaped; `defaults` may point
+                                      into it */
 };
 
 static int fill_nulls(struct ArrowArray *child, const struct constant *fill, csvjet_error *error)
@@ -105,7 +106,7 @@ static int fill_nulls(struct ArrowArray *child, const struct constant *fill, csv
 }
 
 /* What replaces the column's nulls in the input's rows: its key's value, the input's name or its
- * default. The text is NULL if nothing does. A default's `value` is left for read_default. */
+ * default. The text is NULL if nothing does. A default's `value` is left unread. */
 static struct constant fill_of(const struct schema_column *column, const struct input *input)
 {
     if (column->key) {
@@ -117,13 +118,16 @@ static struct constant fill_of(const struct schema_column *column, const struct 
     return (struct constant){column->type, text, .size = text ? strlen(text) : 0};
 }
 
-static int read_default(struct constant *fill, const struct parse_plan *plan,
-                        const struct schema_column *column, csvjet_error *error)
+bool csvjet_column_fill(const struct parse_plan *plan, const struct schema_column *column,
+                        char name[ESCAPED_NAME_BYTES], struct constant *fill)
 {
-    return is_text_type(column->type.id) || csvjet_default_value(&plan->rules, column, fill->value)
-               ? 0
-               : fail_in(error, CSVJET_ERROR_USAGE, plan->input->source.name,
-                         "defaults: \"%s\" does not fit its column here", fill->text);
+    *fill = fill_of(column, plan->input);
+    if (column->is_filename) {
+        fill->text = csvjet_utf8_name(name, ESCAPED_NAME_BYTES, fill->text);
+        fill->size = strlen(fill->text);
+    }
+    return !column->default_value || is_text_type(column->type.id) ||
+           csvjet_default_value(&plan->rules, column, fill->value);
 }
 
 /* For a column that has no buffers yet: gives every row the constant, or a null. */
@@ -150,20 +154,18 @@ static int finish_child(struct ArrowArray *child, const struct parse_plan *plan,
                         const struct schema_column *column, struct absent *absent,
                         csvjet_error *error)
 {
-    struct constant fill = fill_of(column, plan->input);
+    struct constant fill;
+    const bool fits = csvjet_column_fill(plan, column, absent->name, &fill);
     const bool is_parsed = child->buffers[VALUES];
-    if (column->is_filename) {
-        fill.text = csvjet_utf8_name(absent->name, sizeof absent->name, fill.text);
-        fill.size = strlen(fill.text);
-    }
     if (is_parsed && column->key) {
         TRY(csvjet_check_key_fields(child, plan, column->key, error));
     } else if (is_parsed) {
         child->n_buffers = is_text_type(column->type.id) ? DATA + 1 : VALUES + 1;
         csvjet_array_count_nulls(child);
     }
-    if (column->default_value && (!is_parsed || child->null_count))
-        TRY(read_default(&fill, plan, column, error));
+    if (!fits && (!is_parsed || child->null_count))
+        return fail_in(error, CSVJET_ERROR_USAGE, plan->input->source.name,
+                       "defaults: \"%s\" does not fit its column here", fill.text);
     if (!is_parsed || column->key)
         return make_constant(child, fill, absent, error);
     if (fill.text && child->null_count)

@@ -4,7 +4,18 @@
 #ifndef CSVJET_DEVICE_BATCH_H
 #define CSVJET_DEVICE_BATCH_H
 
+#include "device/constants.h"
 #include "device/device.h"
+
+enum {
+    ESCAPED_NAME_BYTES = 4096
+};
+
+/* Sets `fill` to what replaces the column's nulls in the plan's input: its key's value, its
+ * default, or the input's name, which may be written into `name`. Its text is NULL if nothing does.
+ * Returns false if the default does not fit the column. */
+bool csvjet_column_fill(const struct parse_plan *plan, const struct schema_column *column,
+                        char name[ESCAPED_NAME_BYTES], struct constant *fill);
 
 /* Whether a device's batch has all of the table's columns in their final form. */
 bool csvjet_batch_is_final(const struct parse_plan *plan);

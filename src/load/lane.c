@@ -187,6 +187,10 @@ bool csvjet_lane_step(struct lane *lane)
     }
     if (policy->opencl_lanes && !policy->needs_opencl)
         compare_paces(lane, result->size, csvjet_now() - start);
+    if (lane->returns_to_gpu && !lane->has_parts) {
+        lane->returns_to_gpu = false;
+        lane->parser = lane->opencl;
+    }
     if (policy->first_lanes < policy->lanes && !result->status)
         call_for_lanes(lane, result->size);
     if (lane->has_news && !atomic_exchange(&lane->pass->load->run->reported_gpu_failure, true))

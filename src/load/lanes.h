@@ -97,6 +97,7 @@ struct lane {
     struct chunk rest;        /* if `has_parts`: what is left of the claim; see parts.c */
     /* `was_refused`: a chunk has proved too large to work whole, so later claims are kept small. */
     bool has_parts, was_refused;
+    bool returns_to_gpu;  /* the CPU has only taken over a chunk that the GPU declined */
     bool has_lost_quotes; /* somewhere in `rest`; see lost_quotes.c */
     size_t swallowed;     /* the bytes at the start of `rest` that a lost quote had swallowed */
     struct parse_plan plan;

@@ -11,11 +11,12 @@ static int run_parser(struct lane *lane, csvjet_error *error)
     if (lane->parser == lane->cpu)
         TRY(csvjet_fetch_text(lane, error));
     parsed->destination = destination_of(&lane->pass->goal);
-    if (parsed->destination == TO_DEVICE &&
-        (lane->parser == lane->cpu || !csvjet_batch_is_final(&lane->plan)))
-        parsed->destination = TO_STREAM; /* to be finished on the host, and sent back */
+    if (parsed->destination == TO_DEVICE && lane->parser == lane->cpu)
+        parsed->destination = TO_STREAM; /* to be finished on the host, and sent up */
+    else if (parsed->destination == TO_DEVICE && !csvjet_batch_is_final(&lane->plan))
+        parsed->destination = TO_NOWHERE; /* to be completed where it is */
     parsed->rows = parsed->line_ends = parsed->sightings = 0;
-    parsed->is_refused = false;
+    parsed->is_refused = parsed->needs_cpu = false;
     parsed->flagged_count = 0;
     parsed->excerpts = NULL;
     parsed->first_stray_text = NOWHERE;
@@ -39,6 +40,11 @@ static bool falls_back(struct lane *lane, int status, const csvjet_error *error)
 static int parse(struct lane *lane, csvjet_error *error)
 {
     int status = run_parser(lane, error);
+    if (!status && lane->parsed.needs_cpu) {
+        lane->parser = lane->cpu;
+        lane->returns_to_gpu = true;
+        return run_parser(lane, error);
+    }
     return falls_back(lane, status, error) ? run_parser(lane, error) : status;
 }
 
@@ -158,6 +164,9 @@ static int export(struct lane *lane, struct ArrowArray *batch, csvjet_error *err
 {
     if (lane->parsed.destination == TO_DEVICE)
         return csvjet_opencl_export(lane->opencl, &lane->plan, &lane->parsed, batch, error);
+    if (lane->parsed.destination == TO_NOWHERE)
+        return csvjet_opencl_export_completed(lane->opencl, &lane->plan, &lane->parsed, batch,
+                                              error);
     TRY(csvjet_export_batch(batch, &lane->plan, &lane->parsed, error));
     return destination_of(&lane->pass->goal) == TO_DEVICE
                ? csvjet_opencl_upload(lane->opencl, &lane->plan, batch, error)

@@ -4,7 +4,8 @@ test_cuda.py runs them against the mocks. For a real GPU, with PyTorch and CuPy 
 
     make python && python3 tests/python/run.py tests/python/cuda_checks.py
 
-CSVJET_LARGE=yes adds a column of over 2 GiB, which is always checked on a real GPU.
+CSVJET_LARGE=yes adds a column of over 2 GiB, and more queries and dtypes, each of which costs a build.
+A real GPU always gets those.
 """
 
 import ctypes
@@ -243,7 +244,7 @@ def test_a_forked_child_gets_errors_and_the_cpu():
     assert os.wait()[1] == 0
 
 
-@pytest.mark.skipif(rig.MOCK and not os.environ.get("CSVJET_LARGE"), reason="this is large")
+@pytest.mark.skipif(not rig.IS_THOROUGH, reason="this is large")
 def test_text_past_2_gib_gets_large_offsets():
     piece = b"n,text\n" + b"".join(b"%d,%s\n" % (n, b"%07d" % n * 143) for n in range(1, 65_536))
     table = load([piece] * 33, types={"n": "int32", "text": str})

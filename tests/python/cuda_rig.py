@@ -9,6 +9,7 @@ from ctypes import byref, c_bool, c_char_p, c_int, c_size_t, c_uint, c_uint64, c
 import numpy
 
 MOCK = os.environ.get("CSVJET_MOCK_CUDA")
+IS_THOROUGH = not MOCK or bool(os.environ.get("CSVJET_LARGE"))
 
 
 class MockOpenCL(ctypes.Structure):

@@ -77,6 +77,6 @@ def test_a_forgotten_stream_lets_go_of_its_file():
     assert not content
 
 
-def test_a_stream_has_no_device():
-    with pytest.raises(csvjet.UsageError, match="only read_csv"):
-        csvjet.open_csv(numbers(1), device="cuda")
+def test_a_stream_may_name_the_cpu_as_its_device():
+    (batch,) = csvjet.open_csv(numbers(1), device="cpu")
+    assert batch.to_pydict() == {"n": [0], "text": ["row 0"]}

@@ -78,15 +78,6 @@ static int take_forms(struct builder *builder, const struct ArrowArray *batch, c
     return 0;
 }
 
-static uint64_t size_of_batch(const struct ArrowArray *batch)
-{
-    uint64_t size = 0;
-    for (int64_t i = 0; i < batch->n_children; i++)
-        for (size_t buffer = 0; buffer < (size_t)batch->children[i]->n_buffers; buffer++)
-            size += span_of(batch->children[i], buffer)->size;
-    return size;
-}
-
 /* The margin grows fourfold with each forecast that proves too low, so a column moves only a few
  * times however its rows change along the file. */
 static double forecast_growth(const struct builder *builder, double share)
@@ -113,7 +104,7 @@ int csvjet_cuda_append(struct ArrowArray *array, struct ArrowArray *rows, struct
     if (!csvjet_grow(&builder->waiting, &builder->waiting_capacity, builder->waiting_count + 1,
                      sizeof *builder->waiting))
         return fail_memory(error);
-    builder->waiting_bytes += other ? 0 : size_of_batch(rows);
+    builder->waiting_bytes += other ? 0 : csvjet_opencl_batch_size(rows);
     builder->waiting[builder->waiting_count++] = *rows;
     rows->release = NULL;
 

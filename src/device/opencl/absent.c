@@ -88,6 +88,18 @@ int csvjet_opencl_export(struct worker *worker, const struct parse_plan *plan,
     return refuse(error);
 }
 
+int csvjet_opencl_export_completed(struct worker *worker, const struct parse_plan *plan,
+                                   struct parsed *parsed, struct ArrowArray *array,
+                                   csvjet_error *error)
+{
+    return refuse(error);
+}
+
+uint64_t csvjet_opencl_batch_size(const struct ArrowArray *batch)
+{
+    return 0;
+}
+
 bool csvjet_opencl_can_hold(const struct worker *worker, const struct parse_plan *plan,
                             const struct ArrowArray *array)
 {

@@ -2,7 +2,7 @@
  * OpenCL 1.2 has no pointers to device memory, so a batch that goes to the user gets a cl_mem for
  * each instead. Those take the driver some microseconds each, which adds up in a wide table. */
 #include "arrow/structs.h"
-#include "device/opencl/gpu.h"
+#include "device/opencl/compose.h"
 #include "device/opencl/opencl.h"
 #include "options/type_names.h"
 
@@ -14,27 +14,36 @@ static void release_span(const struct block *arena, const void *buffer)
         span->gpu->cl->ReleaseMemObject(span->memory);
 }
 
-/* An array whose children have no buffers yet, but room for the spans that add_buffer makes. */
-static int new_device_array(struct ArrowArray *array, const struct parse_plan *plan, size_t rows,
-                            struct block *arena, csvjet_error *error)
+/* An array whose children have no buffers yet, but room for the spans that add_buffer makes. The
+ * caller fills in `*types`. */
+static int new_untyped_array(struct ArrowArray *array, size_t columns, size_t rows,
+                             struct block *arena, struct type **types, csvjet_error *error)
 {
-    const size_t columns = plan->table_count;
     TRY(csvjet_array_new(array, columns, rows, arena, error));
     struct device_span *spans =
         csvjet_array_allocate(array, columns * MOST_BUFFERS * sizeof *spans);
-    struct type *types = csvjet_array_allocate(array, columns * sizeof *types);
-    if (!spans || !types) {
+    *types = csvjet_array_allocate(array, columns * sizeof **types);
+    if (!spans || !*types) {
         release_array(array);
         return fail_memory(error);
     }
     csvjet_array_hold_handles(array, release_span);
-    csvjet_array_set_types(array, types);
+    csvjet_array_set_types(array, *types);
     for (size_t i = 0; i < columns; i++) {
-        types[i] = plan->table[i].type;
         array->children[i]->n_buffers = 0;
         for (size_t buffer = 0; buffer < MOST_BUFFERS; buffer++)
             array->children[i]->buffers[buffer] = spans++;
     }
+    return 0;
+}
+
+static int new_device_array(struct ArrowArray *array, const struct parse_plan *plan, size_t rows,
+                            struct block *arena, csvjet_error *error)
+{
+    struct type *types;
+    TRY(new_untyped_array(array, plan->table_count, rows, arena, &types, error));
+    for (size_t i = 0; i < plan->table_count; i++)
+        types[i] = plan->table[i].type;
     return 0;
 }
 
@@ -80,6 +89,38 @@ int csvjet_opencl_export(struct worker *base, const struct parse_plan *plan, str
             add_buffer(worker, child, arena, placed->data, csvjet_gpu_text_size(worker, i));
     }
     return finish(worker, array, error);
+}
+
+int csvjet_gpu_export_composed(struct gpu_worker *worker, struct composition *batch,
+                               struct ArrowArray *array, csvjet_error *error)
+{
+    struct block arena = csvjet_gpu_lend(batch->made);
+    struct type *types;
+    batch->made = NULL;
+    const int status =
+        new_untyped_array(array, batch->column_count, batch->rows, &arena, &types, error);
+    csvjet_block_free(&arena);
+    TRY(status);
+    for (size_t i = 0; i < batch->column_count; i++) {
+        const struct column_recipe *made = recipe_of(batch, i);
+        struct ArrowArray *child = array->children[i];
+        const struct column column = {.type = types[i] = made->type, .width = made->width};
+        child->null_count = -1;
+        add_buffer(worker, child, batch->arena, made->validity, bitmap_size(batch->rows));
+        add_buffer(worker, child, batch->arena, made->values, values_size(&column, batch->rows));
+        if (made->kind == KIND_TEXT)
+            add_buffer(worker, child, batch->arena, made->data, made->text_size);
+    }
+    return 0;
+}
+
+uint64_t csvjet_opencl_batch_size(const struct ArrowArray *batch)
+{
+    uint64_t size = 0;
+    for (int64_t i = 0; i < batch->n_children; i++)
+        for (size_t buffer = 0; buffer < (size_t)batch->children[i]->n_buffers; buffer++)
+            size += span_of(batch->children[i], buffer)->size;
+    return size;
 }
 
 /* The bytes that one buffer of a column on the host uses. */

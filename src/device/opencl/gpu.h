@@ -124,6 +124,7 @@ int csvjet_gpu_self_test(struct gpu *gpu, csvjet_error *error);
     X(compact_fields)                                                                              \
     X(compact_records)                                                                             \
     X(compact_text)                                                                                \
+    X(find_invalid_tiles)                                                                          \
     X(judge_records)                                                                               \
     X(count_rows)                                                                                  \
     X(list_rows)                                                                                   \
@@ -136,7 +137,11 @@ int csvjet_gpu_self_test(struct gpu *gpu, csvjet_error *error);
     X(pack_long_text)                                                                              \
     X(pack_fixed)                                                                                  \
     X(number_rows)                                                                                 \
-    X(gather_rows)
+    X(gather_rows)                                                                                 \
+    X(measure_composed)                                                                            \
+    X(compose_values)                                                                              \
+    X(compose_offsets)                                                                             \
+    X(compose_text)
 
 enum kernel {
 #define NUMBER_KERNEL(name) KERNEL_##name,
@@ -159,6 +164,7 @@ enum buffer {
     BUFFER_START_STATES,
     BUFFER_MASKS,
     BUFFER_INVALID,
+    BUFFER_INVALID_TILES,
     BUFFER_TILE_COUNTS,
     BUFFER_FIELD_ENDS,
     BUFFER_RECORDS,
@@ -174,6 +180,7 @@ enum buffer {
     BUFFER_DRAFT, /* these three hold a batch that still has its bad rows; see cl/gather.cl */
     BUFFER_DRAFT_SOURCES,
     BUFFER_DRAFT_ROWS,
+    BUFFER_RECIPES,
     BUFFER_ARENA,
     BUFFER_COUNT
 };

@@ -70,6 +70,16 @@ void csvjet_gpu_free_loans(struct loan *list);
 int csvjet_opencl_export(struct worker *worker, const struct parse_plan *plan,
                          struct parsed *parsed, struct ArrowArray *array, csvjet_error *error);
 
+/* The same for a batch of any plan that was parsed TO_NOWHERE. The device adds its defaults and the
+ * columns that the input lacks. Only what it cannot make, such as string views, goes by way of the
+ * host. */
+int csvjet_opencl_export_completed(struct worker *worker, const struct parse_plan *plan,
+                                   struct parsed *parsed, struct ArrowArray *array,
+                                   csvjet_error *error);
+
+/* The bytes that the columns of an exported batch use. */
+uint64_t csvjet_opencl_batch_size(const struct ArrowArray *batch);
+
 /* Whether each buffer of an array on the host fits the largest that the device allows. */
 bool csvjet_opencl_can_hold(const struct worker *worker, const struct parse_plan *plan,
                             const struct ArrowArray *array);

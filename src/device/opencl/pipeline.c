@@ -42,7 +42,8 @@ static void judge_records(struct gpu_worker *worker, const struct parse_job *job
     LAUNCH(KERNEL_judge_records, divide_up(records, worker->gpu->group_size), 1, BUFFER(TEXT),
            BUFFER(GRAMMAR), BUFFER(RECORDS), BUFFER(FIELD_ENDS), NUMBER(plan->field_count),
            NUMBER(plan->trailing_delimiter), NUMBER(plan->on_error == ON_ERROR_NULL),
-           BUFFER(INVALID), BUFFER(STATUSES), BUFFER(SUMMARY));
+           BUFFER(INVALID), BUFFER(TILE_COUNTS), NUMBER(job->pitch), NUMBER(job->tiles),
+           BUFFER(STATUSES), BUFFER(SUMMARY));
 }
 
 static void list_rows(struct gpu_worker *worker, struct parse_job *job)
@@ -68,7 +69,7 @@ static uint32_t usual_stride(const struct gpu_worker *worker, const struct parse
 {
     const uint32_t *counts = worker->summary->counts;
     uint32_t stride = plan->field_count + plan->trailing_delimiter;
-    bool needs_list = worker->expects_trouble || counts[COUNT_STRAY_TEXT] ||
+    bool needs_list = worker->expects_trouble || may_have_flaws(worker->summary) ||
                       (stride == 1 && plan->grammar.dialect.comment_size);
     for (size_t i = 0; i < plan->column_count; i++)
         needs_list |= plan->columns[i].watched != 0;
@@ -136,15 +137,18 @@ static void run_kernels(struct gpu_worker *worker, struct parse_job *job)
     if (!job->shape.rows)
         return;
     compact(worker, job, job->shape.stride);
+    csvjet_gpu_find_invalid_tiles(worker, job);
     if (job->shape.stride) {
         csvjet_gpu_shuffle(worker, job);
         csvjet_gpu_pack_text(worker, job);
         read_findings(worker, job);
-        if (!summary->is_irregular && !summary->has_bad_values)
+        if (!summary->is_irregular && (!summary->has_bad_values || summary->needs_cpu))
             return;
     }
     judge_records(worker, job);
     list_rows(worker, job);
+    if (summary->needs_cpu)
+        return;
     csvjet_gpu_shuffle(worker, job);
     read_findings(worker, job);
     if (summary->has_bad_values)
@@ -223,7 +227,8 @@ int csvjet_gpu_parse(struct gpu_worker *worker, const struct parse_plan *plan, s
     TRY(csvjet_gpu_check(worker, error));
     parsed->is_refused = job.is_refused || (job.may_refuse && plan->on_error != ON_ERROR_FAIL &&
                                             worker->summary->flagged > MOST_FLAGGED);
-    if (parsed->is_refused)
+    parsed->needs_cpu = worker->summary->needs_cpu;
+    if (parsed->is_refused || parsed->needs_cpu)
         return 0;
     report(worker, &job, parsed);
     worker->arena_size =

@@ -64,6 +64,10 @@ void csvjet_gpu_scan(struct gpu_worker *worker, struct parse_job *job);
 
 /* pipeline_columns.c */
 
+/* If the chunk has invalid UTF-8 and may have a long field, finds the tiles of the stripped text in
+ * which that is. */
+void csvjet_gpu_find_invalid_tiles(struct gpu_worker *worker, const struct parse_job *job);
+
 /* Lays out the arena for the job's rows, and fills in all of it but the text. */
 void csvjet_gpu_shuffle(struct gpu_worker *worker, struct parse_job *job);
 

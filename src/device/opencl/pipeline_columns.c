@@ -75,6 +75,20 @@ static struct argument stripped_text(const struct gpu_worker *worker)
                              &worker->buffers[is_stripped ? BUFFER_STRIPPED : BUFFER_TEXT].memory};
 }
 
+void csvjet_gpu_find_invalid_tiles(struct gpu_worker *worker, const struct parse_job *job)
+{
+    const size_t size = job->size - worker->summary->counts[COUNT_DROPPED];
+    const size_t tiles = count_tiles(worker, size);
+    if (!job->shape.check_utf8 || size <= LONGEST_WALK)
+        return;
+    csvjet_gpu_reserve(worker, BUFFER_INVALID_TILES, (tiles + 1) * sizeof(uint32_t));
+    LAUNCH(KERNEL_find_invalid_tiles, tiles, 1, stripped_text(worker), NUMBER(size),
+           BUFFER(INVALID_TILES));
+    /* The total follows the sums. */
+    LAUNCH(KERNEL_prefix_sum, 1, 1, BUFFER(INVALID_TILES), NUMBER(tiles), NUMBER(pitch_of(tiles)),
+           BUFFER(INVALID_TILES), NUMBER(tiles));
+}
+
 #define PACK                                                                                       \
     SHAPE, BUFFER(PLACEMENTS), BUFFER(TEXT_PLACEMENTS), BUFFER(ARENA), stripped_text(worker),      \
         BUFFER(SOURCES), BUFFER(LONG_TILES), BUFFER(SUMMARY)
@@ -140,7 +154,7 @@ void csvjet_gpu_shuffle(struct gpu_worker *worker, struct parse_job *job)
     LAUNCH(KERNEL_shuffle_common, tiles, columns ? slices : 0, TABLE);
     LAUNCH(KERNEL_shuffle_rest,
            MIN(divide_up(rows, group), divide_up(4 * PLENTY_OF_GROUPS, columns + 1)), columns,
-           TABLE, BUFFER(STATUSES));
+           TABLE, BUFFER(STATUSES), BUFFER(INVALID_TILES));
     pack_fixed(worker, job);
 }
 

@@ -9,7 +9,7 @@ from __future__ import annotations
 from typing import Literal, overload
 
 from . import _cuda, _native, _write
-from ._cuda import CudaColumn, CudaTable
+from ._cuda import CudaBatch, CudaColumn, CudaStream, CudaTable
 from ._errors import (
     DataError,
     DeviceError,
@@ -30,7 +30,9 @@ from ._tensor import CudaTensor
 __version__ = _native.version
 __all__ = [
     "Batch",
+    "CudaBatch",
     "CudaColumn",
+    "CudaStream",
     "CudaTable",
     "CudaTensor",
     "DataError",
@@ -82,13 +84,27 @@ def read_csv(
     return table
 
 
-def open_csv(source: Source | None = None, **options: object) -> Stream:
+@overload
+def open_csv(  # type: ignore[overload-overlap]
+    source: Source | None = None, *, device: Literal["cpu"] | None = None, **options: object
+) -> Stream: ...
+
+
+@overload
+def open_csv(source: Source | None = None, *, device: object, **options: object) -> CudaStream: ...
+
+
+def open_csv(
+    source: Source | None = None, *, device: object = None, **options: object
+) -> Stream | CudaStream:
     """As read_csv, but gives batches in bounded memory.
 
     The schema is settled here: unless `types` or `infer_rows` spare it, that reads all of a file,
     or 16 MiB of a pipe or of a file object that cannot seek.
     """
-    return Stream(_Reader(source, options), is_whole_load=True)
+    number = _cuda.cuda_number(device)
+    reader = _Reader(source, options)
+    return Stream(reader, is_whole_load=True) if number is None else CudaStream(reader, number)
 
 
 def write(data: object, path: _write.Destination, **options: object) -> None:

@@ -4,21 +4,33 @@ from __future__ import annotations
 
 import re
 import time
-from collections.abc import Callable, Iterator, Mapping
-from ctypes import POINTER, c_char_p, c_int, c_void_p, py_object
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from ctypes import POINTER, c_char_p, c_int, c_size_t, c_void_p, py_object
 from functools import cached_property
-from typing import Any
+from typing import Any, final
 
 from . import _native
 from ._errors import DataError, UsageError
 from ._native import ArrayPointer, ArrowArray, ArrowSchema, declare_checked, declare_with_gil
 from ._reader import Reader
+from ._stream import StreamOf
 from ._table import Batches, Columns, Report, Reported, summary
-from ._tensor import ON_CUDA, CudaTensor, DeviceArray, owner_of
+from ._tensor import ON_CUDA, CudaTensor, DeviceArray, dtype_name, dtype_of_code, owner_of
 from ._types import Field, field_at
 
 _load = declare_checked(
     "reader_cuda_table", c_void_p, c_int, _native.SchemaPointer, POINTER(DeviceArray)
+)
+_stream_schema = declare_checked("reader_cuda_schema", c_void_p, c_int, _native.SchemaPointer)
+_stream_next = declare_checked("reader_cuda_next", c_void_p, c_int, POINTER(DeviceArray))
+_matrix = declare_checked(
+    "cuda_matrix",
+    _native.SchemaPointer,
+    ArrayPointer,
+    POINTER(c_size_t),
+    c_size_t,
+    c_char_p,
+    POINTER(DeviceArray),
 )
 _values = declare_checked("cuda_values", ArrayPointer, c_char_p, POINTER(DeviceArray))
 _validity = declare_checked("cuda_validity", ArrayPointer, POINTER(DeviceArray))
@@ -53,12 +65,12 @@ class CudaColumn:
     def __len__(self) -> int:
         return int(self._array.length)
 
-    def _derived(self, make: Callable[[DeviceArray], None], code: str, *width: int) -> CudaTensor:
+    def _derived(self, make: Callable[[DeviceArray], None], dtype: str, *width: int) -> CudaTensor:
         made = DeviceArray()
         make(made)
         owner = owner_of(made)
         (array,) = owner.arrays()
-        return CudaTensor(owner, array, self._device, code, (array.length, *width))
+        return CudaTensor(owner, array, self._device, dtype, (array.length, *width))
 
     def _check_width(self) -> None:
         if self._is_text:
@@ -69,8 +81,8 @@ class CudaColumn:
 
     def _filled(self, fill: bytes | None) -> CudaTensor:
         field = self._field
-        forms = {"bool": ("?",), "fixed": ("B", field.width), "decimal": ("q", 2)}
-        form: tuple[Any, ...] = forms.get(field.kind, (field.code,))
+        forms = {"bool": ("bool",), "fixed": ("uint8", field.width), "decimal": ("int64", 2)}
+        form: tuple[Any, ...] = forms.get(field.kind) or (dtype_of_code(field.code),)
         return self._derived(lambda made: _values(self._array, fill, made), *form)
 
     def fill_null(self, value: object) -> CudaTensor:
@@ -83,7 +95,7 @@ class CudaColumn:
     @cached_property
     def validity(self) -> CudaTensor:
         """A bool for each row: False for a null."""
-        return self._derived(lambda made: _validity(self._array, made), "?")
+        return self._derived(lambda made: _validity(self._array, made), "bool")
 
     def _check_text(self) -> None:
         if not self._is_text:
@@ -94,14 +106,18 @@ class CudaColumn:
         """Of text: where each row starts in `text`, then the end. int32, or int64 past 2 GiB."""
         self._check_text()
         return CudaTensor(
-            self._batches, self._array, self._device, self._field.code, (len(self) + 1,)
+            self._batches,
+            self._array,
+            self._device,
+            dtype_of_code(self._field.code),
+            (len(self) + 1,),
         )
 
     @property
     def text(self) -> CudaTensor:
         """Of text: the bytes of every row, end to end. Only `validity` tells a null from empty."""
         self._check_text()
-        return self._derived(lambda made: _values(self._array, None, made), "B")
+        return self._derived(lambda made: _values(self._array, None, made), "uint8")
 
     @cached_property
     def _tensor(self) -> CudaTensor:
@@ -132,21 +148,16 @@ class CudaColumn:
         )
 
 
-class CudaTable(Columns, Reported):
-    """The result of read_csv with device="cuda". Indexing it by name gives a column."""
+class CudaBatch(Columns):
+    """Some rows on a GPU. Indexing it by name gives a column."""
 
-    def __init__(self, batches: Batches, device: int, report: Report) -> None:
+    def __init__(self, batches: Batches, device: int) -> None:
         super().__init__(batches)
         self.device = f"cuda:{device}"
         self._number = device
-        self._report = report
         self._schema: ArrowSchema = _schema(batches.handle).contents
         (self._array,) = batches.arrays()
         self._columns: dict[str, CudaColumn] = {}
-
-    @property
-    def report(self) -> Report:
-        return self._report
 
     @property
     def num_rows(self) -> int:
@@ -177,6 +188,32 @@ class CudaTable(Columns, Reported):
     def __iter__(self) -> Iterator[str]:
         return iter(self._indexes)
 
+    def to_tensor(
+        self, columns: Iterable[str] | None = None, dtype: object = "float32"
+    ) -> CudaTensor:
+        """One row-major matrix of these columns, or of all, made on the GPU.
+
+        `dtype` is float32, float64, float16, bfloat16, int64, int32 or uint8, by name or as PyTorch,
+        NumPy or CuPy have it. A null is NaN in a float type, and an error in any other. So is a value
+        that would become infinite, or that an integer type cannot hold exactly.
+        """
+        indexes, count = None, self._array.n_children
+        if columns is not None:
+            names = [columns] if isinstance(columns, str) else columns
+            found = [self._indexes[name] for name in names]
+            indexes, count = (c_size_t * len(found))(*found), len(found)
+        name, made = dtype_name(dtype), DeviceArray()
+        _matrix(
+            self._schema,
+            self._array,
+            indexes,
+            count,
+            name.encode(errors="replace").replace(b"\0", b"?"),
+            made,
+        )
+        owner = owner_of(made)
+        return CudaTensor(owner, owner.arrays()[0], self._number, name, (self.num_rows, count))
+
     def _export(self, address: int) -> int:
         exported = DeviceArray.from_address(address)
         exported.device_type, exported.device_id = ON_CUDA, self._number
@@ -190,11 +227,55 @@ class CudaTable(Columns, Reported):
             raise NotImplementedError(f"unsupported options: {unknown}")
         return self.__arrow_c_schema__(), _native.capsule(b"arrow_device_array", self._export)
 
+    def _summary(self) -> str:
+        return summary(self, self.num_rows, self._array.n_children)
+
     def __repr__(self) -> str:
         from ._preview import preview
 
-        title = summary(self, self.num_rows, len(self._batches.fields), self._report)
-        return preview(f"{title}, on {self.device}", self._batches.fields, [])
+        return preview(f"{self._summary()}, on {self.device}", self._batches.fields, [])
+
+
+class CudaTable(CudaBatch, Reported):
+    """The result of read_csv with device="cuda"."""
+
+    def __init__(self, batches: Batches, device: int, report: Report) -> None:
+        super().__init__(batches, device)
+        self._report = report
+
+    @property
+    def report(self) -> Report:
+        return self._report
+
+    def _summary(self) -> str:
+        return summary(self, self.num_rows, self._array.n_children, self._report)
+
+
+@final
+class CudaStream(StreamOf[CudaBatch]):
+    """The result of open_csv with device="cuda". Each batch outlives it."""
+
+    def __init__(self, reader: Reader, device: int) -> None:
+        self.device = f"cuda:{device}"
+        self._number = device
+        super().__init__(reader, is_whole_load=True)
+
+    def _read_heading(self) -> Batches:
+        def work() -> Batches:
+            schema = ArrowSchema()
+            _stream_schema(self._reader.handle, self._number, schema)
+            return Batches(schema)
+
+        return self._reader.run(work)
+
+    def _read_batch(self) -> CudaBatch | None:
+        def work() -> Batches | None:
+            table = DeviceArray()
+            _stream_next(self._reader.handle, self._number, table)
+            return self._batches.with_only(table.array) if table.array.release else None
+
+        batches = self._reader.run(work)
+        return CudaBatch(batches, self._number) if batches else None
 
 
 def load(source: object, options: Mapping[str, object], device: int) -> CudaTable:

@@ -16,7 +16,7 @@ _DATES = 'dates are inferred; for other spellings use "date_format" or "timestam
 _BATCHES = 'open_csv gives batches, and "chunk_size" sets their bytes of text'
 _NULLS = '"null_values" replaces the list of null tokens'
 _NO_EQUIVALENT = {
-    "device": "only read_csv leaves its result on a GPU",
+    "device": "only read_csv and open_csv leave their results on a GPU",
     "index_col": _NO_INDEX,
     "parse_dates": _DATES,
     "try_parse_dates": _DATES,

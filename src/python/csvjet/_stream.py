@@ -4,34 +4,44 @@ from __future__ import annotations
 
 import threading
 import weakref
+from abc import abstractmethod
 from collections.abc import Iterator
 from ctypes import c_int, c_void_p, py_object
-from typing import final
+from typing import Generic, TypeVar, final
 
 from . import _native
 from ._errors import Error, FileError, UsageError
 from ._reader import Reader
-from ._table import Batch, Columns, Report, Reported, summary
+from ._table import Batch, Batches, Columns, Report, Reported, summary
 
 _export_pulled = _native.declare_with_gil(
     "python_export_pulled", c_int, c_void_p, py_object, c_void_p
 )
 
 
-@final
-class Stream(Columns, Reported):
-    """The result of open_csv. The first loop or export that reads a batch gets them all.
+B = TypeVar("B")
+S = TypeVar("S")
+
+
+class StreamOf(Columns, Reported, Generic[B]):
+    """A reader's batches. The first loop or export that reads a batch gets them all.
 
     It closes by itself at its end, after an error, and when nothing refers to it.
     """
 
     def __init__(self, reader: Reader, *, is_whole_load: bool = False) -> None:
         weakref.finalize(self, reader.close)
-        super().__init__(reader.heading())
         self._reader = reader
+        super().__init__(self._read_heading())
         self._lock = threading.Lock()
         self._is_taken = False
         self._is_whole_load = is_whole_load
+
+    @abstractmethod
+    def _read_heading(self) -> Batches: ...
+
+    @abstractmethod
+    def _read_batch(self) -> B | None: ...
 
     @property
     def report(self) -> Report:
@@ -50,29 +60,24 @@ class Stream(Columns, Reported):
             self._check_unread()
             self._is_taken = True
 
-    def _next_batch(self) -> Batch | None:
-        batch = self._reader.next_batch(self._batches)
+    def _next_batch(self) -> B | None:
+        batch = self._read_batch()
         if batch is None:
             self._reader.close()
             if self._is_whole_load:
                 self._reader.warn_of_bad_records()
         return batch
 
-    def __iter__(self) -> Iterator[Batch]:
+    def __iter__(self) -> Iterator[B]:
         self._check_unread()
         return _Consumer(self)
-
-    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
-        self._check_unread()
-        pull = _Consumer(self).pull
-        return _native.capsule(b"arrow_array_stream", _export_pulled, self._batches.handle, pull)
 
     def close(self) -> None:
         """Stops the load, even one that another thread is waiting for. Batches stay valid."""
         self._is_taken = True
         self._reader.close()
 
-    def __enter__(self) -> Stream:
+    def __enter__(self: S) -> S:
         return self
 
     def __exit__(self, *exception: object) -> None:
@@ -85,19 +90,35 @@ class Stream(Columns, Reported):
         return preview(title, self._batches.fields, [])
 
 
-class _Consumer:
+@final
+class Stream(StreamOf[Batch]):
+    """The result of open_csv."""
+
+    def _read_heading(self) -> Batches:
+        return self._reader.heading()
+
+    def _read_batch(self) -> Batch | None:
+        return self._reader.next_batch(self._batches)
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        self._check_unread()
+        pull = _Consumer(self).pull
+        return _native.capsule(b"arrow_array_stream", _export_pulled, self._batches.handle, pull)
+
+
+class _Consumer(Generic[B]):
     """One loop or export. Unlike a generator, it does not pass for finished after an error."""
 
-    def __init__(self, stream: Stream) -> None:
+    def __init__(self, stream: StreamOf[B]) -> None:
         self._stream = stream
         self._has_taken = False
         self._has_ended = False
         self._failure: Exception | None = None
 
-    def __iter__(self) -> _Consumer:
+    def __iter__(self) -> _Consumer[B]:
         return self
 
-    def _next(self) -> Batch | None:
+    def _next(self) -> B | None:
         if self._failure:
             raise self._failure
         if not self._has_taken:
@@ -114,13 +135,13 @@ class _Consumer:
         self._has_ended = batch is None
         return batch
 
-    def __next__(self) -> Batch:
+    def __next__(self) -> B:
         batch = self._next()
         if batch is None:
             raise StopIteration
         return batch
 
-    def pull(self, address: int) -> None:
+    def pull(self: _Consumer[Batch], address: int) -> None:
         """Fills an ArrowArray. Only the text of an exception crosses Arrow's interface."""
         try:
             batch = self._next()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import string
 import struct
 from ctypes import c_int, c_int32, c_int64, c_void_p
 from typing import Any
@@ -12,7 +13,7 @@ from ._native import ArrowArray, ArrowSchema
 from ._table import Batches
 
 ON_CUDA = 2  # in Arrow and in DLPack
-_DLPACK_CODES = {"int": 0, "uint": 1, "float": 2, "bool": 6}
+_DLPACK_CODES = {"int": 0, "uint": 1, "float": 2, "bfloat": 4, "bool": 6}
 
 
 class DeviceArray(ctypes.Structure):
@@ -44,6 +45,19 @@ _copy = _native.declare_checked("cuda_copy", _native.ArrayPointer, ctypes.POINTE
 _NO_COLUMNS = Batches(ArrowSchema())
 
 
+def dtype_of_code(code: str) -> str:
+    """NumPy's name for one of the struct module's numbers."""
+    kind = "float" if code in "fd" else "uint" if code.isupper() else "int"
+    return f"{kind}{8 * struct.calcsize(code)}"
+
+
+def dtype_name(dtype: object) -> str:
+    """Of a name, of Python's float or int, or of a dtype of PyTorch, NumPy or CuPy."""
+    if isinstance(dtype, type):
+        return f"{dtype.__name__}64" if dtype in (float, int) else dtype.__name__
+    return str(dtype).removeprefix("torch.")
+
+
 def owner_of(made: DeviceArray) -> Batches:
     """Takes over an array that needs no schema."""
     return _NO_COLUMNS.with_only(made.array)
@@ -53,31 +67,17 @@ class CudaTensor:
     """It is complete when it is made, so a consumer's stream has nothing to wait for."""
 
     def __init__(
-        self, owner: Batches, array: ArrowArray, device: int, code: str, shape: tuple[int, ...]
+        self, owner: Batches, array: ArrowArray, device: int, dtype: str, shape: tuple[int, ...]
     ) -> None:
-        """The elements are in buffer 1 of `array`, which `owner` holds. `code` is the struct
-        module's for one of them.
-        """
+        """The elements are in buffer 1 of `array`, which `owner` holds."""
         self.shape = shape
+        self.dtype = dtype  # as NumPy names it; or bfloat16
         self._owner = owner
         self._device = device
         self._array = array
         self._address: int = array.buffers[1]
-        self._bytes = struct.calcsize(code)
-        self._kind = (
-            "bool"
-            if code == "?"
-            else "float"
-            if code in "fd"
-            else "uint"
-            if code.isupper()
-            else "int"
-        )
-
-    @property
-    def dtype(self) -> str:
-        """As NumPy names it."""
-        return self._kind if self._kind == "bool" else f"{self._kind}{8 * self._bytes}"
+        self._kind = dtype.rstrip(string.digits)
+        self._bytes = int(dtype[len(self._kind) :] or 8) // 8
 
     def __dlpack_device__(self) -> tuple[int, int]:
         return ON_CUDA, self._device
@@ -112,6 +112,8 @@ class CudaTensor:
 
     @property
     def __cuda_array_interface__(self) -> dict[str, Any]:
+        if self._kind == "bfloat":
+            raise AttributeError("__cuda_array_interface__ has no bfloat16; use DLPack")
         return {
             "version": 3,
             "shape": self.shape,

@@ -1,0 +1,282 @@
+/* Whole columns become one row-major matrix: see cl/matrix/. */
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cl/matrix/layout.h"
+#include "device/cuda/column.h"
+#include "device/cuda/sharing.h"
+#include "options/type_names.h"
+
+static const char *const shared_lines[] = {
+#include "matrix_kernels.inc"
+};
+
+#define FLOAT_OF(type, bits) "#define ELEMENT " #type "\n#define FRACTION_BITS " #bits "\n"
+#define INTEGER_OF(type, most_negative, most_positive)                                             \
+    "#define ELEMENT " #type "\n#define MOST_NEGATIVE " #most_negative                             \
+    "UL\n#define MOST_POSITIVE " #most_positive "UL\n"
+
+static const struct dtype {
+    const char *name;
+    uint32_t width;
+    bool is_float;
+    const char *definitions; /* for the kernel */
+} dtypes[] = {{"float32", 4, true, FLOAT_OF(uint, 23)},
+              {"float64", 8, true, FLOAT_OF(ulong, 52)},
+              {"float16", 2, true, FLOAT_OF(ushort, 10)},
+              {"bfloat16", 2, true, FLOAT_OF(ushort, 7)},
+              {"int64", 8, false, INTEGER_OF(ulong, 0x8000000000000000, 0x7fffffffffffffff)},
+              {"int32", 4, false, INTEGER_OF(uint, 0x80000000, 0x7fffffff)},
+              {"uint8", 1, false, INTEGER_OF(uchar, 0, 255)}};
+
+struct matrix {
+    const struct dtype *dtype;
+    const struct ArrowSchema *schema;
+    const struct ArrowArray *table;
+    const size_t *chosen; /* NULL for all */
+    size_t count;
+    struct matrix_column *columns;
+    const struct cuda_column **sources;
+    struct cuda_column result;
+    cl_mem *shared; /* each different allocation */
+    size_t shared_count;
+    cl_kernel kernel;
+    size_t group_size;
+};
+
+static size_t index_of(const struct matrix *matrix, size_t column)
+{
+    return matrix->chosen ? matrix->chosen[column] : column;
+}
+
+static struct place place_of(const struct matrix *matrix, size_t column)
+{
+    return (struct place){.column = matrix->schema->children[index_of(matrix, column)]->name};
+}
+
+/* `format` is as "d:12,2". */
+static void set_unit(struct matrix_column *column, const char *format)
+{
+    column->unit_low = 1;
+    for (long scale = strtol(strchr(format, ',') + 1, NULL, 10); scale > 0; scale--) {
+        column->unit_high = column->unit_high * 10 + multiply_high(column->unit_low, 10);
+        column->unit_low *= 10;
+    }
+}
+
+static int read_type(const struct matrix *matrix, size_t number, csvjet_error *error)
+{
+    const char *format = matrix->schema->children[index_of(matrix, number)]->format;
+    const struct cuda_column *source = matrix->sources[number];
+    const struct dtype *dtype = matrix->dtype;
+    const struct place place = place_of(matrix, number);
+    struct matrix_column *column = &matrix->columns[number];
+    if (source->form == FORM_TEXT || *format == 'w')
+        return fail_at(error, CSVJET_ERROR_USAGE, place,
+                       "text has no place in a matrix; name the columns that are wanted");
+    if (*format == 't' && dtype->is_float && dtype->width < sizeof(double))
+        return fail_at(error, CSVJET_ERROR_USAGE, place,
+                       "%s has too few digits for dates and times; use int64 or float64, or leave "
+                       "the column out",
+                       dtype->name);
+    if ((source->form == FORM_FIXED && source->width != csvjet_format_width(format)) ||
+        (*format == 'd' && !strchr(format, ',')))
+        return fail_at(error, CSVJET_ERROR_USAGE, place, "the schema is not that of the table");
+    column->stored_as = source->form == FORM_BITS ? AS_BITS
+                        : *format == 'd'          ? AS_DECIMAL
+                        : strchr("fg", *format)   ? AS_FLOAT
+                        : strchr("CSIL", *format) ? AS_UNSIGNED
+                                                  : AS_SIGNED;
+    if (column->stored_as == AS_DECIMAL)
+        set_unit(column, format);
+    return 0;
+}
+
+static int describe_column(struct matrix *matrix, size_t number, csvjet_error *error)
+{
+    const size_t index = index_of(matrix, number);
+    if (index >= (size_t)matrix->table->n_children)
+        return fail_usage(error, "the table has no column number %zu", index);
+    TRY(csvjet_cuda_column_of(matrix->table->children[index], matrix, &matrix->sources[number],
+                              error));
+    const struct cuda_column *source = matrix->sources[number], *first = matrix->sources[0];
+    if (source->rows != first->rows || source->memory->bridge.gpu != first->memory->bridge.gpu)
+        return fail_usage(error, "the columns must be those of one table");
+    matrix->columns[number] =
+        (struct matrix_column){.validity = source->nulls ? source->places[VALIDITY] : NO_NULLS,
+                               .values = source->places[VALUES],
+                               .width = source->width};
+    TRY(read_type(matrix, number, error));
+    if (source->nulls && !matrix->dtype->is_float)
+        return fail_at(error, CSVJET_ERROR_DATA, place_of(matrix, number),
+                       "it has nulls (%" PRIu64 "), which %s cannot hold; give it a value with "
+                       "defaults, or use a float type, where they are NaN",
+                       source->nulls, matrix->dtype->name);
+    return 0;
+}
+
+/* The position of `memory` in the list, to which it is added if need be. If the list has its `most`
+ * already, that is returned. */
+static size_t find_or_add(cl_mem *list, size_t *count, size_t most, cl_mem memory)
+{
+    size_t at = 0;
+    while (at < *count && list[at] != memory)
+        at++;
+    if (at == *count && at < most)
+        list[(*count)++] = memory;
+    return at;
+}
+
+/* Takes as many columns from `first` as one launch can reach, and lists their allocations. */
+static struct matrix_shape plan_launch(const struct matrix *matrix, size_t first,
+                                       cl_mem memories[MOST_MEMORIES])
+{
+    size_t end = first, used = 0;
+    for (; end < matrix->count; end++) {
+        const size_t at =
+            find_or_add(memories, &used, MOST_MEMORIES, matrix->sources[end]->memory->buffer);
+        if (at == MOST_MEMORIES)
+            break;
+        matrix->columns[end].memory = (uint32_t)at;
+    }
+    while (used < MOST_MEMORIES)
+        memories[used++] = memories[0];
+    const uint32_t count = (uint32_t)(end - first);
+    const uint32_t fewest_tiles = (count + MOST_TILE_COLUMNS - 1) / MOST_TILE_COLUMNS;
+    struct matrix_shape shape = {.rows = matrix->sources[0]->rows,
+                                 .columns = (uint32_t)matrix->count,
+                                 .first_column = (uint32_t)first,
+                                 .end_column = (uint32_t)end,
+                                 .tile_columns = (count + fewest_tiles - 1) / fewest_tiles};
+    shape.tiles_across = (count + shape.tile_columns - 1) / shape.tile_columns;
+    while ((shape.tile_columns | 1) << (shape.row_shift + 1) <= TILE_SLOTS(matrix->dtype->width))
+        shape.row_shift++;
+    return shape;
+}
+
+static cl_int launch_all(const struct matrix *matrix, const struct gpu *gpu, cl_mem columns)
+{
+    cl_int status = CL_SUCCESS;
+    for (size_t first = 0; !status && first < matrix->count;) {
+        cl_mem memories[MOST_MEMORIES];
+        const struct matrix_shape shape = plan_launch(matrix, first, memories);
+        struct argument arguments[3 + MOST_MEMORIES] = {
+            {sizeof shape, &shape},
+            {sizeof(cl_mem), &columns},
+            {sizeof(cl_mem), &matrix->result.memory->buffer}};
+        for (size_t i = 0; i < MOST_MEMORIES; i++)
+            arguments[3 + i] = (struct argument){sizeof(cl_mem), &memories[i]};
+        status = gpu->cl->EnqueueWriteBuffer(gpu->queue, columns, CL_FALSE,
+                                             first * sizeof *matrix->columns,
+                                             (shape.end_column - first) * sizeof *matrix->columns,
+                                             matrix->columns + first, 0, NULL, NULL);
+        const size_t tiles_down = (size_t)((shape.rows - 1) >> shape.row_shift) + 1;
+        const struct launch_shape groups = {matrix->group_size, tiles_down * shape.tiles_across, 1};
+        if (!status)
+            status = csvjet_cl_launch(gpu->cl, gpu->queue, matrix->kernel, groups, arguments,
+                                      COUNT_OF(arguments));
+        first = shape.end_column;
+    }
+    return status;
+}
+
+/* The columns come back with their misfits. */
+static int queue_kernels(void *state, struct gpu *gpu, csvjet_error *error)
+{
+    const struct matrix *matrix = state;
+    const size_t size = matrix->count * sizeof *matrix->columns;
+    cl_int status;
+    cl_mem columns = gpu->cl->CreateBuffer(gpu->context, CL_MEM_READ_WRITE, size, NULL, &status);
+    if (!status) {
+        status = launch_all(matrix, gpu, columns);
+        if (!status)
+            status = gpu->cl->EnqueueReadBuffer(gpu->queue, columns, CL_FALSE, 0, size,
+                                                matrix->columns, 0, NULL, NULL);
+        gpu->cl->ReleaseMemObject(columns); /* OpenCL keeps it until what is queued is done */
+    }
+    return status ? csvjet_cl_fail(error, gpu->name, "making a matrix", status) : 0;
+}
+
+static int fill(struct matrix *matrix, struct gpu *gpu, csvjet_error *error)
+{
+    const char *lines[1 + COUNT_OF(shared_lines)] = {matrix->dtype->definitions};
+    memcpy(lines + 1, shared_lines, sizeof shared_lines);
+    const struct program_source source = {lines, COUNT_OF(lines), (const char *[]){"fill_matrix"},
+                                          1};
+    matrix->shared[matrix->shared_count++] = matrix->result.memory->buffer;
+    for (size_t i = 0; i < matrix->count; i++)
+        find_or_add(matrix->shared, &matrix->shared_count, SIZE_MAX,
+                    matrix->sources[i]->memory->buffer);
+    TRY(csvjet_gpu_kernels(gpu, source, &matrix->kernel, &matrix->group_size, error));
+    const int status = csvjet_with_cuda_memory(gpu, matrix->shared, matrix->shared_count,
+                                               queue_kernels, matrix, error);
+    gpu->cl->ReleaseKernel(matrix->kernel);
+    return status;
+}
+
+static int check_misfits(const struct matrix *matrix, csvjet_error *error)
+{
+    for (size_t i = 0; i < matrix->count; i++) {
+        const uint32_t misfit = matrix->columns[i].misfit;
+        if (misfit)
+            return fail_at(error, CSVJET_ERROR_DATA, place_of(matrix, i),
+                           "the value at index %" PRIu32 "%s does not fit %s", ~misfit,
+                           misfit == 1 ? " or later" : "", matrix->dtype->name);
+    }
+    return 0;
+}
+
+static int make_matrix(struct matrix *matrix, struct ArrowDeviceArray *out, csvjet_error *error)
+{
+    for (size_t i = 0; i < matrix->count; i++)
+        TRY(describe_column(matrix, i, error));
+    const struct bridge bridge = matrix->sources[0]->memory->bridge;
+    const uint64_t rows = matrix->sources[0]->rows;
+    struct cuda_column *result = &matrix->result;
+    if (rows > SIZE_MAX / 2 / matrix->count / matrix->dtype->width)
+        return fail_memory(error);
+    *result = (struct cuda_column){.form = FORM_FIXED,
+                                   .width = matrix->dtype->width,
+                                   .rows = rows * matrix->count,
+                                   .places = {NO_BUFFER, 0}};
+    TRY(csvjet_cuda_allocate(bridge, (size_t)result->rows * result->width, &result->memory, error));
+    if (rows)
+        TRY(fill(matrix, bridge.gpu, error));
+    TRY(check_misfits(matrix, error));
+    return csvjet_cuda_export_alone(result, out, error);
+}
+
+int csvjet_cuda_matrix(const struct ArrowSchema *schema, const struct ArrowArray *table,
+                       const size_t *columns, size_t count, const char *dtype,
+                       struct ArrowDeviceArray *out, csvjet_error *error)
+{
+    if (!schema || !table || !table->release || !out || schema->n_children != table->n_children)
+        return fail_usage(error, "expected a table on a CUDA device, its schema, and a place for "
+                                 "the result");
+    struct matrix matrix = {.schema = schema,
+                            .table = table,
+                            .chosen = columns,
+                            .count = columns ? count : (size_t)table->n_children};
+    for (size_t i = 0; dtype && i < COUNT_OF(dtypes); i++)
+        if (strcmp(dtype, dtypes[i].name) == 0)
+            matrix.dtype = &dtypes[i];
+    if (!matrix.dtype)
+        return fail_usage(error,
+                          "dtype: expected float32, float64, float16, bfloat16, int64, int32 "
+                          "or uint8, not \"%s\"",
+                          dtype ? dtype : "");
+    if (!matrix.count || matrix.count > INT32_MAX)
+        return fail_usage(error, "a matrix has from 1 to %d columns", INT32_MAX);
+    matrix.columns = calloc(matrix.count, sizeof *matrix.columns);
+    matrix.sources = calloc(matrix.count, sizeof(const struct cuda_column *));
+    matrix.shared = calloc(matrix.count + 1, sizeof(cl_mem));
+    const int status = matrix.columns && matrix.sources && matrix.shared
+                           ? make_matrix(&matrix, out, error)
+                           : fail_memory(error);
+    csvjet_cuda_release(matrix.result.memory);
+    free(matrix.columns);
+    free(matrix.sources);
+    free(matrix.shared);
+    return status;
+}
