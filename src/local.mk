@@ -403,7 +403,9 @@ libcore_la_SOURCES += \
 	src/device/opencl/worker.c \
 	src/query/opencl/query.c \
 	src/query/opencl/query.h \
-	src/query/opencl/query_source.c
+	src/query/opencl/query_source.c \
+	src/query/opencl/selection.c \
+	src/query/opencl/selection.h
 else
 libcore_la_SOURCES += \
 	src/device/cuda/absent.c \

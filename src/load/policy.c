@@ -100,7 +100,7 @@ static const char *choose_backend(const struct load *load, const struct pass_goa
     policy->needs_opencl = true;
     if (run->backend == BACKEND_OPENCL)
         return "OpenCL, as backend says";
-    if (destination_of(goal) == TO_DEVICE)
+    if (csvjet_ends_on_device(goal->consumer))
         return "OpenCL, since the result must be on the device";
     if (survey.is_on_device)
         return "OpenCL, since the input is on the device";
@@ -208,7 +208,7 @@ struct policy csvjet_choose_policy(const struct load *load, const struct pass_go
     const uint64_t chunk_size = run->chunk_size;
     struct policy policy = {
         .total_size = survey.size == UINT64_MAX ? 0 : survey.size,
-        .devices = {.allowed = run->devices, .only_one = destination_of(goal) == TO_DEVICE}};
+        .devices = {.allowed = run->devices, .only_one = csvjet_ends_on_device(goal->consumer)}};
 
     uint64_t most_lanes = survey.size / (chunk_size ? chunk_size : SMALLEST_CPU_CLAIM);
     policy.lanes = most_lanes < 2 ? 1 : run->threads ? run->threads : csvjet_usable_cores();

@@ -1,16 +1,15 @@
 /* Runs a query's kernels on the batch that the shuffle has left on the device, and brings back only
- * what they keep. Whatever they cannot do, the host does with the whole batch: a step that is too
- * large, a result beyond the largest buffer, a device without fp64, and the rare chunk with an
- * overflow, whose row must be found. */
+ * what they keep, or leaves that on the device. Whatever they cannot do, the host does with the
+ * whole batch: a step that is too large, a result beyond the largest buffer, a device without fp64,
+ * and the rare chunk with an overflow, whose row must be found. */
 #include "query/opencl/query.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "cl/query/layout.h"
-#include "device/batch.h"
-#include "device/opencl/gpu.h"
 #include "options/type_names.h"
+#include "query/opencl/selection.h"
 
 enum query_kernel {
     COUNT_OUTPUT,
@@ -39,6 +38,8 @@ enum query_memory {
 
 struct gpu_query {
     uint64_t serial;
+    bool stays_on_device;
+    struct query selection;           /* what the kernels run if it does */
     cl_kernel kernels[QUERY_KERNELS]; /* NULL if the host must run this query */
     size_t group_size;
     struct loan *memory[QUERY_MEMORIES];
@@ -55,6 +56,7 @@ static void free_query(struct gpu_worker *worker)
         worker->gpu->cl->ReleaseKernel(state->kernels[i]);
     for (size_t i = 0; i < QUERY_MEMORIES; i++)
         csvjet_gpu_return(state->memory[i]);
+    csvjet_selection_free(&state->selection);
     free(state->computed.columns);
     free(state);
     worker->query = NULL;
@@ -129,14 +131,20 @@ static int make_kernels(struct gpu_worker *worker, const struct query *query, cs
     return status;
 }
 
-static int set_up(struct gpu_worker *worker, const struct query *query, csvjet_error *error)
+static int set_up(struct gpu_worker *worker, const struct query *query, bool stays_on_device,
+                  csvjet_error *error)
 {
     const struct cl_api *cl = worker->gpu->cl;
-    const struct layout *layout = &query->steps->layout;
     cl_device_fp_config doubles = 0;
     struct gpu_query *state = worker->query = calloc(1, sizeof *state);
     if (!state)
         return fail_memory(error);
+    state->stays_on_device = stays_on_device;
+    if (stays_on_device) {
+        TRY(csvjet_selection_new(&state->selection, query, error));
+        query = &state->selection;
+    }
+    const struct layout *layout = &query->steps->layout;
     cl->GetDeviceInfo(worker->gpu->id, CL_DEVICE_DOUBLE_FP_CONFIG, sizeof doubles, &doubles, NULL);
     if (!doubles || !csvjet_query_suits_kernels(query))
         return 0;
@@ -152,7 +160,7 @@ static int set_up(struct gpu_worker *worker, const struct query *query, csvjet_e
 }
 
 static void place_nodes(struct gpu_worker *worker, const struct query *query,
-                        const struct parse_plan *plan, const struct parsed *parsed)
+                        const struct composition *input)
 {
     const size_t size = query->node_count * sizeof(struct node_place);
     const struct loan *pinned = reserve(worker, PINNED_PLACES, size);
@@ -164,12 +172,10 @@ static void place_nodes(struct gpu_worker *worker, const struct query *query,
         *place = node->operation == OP_CONSTANT
                      ? (struct node_place){.values = node->a, .size = node->b}
                      : (struct node_place){0};
-        for (size_t column = 0; node->operation == OP_COLUMN && column < plan->column_count;
-             column++) {
-            const struct batch_column *placed = &parsed->columns[column];
-            if (table_position(plan, column) == node->a)
-                *place = (struct node_place){placed->validity, placed->values, placed->data,
-                                             csvjet_type_width(node->type)};
+        if (node->operation == OP_COLUMN) {
+            const struct column_recipe *column = recipe_of(input, node->a);
+            *place =
+                (struct node_place){column->validity, column->values, column->data, column->width};
         }
     }
     upload(worker, PLACES, pinned->host, size);
@@ -177,14 +183,16 @@ static void place_nodes(struct gpu_worker *worker, const struct query *query,
 
 /* The kernels count the output's text in 32 bits. */
 static bool has_countable_text(const struct gpu_worker *worker, const struct query *query,
-                               size_t rows)
+                               const struct composition *input)
 {
+    const size_t rows = input->rows,
+                 arena_size = input->made ? input->made->size : worker->arena_size;
     const struct query_step *step = query->steps;
     uint64_t most = 0;
     for (size_t i = 0; i < step->layout.count; i++) {
         const struct node *node = &query->nodes[step->outputs[i].node];
         if (holds_text(node->type))
-            most += node->operation == OP_CONSTANT ? (uint64_t)node->b * rows : worker->arena_size;
+            most += node->operation == OP_CONSTANT ? (uint64_t)node->b * rows : arena_size;
     }
     return most <= UINT32_MAX;
 }
@@ -215,9 +223,10 @@ static void unpack(struct vectors *computed, uint8_t *output, const uint8_t *tex
 /* Returns the report, or NULL after a failure or if a buffer would be too large. Unless the report
  * has an objection, the output is ready. */
 static const struct query_report *run_kernels(struct gpu_worker *worker,
-                                              const struct layout *layout, cl_uint rows,
-                                              cl_uint aggregates)
+                                              const struct layout *layout,
+                                              const struct composition *input, cl_uint aggregates)
 {
+    const cl_uint rows = (cl_uint)input->rows;
     struct vectors *computed = &worker->query->computed;
     const size_t group_size = worker->query->group_size,
                  groups = (rows + group_size - 1) / group_size,
@@ -239,7 +248,7 @@ static const struct query_report *run_kernels(struct gpu_worker *worker,
     reserve(worker, PARTIALS, partials_size);
     reserve(worker, SUMS, 2 * pitch * sizeof(uint32_t));
     /* Each kernel takes as many of these as it needs. */
-    struct argument all[] = {{sizeof(cl_mem), &worker->buffers[BUFFER_ARENA].memory},
+    struct argument all[] = {{sizeof(cl_mem), &input->arena},
                              MEMORY(CONSTANTS),
                              MEMORY(PLACES),
                              NUMBER(rows),
@@ -271,40 +280,76 @@ static const struct query_report *run_kernels(struct gpu_worker *worker,
     reserve(worker, OUTPUT, size + report->text_size);
     all[COUNT_OF(all) - 1] = MEMORY(OUTPUT);
     launch(worker, EMIT_OUTPUT, groups, all, COUNT_OF(all));
+    if (worker->query->stays_on_device)
+        return worker->status ? NULL : report;
     uint8_t *output = download(worker, OUTPUT, PINNED_OUTPUT, size + report->text_size);
     if (output)
         unpack(computed, output, output + size);
     return output ? report : NULL;
 }
 
-int csvjet_gpu_query(struct worker *base, const struct query *query, const struct parse_plan *plan,
-                     struct parsed *parsed, const struct vectors **computed, csvjet_error *error)
+/* Returns the report, or NULL if the host must run the step. */
+static const struct query_report *run_step(struct gpu_worker *worker, const struct query *query,
+                                           const struct composition *input)
+{
+    struct gpu_query *state = worker->query;
+    const struct query_step *step = query->steps;
+    if (input->is_for_host || !has_countable_text(worker, query, input))
+        return NULL;
+    place_nodes(worker, query, input);
+    const struct query_report *report =
+        run_kernels(worker, &step->layout, input, step->groups && !state->is_crowded);
+    if (report && report->is_crowded) {
+        state->is_crowded = true;
+        report = run_kernels(worker, &step->layout, input, false);
+    }
+    csvjet_spent(worker->timeline, DOING_KERNELS);
+    return report && !report->has_overflow ? report : NULL;
+}
+
+static int answer_from(struct gpu_worker *worker, const struct query *query,
+                       const struct composition *input, struct device_answer *answer,
+                       csvjet_error *error)
+{
+    struct gpu_query *state = worker->query;
+    const struct query_report *report =
+        run_step(worker, state->stays_on_device ? &state->selection : query, input);
+    TRY(csvjet_gpu_check(worker, error));
+    answer->is_for_host = !report;
+    if (report && !state->stays_on_device) {
+        answer->computed = &state->computed;
+    } else if (report && report->rows) {
+        const struct selected selected = {state->memory[OUTPUT]->buffer, report->rows,
+                                          report->text_size};
+        TRY(csvjet_selection_export(worker, query, input, selected, &answer->batch, error));
+        answer->is_for_host = !answer->batch.release;
+    }
+    return 0;
+}
+
+int csvjet_gpu_query(struct worker *base, const struct query *query, bool stays_on_device,
+                     const struct parse_plan *plan, struct parsed *parsed,
+                     struct device_answer *answer, csvjet_error *error)
 {
     struct gpu_worker *worker = (struct gpu_worker *)base;
-    const struct query_step *step = query->steps;
-    const struct query_report *report = NULL;
-    if (!worker->query || worker->query->serial != query->serial) {
+    *answer = (struct device_answer){.is_for_host = true};
+    if (!worker->query || worker->query->serial != query->serial ||
+        worker->query->stays_on_device != stays_on_device) {
         free_query(worker);
         worker->free_query = free_query;
-        TRY(set_up(worker, query, error));
+        TRY(set_up(worker, query, stays_on_device, error));
         worker->query->serial = query->serial;
         csvjet_spent(worker->timeline, DOING_OPEN);
     }
-    struct gpu_query *state = worker->query;
-    if (state->kernels[0] && csvjet_batch_is_final(plan) &&
-        has_countable_text(worker, query, parsed->rows)) {
-        place_nodes(worker, query, plan, parsed);
-        report =
-            run_kernels(worker, &step->layout, parsed->rows, step->groups && !state->is_crowded);
-        if (report && report->is_crowded) {
-            state->is_crowded = true;
-            report = run_kernels(worker, &step->layout, parsed->rows, false);
-        }
-        csvjet_spent(worker->timeline, DOING_KERNELS);
-        TRY(csvjet_gpu_check(worker, error));
+    if (worker->query->kernels[0]) {
+        struct composition input;
+        int status = csvjet_gpu_complete(worker, plan, parsed, &input, error);
+        if (!status)
+            status = answer_from(worker, query, &input, answer, error);
+        csvjet_composition_free(&input);
+        TRY(status);
     }
-    *computed = report && !report->has_overflow ? &state->computed : NULL;
-    if (*computed)
+    if (!answer->is_for_host)
         return 0;
     parsed->destination = TO_STREAM;
     return csvjet_gpu_deliver(worker, parsed, error);

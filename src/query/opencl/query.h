@@ -5,12 +5,17 @@
 #include "device/device.h"
 #include "query/expr/vectors.h"
 
-/* query.c: runs the step on the batch that this OpenCL worker has just parsed TO_NOWHERE.
- * `*computed` lasts until the next call. If the host must run the step, that is NULL, and the batch
- * is in `parsed`. */
-int csvjet_gpu_query(struct worker *worker, const struct query *query,
+struct device_answer {
+    bool is_for_host;               /* which must run the step; the batch is then in `parsed` */
+    const struct vectors *computed; /* the result, on the host, until the worker's next query */
+    struct ArrowArray batch;        /* or on the device; released if it would be empty */
+};
+
+/* query.c: runs the step on the batch that this OpenCL worker has just parsed TO_NOWHERE. Only the
+ * result of a step that does not group can stay on the device. */
+int csvjet_gpu_query(struct worker *worker, const struct query *query, bool stays_on_device,
                      const struct parse_plan *plan, struct parsed *parsed,
-                     const struct vectors **computed, csvjet_error *error);
+                     struct device_answer *answer, csvjet_error *error);
 
 /* query_source.c */
 

@@ -3,9 +3,9 @@
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 
-int csvjet_gpu_query(struct worker *worker, const struct query *query,
+int csvjet_gpu_query(struct worker *worker, const struct query *query, bool stays_on_device,
                      const struct parse_plan *plan, struct parsed *parsed,
-                     const struct vectors **computed, csvjet_error *error)
+                     struct device_answer *answer, csvjet_error *error)
 {
     return fail(error, CSVJET_ERROR_DEVICE, "no OpenCL device");
 }

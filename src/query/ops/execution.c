@@ -109,6 +109,8 @@ void csvjet_execution_set_output(struct execution *execution, struct consumer *o
     execution->uploader.consumer.next = output;
     execution->limiter.consumer.next =
         output && output->destination == TO_DEVICE ? &execution->uploader.consumer : output;
+    if (execution->query->keeps_batches && csvjet_ends_on_device(&execution->steps->consumer))
+        execution->steps->consumer.destination = TO_DEVICE;
 }
 
 static struct consumer *head_of(struct execution *execution, size_t chain)

@@ -84,11 +84,15 @@ static int run_on_chunk(const struct step_consumer *self, struct runner *runner,
                         const struct parcel *parcel, struct answer *answer, csvjet_error *error)
 {
     struct worker *parser = parcel->parser;
-    const struct vectors *computed = NULL;
+    struct device_answer made = {.is_for_host = true};
     if (parser->device)
-        TRY(csvjet_gpu_query(parser, self->query, parcel->plan, parcel->parsed, &computed, error));
-    return computed ? csvjet_runner_adopt(runner, computed, answer, error)
-                    : run_on_host(runner, parcel->plan, parcel->parsed, answer, error);
+        TRY(csvjet_gpu_query(parser, self->query,
+                             !self->step->groups && csvjet_ends_on_device(&self->consumer),
+                             parcel->plan, parcel->parsed, &made, error));
+    if (made.is_for_host)
+        return run_on_host(runner, parcel->plan, parcel->parsed, answer, error);
+    *answer = (struct answer){.batch = made.batch};
+    return made.computed ? csvjet_runner_adopt(runner, made.computed, answer, error) : 0;
 }
 
 static int leave_note(const struct step_consumer *self, struct parcel *parcel,

@@ -51,6 +51,8 @@ static int upload(struct consumer *consumer, struct parcel *parcel, csvjet_error
 {
     struct uploader *uploader = (struct uploader *)consumer;
     const struct run *run = uploader->run;
+    if (csvjet_array_holds_handles(&parcel->batch))
+        return 0;
     const struct device_choice choice = {.allowed = run->devices, .only_one = true};
     if (!uploader->worker)
         TRY(csvjet_opencl_worker(run->context->opencl, choice, 0, 0, &uploader->worker, error));

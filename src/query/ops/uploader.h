@@ -1,4 +1,5 @@
-/* A consumer that moves a query's result to an OpenCL device, and passes it on from there. */
+/* A consumer that moves a query's result to an OpenCL device, unless it is there already, and
+ * passes it on from there. */
 #ifndef CSVJET_QUERY_OPS_UPLOADER_H
 #define CSVJET_QUERY_OPS_UPLOADER_H
 

@@ -1,0 +1,27 @@
+/* A step that does not group, and whose result stays on the device. Its kernels compute only the
+ * outputs that are not plain columns, and list the rows that the filter keeps. The batch is then
+ * composed from those outputs and from the input's columns, however many and long they are. */
+#ifndef CSVJET_QUERY_OPENCL_SELECTION_H
+#define CSVJET_QUERY_OPENCL_SELECTION_H
+
+#include "device/opencl/compose.h"
+#include "query/query.h"
+
+/* Makes the query that the kernels run in place of `query`, which must outlive it. Its first output
+ * is the row's position. It starts as {0}, and must be freed even after a failure. */
+int csvjet_selection_new(struct query *selection, const struct query *query, csvjet_error *error);
+void csvjet_selection_free(struct query *selection);
+
+/* What the kernels of a selection have written, in the layout of cl/query/layout.h. */
+struct selected {
+    cl_mem output;
+    size_t rows, text_size;
+};
+
+/* Composes the step's result. `batch` is left released if the device cannot hold it. If the query
+ * stops early, the last column, which has the rows' positions, is on the host. */
+int csvjet_selection_export(struct gpu_worker *worker, const struct query *query,
+                            const struct composition *input, struct selected selected,
+                            struct ArrowArray *batch, csvjet_error *error);
+
+#endif
