@@ -4,7 +4,8 @@ test_cuda.py runs them against the mocks. For a real GPU, with PyTorch and CuPy 
 
     make python && python3 tests/python/run.py tests/python/cuda_checks.py
 
-CSVJET_LARGE=yes adds a column of over 2 GiB, which is always checked on a real GPU.
+CSVJET_LARGE=yes adds a column of over 2 GiB, and more queries and dtypes, each of which costs a build.
+A real GPU always gets those.
 """
 
 import ctypes
@@ -205,6 +206,16 @@ def test_a_column_with_no_nulls_is_not_copied_and_outlives_its_table():
     assert fetch(filled).tolist() == list(range(1000))
 
 
+def test_a_column_is_made_once_and_stats_end_with_the_whole_call():
+    table = load("é,b,c\n1,2,3\n".encode(), stats=True)
+    assert table["b"] is table["b"] is table.columns["b"]
+    assert table.column_names == list(table.columns) == ["é", "b", "c"]
+    with pytest.raises(KeyError):
+        table["d"]
+    assert table.report.stats.splitlines()[-1].startswith("read_csv: ")
+    assert load(numbers(1)).report.stats is None
+
+
 def test_what_is_refused():
     with pytest.raises(csvjet.UsageError, match='column "a": string_view'):
         load(b"a,b\nx,y\n", types={"a": "string_view"})
@@ -233,7 +244,7 @@ def test_a_forked_child_gets_errors_and_the_cpu():
     assert os.wait()[1] == 0
 
 
-@pytest.mark.skipif(rig.MOCK and not os.environ.get("CSVJET_LARGE"), reason="this is large")
+@pytest.mark.skipif(not rig.IS_THOROUGH, reason="this is large")
 def test_text_past_2_gib_gets_large_offsets():
     piece = b"n,text\n" + b"".join(b"%d,%s\n" % (n, b"%07d" % n * 143) for n in range(1, 65_536))
     table = load([piece] * 33, types={"n": "int32", "text": str})
