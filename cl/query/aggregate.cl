@@ -4,67 +4,52 @@
  * every type alike, and does not slow down when all rows fall in one group. */
 
 #define SPAN (SPAN_ROUNDS * GROUP_SIZE)
-#define NO_ROW 0xffffffffU
 #define NO_SLOT GROUP_SIZE
-#define MOST_PROBES 32
+#define MOST_PROBES 8
+/* In place of a slot or a group's number, for a row that found no room. It goes on as a partial
+ * group of its own. */
+#define ALONE 0xffff
 
-INLINE uint mix_word(uint hash, ulong word)
+INLINE ulong hash_keys(ulong hash, const struct outputs *row)
 {
-    return (uint)((word ^ word >> 32 ^ hash) * 0x9e3779b97f4a7c15UL >> 32);
-}
-
-INLINE uint hash_keys(const struct outputs *row)
-{
-    uint hash = 0;
 #pragma unroll
-    for (int i = 0; i < KEYS; i++) {
-        const union value key = row->values[i];
-        if (row->marks[i])
-            hash = mix_word(hash, 0x5555555555555555UL);
-        else if (forms[i] == FORM_text)
-            for (__global const uchar *at = key.text.at; at < key.text.end; at++)
-                hash = mix_word(hash, *at);
-        else
-            hash = mix_word(hash, forms[i] == FORM_real ? rank_of(key.real) : key.integer);
-    }
+    for (int i = 0; i < KEYS; i++)
+        hash = row->marks[i] ? hash_integer(hash, 0x5555555555555555L) : hash_value(hash, forms[i], row->values[i]);
     return hash;
 }
 
-INLINE bool has_same_keys(struct sources in, const struct outputs *row, uint other_row)
+INLINE bool have_same_keys(const struct outputs *a, const struct outputs *b)
 {
-    struct outputs other;
     bool is_same = true;
-    evaluate_outputs(in, other_row, &other);
 #pragma unroll
-    for (int i = 0; i < KEYS; i++) {
-        const union value a = row->values[i], b = other.values[i];
-        is_same &= row->marks[i] | other.marks[i] ? row->marks[i] == other.marks[i]
-                   : forms[i] == FORM_text        ? are_same_texts(a.text, b.text)
-                   : forms[i] == FORM_wide        ? compare_wides(a.wide, b.wide) == 0
-                   : forms[i] == FORM_real        ? rank_of(a.real) == rank_of(b.real)
-                                                  : a.integer == b.integer;
-    }
+    for (int i = 0; i < KEYS; i++)
+        is_same &= a->marks[i] | b->marks[i] ? a->marks[i] == b->marks[i] : are_same_values(forms[i], a->values[i], b->values[i]);
     return is_same;
 }
 
-INLINE uint find_slot(struct sources in, uint row, __local uint *first_rows,
+/* A slot has 16 bits of its group's hash, and then the place in the span of the group's first row. */
+INLINE uint find_slot(struct sources in, uint first, uint at, __local uint *slots,
                       __global struct query_report *report)
 {
-    struct outputs own;
-    if (!take_row(in, row, &own, report))
+    struct outputs own, other;
+    if (!take_item(in, first + at, &own, report))
         return NO_SLOT;
-    const uint hash = hash_keys(&own);
+    const uint hash = (uint)(hash_keys(0, &own) >> 32), claim = hash << 16 | at;
     for (uint probe = 0; probe < MOST_PROBES; probe++) {
-        const uint slot = (hash + probe) % GROUP_SIZE,
-                   member = atomic_cmpxchg(first_rows + slot, NO_ROW, row);
-        if (member == NO_ROW || has_same_keys(in, &own, member)) {
-            if (row < member)
-                atomic_min(first_rows + slot, row);
+        const uint slot = ((hash >> 16) + probe) % GROUP_SIZE,
+                   member = atomic_cmpxchg(slots + slot, NO_ROW, claim);
+        if (member == NO_ROW)
+            return slot;
+        if ((member ^ claim) >> 16)
+            continue;
+        evaluate_outputs(in, first + (member & 0xffff), &other);
+        if (have_same_keys(&own, &other)) {
+            if (claim < member)
+                atomic_min(slots + slot, claim);
             return slot;
         }
     }
-    atomic_or(&report->is_crowded, 1);
-    return NO_SLOT;
+    return ALONE;
 }
 
 INLINE void fold_in(struct outputs *states, uint output, union value value, uchar mark)
@@ -80,21 +65,20 @@ INLINE void fold_in(struct outputs *states, uint output, union value value, ucha
 
 #if GROUPS
 /* `picks` gets, for the first row of each group, the group's number in its span plus one. */
-KERNEL aggregate_rows(SOURCE_PARAMETERS, uint rows, __global struct query_report *report,
-                      __global ushort *picks, __global struct partial *partials)
+KERNEL aggregate_rows(SOURCE_PARAMETERS, __global ushort *picks, __global struct partial *partials)
 {
     __local uint first_rows[GROUP_SIZE], scan_slots[SCAN_SLOTS];
     __local ushort slot_of_row[SPAN], slot_of_group[GROUP_SIZE];
     __local union value shared_values[GROUP_SIZE];
     __local uchar shared_marks[GROUP_SIZE];
-    const struct sources in = {arena, constants, places};
+    const struct sources in = SOURCES;
     const uint item = get_local_id(0), first = get_group_id(0) * SPAN,
                count = min(rows - first, (uint)SPAN);
     first_rows[item] = NO_ROW;
     barrier(CLK_LOCAL_MEM_FENCE);
     for (uint at = item; at < count; at += GROUP_SIZE) {
-        slot_of_row[at] = (ushort)find_slot(in, first + at, first_rows, report);
-        picks[first + at] = 0;
+        slot_of_row[at] = (ushort)find_slot(in, first, at, first_rows, report);
+        picks[first + at] = slot_of_row[at] == ALONE ? ALONE : 0;
     }
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 
@@ -103,7 +87,7 @@ KERNEL aggregate_rows(SOURCE_PARAMETERS, uint rows, __global struct query_report
                number = sum_before(scan_slots, first_row != NO_ROW, &groups, 0);
     if (first_row != NO_ROW) {
         slot_of_group[number] = (ushort)item;
-        picks[first_row] = (ushort)(number + 1);
+        picks[first + (first_row & 0xffff)] = (ushort)(number + 1);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 

@@ -8,13 +8,16 @@ query_kernel_sources = \
 	src/query/expr/wide.h \
 	src/query/expr/operations.h \
 	src/query/expr/functions.h \
+	src/query/join/table_format.h \
 	cl/layout.h \
 	cl/group.cl \
 	cl/prefix_sum.cl \
 	cl/query/layout.h \
 	cl/query/rows.cl \
+	cl/query/probe.cl \
 	cl/query/aggregate.cl \
-	cl/query/emit.cl
+	cl/query/emit.cl \
+	cl/query/groups.cl
 EXTRA_DIST += $(query_kernel_sources)
 
 CLEANFILES += query_kernels.inc

@@ -1,356 +1,231 @@
-/* Runs a query's kernels on the batch that the shuffle has left on the device, and brings back only
- * what they keep, or leaves that on the device. Whatever they cannot do, the host does with the
- * whole batch: a step that is too large, a result beyond the largest buffer, a device without fp64,
- * and the rare chunk with an overflow, whose row must be found. */
-#include "query/opencl/query.h"
-
+/* Takes one chunk through a chain's kernels. */
 #include <stdlib.h>
-#include <string.h>
 
-#include "cl/query/layout.h"
-#include "options/type_names.h"
+#include "query/opencl/lane.h"
 #include "query/opencl/selection.h"
+#include "query/opencl/tables.h"
 
-enum query_kernel {
-    COUNT_OUTPUT,
-    SUM_COUNTS,
-    EMIT_OUTPUT,
-    AGGREGATE_ROWS, /* only if the step groups */
-    QUERY_KERNELS
+enum {
+    /* The host has quicker ways with a key that has more pairs, and can be cancelled. */
+    MOST_PAIRS_A_ROW = 1024,
+    /* A chunk's result is held whole, which bounds how far a join may multiply its rows. */
+    MOST_ITEMS_A_ROW = 8,
+    ITEMS_ALWAYS_ALLOWED = 1 << 20
 };
 
-static const char *const kernel_names[QUERY_KERNELS] = {"count_output", "prefix_sum", "emit_output",
-                                                        "aggregate_rows"};
+#define TOO_MANY_PAIRS "joins that give a row many pairs"
+#define TOO_LARGE "chunks whose result is too large for the device"
 
-enum query_memory {
-    CONSTANTS,
-    PLACES,
-    REPORT,
-    PICKS,
-    PARTIALS,
-    SUMS,
-    OUTPUT,
-    PINNED_REPORT, /* from here on, on the host */
-    PINNED_OUTPUT,
-    PINNED_PLACES,
-    QUERY_MEMORIES
-};
-
-struct gpu_query {
-    uint64_t serial;
-    bool stays_on_device;
-    struct query selection;           /* what the kernels run if it does */
-    cl_kernel kernels[QUERY_KERNELS]; /* NULL if the host must run this query */
-    size_t group_size;
-    struct loan *memory[QUERY_MEMORIES];
-    struct vectors computed;
-    bool is_crowded; /* an earlier chunk had too many groups, so rows go to the host ungrouped */
-};
-
-static void free_query(struct gpu_worker *worker)
+static void place_nodes(struct device_lane *lane, const struct composition *input)
 {
-    struct gpu_query *state = worker->query;
-    if (!state)
-        return;
-    for (size_t i = 0; i < QUERY_KERNELS && state->kernels[i]; i++)
-        worker->gpu->cl->ReleaseKernel(state->kernels[i]);
-    for (size_t i = 0; i < QUERY_MEMORIES; i++)
-        csvjet_gpu_return(state->memory[i]);
-    csvjet_selection_free(&state->selection);
-    free(state->computed.columns);
-    free(state);
-    worker->query = NULL;
-}
-
-/* NULL after a failure. */
-static struct loan *reserve(struct gpu_worker *worker, enum query_memory which, size_t size)
-{
-    struct loan **loan = &worker->query->memory[which];
-    cl_int status;
-    if (!worker->status && (!*loan || (*loan)->size < size)) {
-        csvjet_gpu_return(*loan);
-        *loan = csvjet_gpu_borrow(worker->gpu, gpu_with_margin(worker->gpu, size, size / 8),
-                                  which >= PINNED_REPORT, &status);
-        csvjet_gpu_note(worker, "allocating", status);
-    }
-    return worker->status ? NULL : *loan;
-}
-
-/* `bytes` must stay unchanged until the next download. */
-static void upload(struct gpu_worker *worker, enum query_memory to, const void *bytes, size_t size)
-{
-    const struct loan *loan = reserve(worker, to, size);
-    if (loan)
-        csvjet_gpu_note(worker, "uploading",
-                        worker->gpu->cl->EnqueueWriteBuffer(worker->queue, loan->buffer, CL_FALSE,
-                                                            0, size, bytes, 0, NULL, NULL));
-}
-
-/* NULL after a failure. */
-static uint8_t *download(struct gpu_worker *worker, enum query_memory from, enum query_memory to,
-                         size_t size)
-{
-    const struct cl_api *cl = worker->gpu->cl;
-    const struct loan *pinned = reserve(worker, to, size);
-    cl_event event = NULL;
-    if (!pinned)
-        return NULL;
-    cl_int status = cl->EnqueueReadBuffer(worker->queue, worker->query->memory[from]->buffer,
-                                          CL_FALSE, 0, size, pinned->host, 0, NULL, &event);
-    csvjet_gpu_await(worker, "waiting for results", status, event);
-    return worker->status ? NULL : pinned->host;
-}
-
-static void launch(struct gpu_worker *worker, enum query_kernel which, size_t groups,
-                   const struct argument *arguments, size_t count)
-{
-    const struct launch_shape shape = {worker->query->group_size, groups, 1};
-    if (!worker->status)
-        csvjet_gpu_note(worker, kernel_names[which],
-                        csvjet_cl_launch(worker->gpu->cl, worker->queue,
-                                         worker->query->kernels[which], shape, arguments, count));
-}
-
-static struct argument memory_argument(const struct gpu_worker *worker, enum query_memory which)
-{
-    const struct loan *loan = worker->query->memory[which];
-    return (struct argument){sizeof(cl_mem), loan ? &loan->buffer : NULL};
-}
-
-static int make_kernels(struct gpu_worker *worker, const struct query *query, csvjet_error *error)
-{
-    struct gpu_query *state = worker->query;
-    struct text text = {0};
-    csvjet_query_source(&text, query);
-    const struct program_source source = {(const char *[]){text.data}, 1, kernel_names,
-                                          query->steps->groups ? QUERY_KERNELS : AGGREGATE_ROWS};
-    const int status = text.failed ? fail_memory(error)
-                                   : csvjet_gpu_kernels(worker->gpu, source, state->kernels,
-                                                        &state->group_size, error);
-    csvjet_text_free(&text);
-    return status;
-}
-
-static int set_up(struct gpu_worker *worker, const struct query *query, bool stays_on_device,
-                  csvjet_error *error)
-{
-    const struct cl_api *cl = worker->gpu->cl;
-    cl_device_fp_config doubles = 0;
-    struct gpu_query *state = worker->query = calloc(1, sizeof *state);
-    if (!state)
-        return fail_memory(error);
-    state->stays_on_device = stays_on_device;
-    if (stays_on_device) {
-        TRY(csvjet_selection_new(&state->selection, query, error));
-        query = &state->selection;
-    }
-    const struct layout *layout = &query->steps->layout;
-    cl->GetDeviceInfo(worker->gpu->id, CL_DEVICE_DOUBLE_FP_CONFIG, sizeof doubles, &doubles, NULL);
-    if (!doubles || !csvjet_query_suits_kernels(query))
-        return 0;
-    state->computed = (struct vectors){layout->count, layout->types,
-                                       .columns = calloc(layout->count, sizeof(struct vector))};
-    if (!state->computed.columns)
-        return fail_memory(error);
-    TRY(make_kernels(worker, query, error));
-    upload(worker, CONSTANTS, query->constants.data, query->constants.size);
-    /* The caller may free the query before any kernel has run. */
-    csvjet_gpu_note(worker, "uploading", cl->Finish(worker->queue));
-    return csvjet_gpu_check(worker, error);
-}
-
-static void place_nodes(struct gpu_worker *worker, const struct query *query,
-                        const struct composition *input)
-{
+    const struct chain *chain = &lane->share->chain;
+    const struct query *query = chain->query;
+    const struct query_step *first = chain->steps->step;
     const size_t size = query->node_count * sizeof(struct node_place);
-    const struct loan *pinned = reserve(worker, PINNED_PLACES, size);
+    const struct loan *pinned = csvjet_lane_reserve(lane, PINNED_PLACES, size);
     if (!pinned)
         return;
-    for (size_t i = 0; i < query->node_count; i++) {
-        const struct node *node = &query->nodes[i];
-        struct node_place *place = (struct node_place *)pinned->host + i;
-        *place = node->operation == OP_CONSTANT
-                     ? (struct node_place){.values = node->a, .size = node->b}
-                     : (struct node_place){0};
-        if (node->operation == OP_COLUMN) {
-            const struct column_recipe *column = recipe_of(input, node->a);
-            *place =
-                (struct node_place){column->validity, column->values, column->data, column->width};
-        }
+    struct node_place *places = (struct node_place *)pinned->host;
+    for (uint32_t i = 0; i < query->node_count; i++) {
+        const struct column_recipe *column = is_input(query, first, i) ? recipe_of(input, first->input_of_node[i]) : NULL;
+        places[i] = column ? (struct node_place){column->validity, column->values, column->data, column->width}
+                           : (struct node_place){.values = query->nodes[i].a, .size = query->nodes[i].b};
     }
-    upload(worker, PLACES, pinned->host, size);
+    csvjet_lane_upload(lane, PLACES, places, size);
 }
 
-/* The kernels count the output's text in 32 bits. */
-static bool has_countable_text(const struct gpu_worker *worker, const struct query *query,
-                               const struct composition *input)
+/* Waits for the report. Returns why the host must run the chunk, or NULL; after a failure, which
+ * the worker has noted, the report is empty. */
+static const char *fetch_report(struct device_lane *lane, struct query_report *report)
 {
-    const size_t rows = input->rows,
-                 arena_size = input->made ? input->made->size : worker->arena_size;
-    const struct query_step *step = query->steps;
-    uint64_t most = 0;
-    for (size_t i = 0; i < step->layout.count; i++) {
-        const struct node *node = &query->nodes[step->outputs[i].node];
-        if (holds_text(node->type))
-            most += node->operation == OP_CONSTANT ? (uint64_t)node->b * rows : arena_size;
-    }
-    return most <= UINT32_MAX;
+    const struct query_report *fetched = csvjet_lane_download(lane, REPORT, PINNED_REPORT, sizeof *report);
+    *report = fetched ? *fetched : (struct query_report){0};
+    lane->has_too_many_pairs = report->faults & FAULT_TOO_MANY_PAIRS;
+    return lane->has_too_many_pairs ? TOO_MANY_PAIRS
+           : report->faults & FAULT_IN_A_ROW ? "chunks in which a value fails"
+           : report->faults ? TOO_LARGE : NULL;
 }
 
-/* Points the vectors into the output, and turns its offsets of text into pointers. */
-static void unpack(struct vectors *computed, uint8_t *output, const uint8_t *text)
+#define SOURCE_ARGUMENTS \
+    {sizeof(cl_mem), &input->arena}, MEMORY(CONSTANTS), MEMORY(PLACES), BUFFER(lane->share->joins), \
+        MEMORY(FINDINGS), MEMORY(ITEMS), NUMBER(rows), MEMORY(REPORT)
+
+/* This and the next return why the host must run the chunk, or NULL. */
+static const char *list_items(struct device_lane *lane, const struct composition *input, uint32_t *items)
 {
-    for (size_t i = 0; i < computed->count; i++) {
-        const enum value_form form = form_of(computed->types[i]);
-        computed->columns[i] =
-            (struct vector){output + output_values_size(form, computed->rows), output};
-        for (size_t row = 0; form == FORM_text && row < computed->rows; row++) {
-            struct wide span;
-            memcpy(&span, output + row * sizeof span, sizeof span);
-            ((struct cursor *)output)[row] =
-                (struct cursor){text + span.low, text + span.low + span.high};
-        }
-        output += output_column_size(form, computed->rows);
-    }
+    const uint32_t rows = (uint32_t)input->rows, groups = work_groups_for(lane, rows), no = false, yes = true;
+    const uint32_t budget = MIN(MOST_PAIRS_A_ROW, UINT32_MAX / rows - 1); /* so the count has 32 bits */
+    struct query_report report;
+    csvjet_lane_reserve(lane, STARTS, rows * sizeof(uint32_t));
+#define MATCH_ARGUMENTS SOURCE_ARGUMENTS, MEMORY(STARTS), MEMORY(SUMS), NUMBER(budget)
+    LAUNCH(MATCH_ROWS, groups, MATCH_ARGUMENTS, NUMBER(no));
+    csvjet_lane_sum(lane, groups, 1, offsetof(struct query_report, matches));
+    const char *obstacle = fetch_report(lane, &report);
+    const uint64_t size = (uint64_t)report.matches * (1 + lane->share->chain.probe_count) * sizeof(uint32_t);
+    *items = report.matches;
+    if (obstacle || !report.matches)
+        return obstacle;
+    if (report.matches > MAX((uint64_t)rows * MOST_ITEMS_A_ROW, ITEMS_ALWAYS_ALLOWED))
+        return TOO_MANY_PAIRS;
+    if (size > lane->share->gpu->largest_buffer)
+        return TOO_LARGE;
+    csvjet_lane_reserve(lane, ITEMS, (size_t)size);
+    LAUNCH(MATCH_ROWS, groups, MATCH_ARGUMENTS, NUMBER(yes));
+    return NULL;
 }
 
-#define NUMBER(variable)                                                                           \
-    {                                                                                              \
-        sizeof(cl_uint), &(variable)                                                               \
-    }
-#define MEMORY(which) memory_argument(worker, which)
-
-/* Returns the report, or NULL after a failure or if a buffer would be too large. Unless the report
- * has an objection, the output is ready. */
-static const struct query_report *run_kernels(struct gpu_worker *worker,
-                                              const struct layout *layout,
-                                              const struct composition *input, cl_uint aggregates)
+/* Fills OUTPUT from that many items, and sets the counts of its rows and text. */
+static const char *make_output(struct device_lane *lane, const struct composition *input, uint32_t rows)
 {
-    const cl_uint rows = (cl_uint)input->rows;
-    struct vectors *computed = &worker->query->computed;
-    const size_t group_size = worker->query->group_size,
-                 groups = (rows + group_size - 1) / group_size,
-                 spans = (groups + SPAN_ROUNDS - 1) / SPAN_ROUNDS;
-    const cl_uint count = (cl_uint)groups, pitch = (count + 3) / 4 * 4, zero = 0;
-    const size_t partials_size =
-        aggregates
-            ? spans * group_size * (layout->count - layout->key_count) * sizeof(struct partial)
-            : 0;
-    cl_uint output_rows;
-    if (partials_size > worker->gpu->largest_buffer)
-        return NULL;
-    if (reserve(worker, REPORT, sizeof(struct query_report)))
-        csvjet_gpu_note(worker, "clearing memory",
-                        worker->gpu->cl->EnqueueFillBuffer(
-                            worker->queue, worker->query->memory[REPORT]->buffer, &zero,
-                            sizeof zero, 0, sizeof(struct query_report), 0, NULL, NULL));
-    reserve(worker, PICKS, aggregates ? rows * sizeof(uint16_t) : 0);
-    reserve(worker, PARTIALS, partials_size);
-    reserve(worker, SUMS, 2 * pitch * sizeof(uint32_t));
-    /* Each kernel takes as many of these as it needs. */
-    struct argument all[] = {{sizeof(cl_mem), &input->arena},
-                             MEMORY(CONSTANTS),
-                             MEMORY(PLACES),
-                             NUMBER(rows),
-                             MEMORY(REPORT),
-                             MEMORY(PICKS),
-                             MEMORY(PARTIALS),
-                             NUMBER(aggregates),
-                             MEMORY(SUMS),
-                             NUMBER(pitch),
-                             NUMBER(output_rows),
-                             {0}};
-    const struct argument sums[] = {MEMORY(SUMS), NUMBER(count), NUMBER(pitch), MEMORY(REPORT),
-                                    NUMBER(zero)};
-    if (aggregates)
-        launch(worker, AGGREGATE_ROWS, spans, all, COUNT_OF(all) - 5);
-    launch(worker, COUNT_OUTPUT, groups, all, COUNT_OF(all) - 2);
-    launch(worker, SUM_COUNTS, 2, sums, COUNT_OF(sums));
-    const struct query_report *report =
-        (const void *)download(worker, REPORT, PINNED_REPORT, sizeof *report);
-    computed->rows = output_rows = report ? report->rows : 0;
-    if (!output_rows || report->has_overflow || report->is_crowded)
-        return report;
-
-    size_t size = 0;
-    for (size_t i = 0; i < layout->count; i++)
-        size += output_column_size(form_of(layout->types[i]), output_rows);
-    if (size + report->text_size > worker->gpu->largest_buffer)
-        return NULL;
-    reserve(worker, OUTPUT, size + report->text_size);
-    all[COUNT_OF(all) - 1] = MEMORY(OUTPUT);
-    launch(worker, EMIT_OUTPUT, groups, all, COUNT_OF(all));
-    if (worker->query->stays_on_device)
-        return worker->status ? NULL : report;
-    uint8_t *output = download(worker, OUTPUT, PINNED_OUTPUT, size + report->text_size);
-    if (output)
-        unpack(computed, output, output + size);
-    return output ? report : NULL;
+    const struct chain *chain = &lane->share->chain;
+    const size_t largest = lane->share->gpu->largest_buffer;
+    const uint32_t groups = work_groups_for(lane, rows), pitch = pitch_for(groups);
+    struct query_report report;
+    if (chain->groups) {
+        const size_t spans = (groups + SPAN_ROUNDS - 1) / SPAN_ROUNDS,
+                     folds = chain->output_count - last_step(chain)->layout.key_count,
+                     size = spans * lane->group_size * folds * sizeof(struct partial);
+        if (size > largest)
+            return TOO_LARGE;
+        csvjet_lane_reserve(lane, PICKS, rows * sizeof(uint16_t));
+        csvjet_lane_reserve(lane, PARTIALS, size);
+        LAUNCH(AGGREGATE_ROWS, spans, SOURCE_ARGUMENTS, MEMORY(PICKS), MEMORY(PARTIALS));
+    }
+    csvjet_lane_reserve(lane, SUMS, 2 * sizeof(uint32_t) * pitch);
+#define EMIT_ARGUMENTS SOURCE_ARGUMENTS, MEMORY(PICKS), MEMORY(PARTIALS), MEMORY(SUMS), NUMBER(pitch)
+    LAUNCH(COUNT_OUTPUT, groups, EMIT_ARGUMENTS);
+    csvjet_lane_sum(lane, groups, 2, offsetof(struct query_report, rows));
+    const char *obstacle = fetch_report(lane, &report);
+    const uint64_t size = csvjet_columns_size(chain, report.rows) + report.text_size;
+    if (obstacle || !report.rows || size > largest)
+        return obstacle || !report.rows ? obstacle : TOO_LARGE;
+    csvjet_lane_reserve(lane, OUTPUT, (size_t)size);
+    LAUNCH(EMIT_OUTPUT, groups, EMIT_ARGUMENTS, NUMBER(report.rows), MEMORY(OUTPUT));
+    lane->rows.rows = report.rows;
+    lane->text_size = report.text_size;
+    return NULL;
 }
 
-/* Returns the report, or NULL if the host must run the step. */
-static const struct query_report *run_step(struct gpu_worker *worker, const struct query *query,
-                                           const struct composition *input)
+static const char *run_kernels(struct device_lane *lane, const struct composition *input)
 {
-    struct gpu_query *state = worker->query;
-    const struct query_step *step = query->steps;
-    if (input->is_for_host || !has_countable_text(worker, query, input))
-        return NULL;
-    place_nodes(worker, query, input);
-    const struct query_report *report =
-        run_kernels(worker, &step->layout, input, step->groups && !state->is_crowded);
-    if (report && report->is_crowded) {
-        state->is_crowded = true;
-        report = run_kernels(worker, &step->layout, input, false);
+    const struct chain *chain = &lane->share->chain;
+    uint32_t items = (uint32_t)input->rows;
+    if (input->is_for_host)
+        return "inputs whose columns only the host completes";
+    place_nodes(lane, input);
+    csvjet_lane_fill(lane, REPORT, 0, sizeof(struct query_report));
+    if (chain->probe_count) {
+        /* SUMS must not move between the two parts, while the first may still be running. */
+        const uint64_t most = MAX((uint64_t)items * MOST_ITEMS_A_ROW, ITEMS_ALWAYS_ALLOWED);
+        csvjet_lane_reserve(lane, SUMS, 2 * sizeof(uint32_t) * pitch_for(work_groups_for(lane, (size_t)most)));
     }
-    csvjet_spent(worker->timeline, DOING_KERNELS);
-    return report && !report->has_overflow ? report : NULL;
+    const char *obstacle = chain->probe_count ? list_items(lane, input, &items) : NULL;
+    return obstacle || !items ? obstacle : make_output(lane, input, items);
 }
 
-static int answer_from(struct gpu_worker *worker, const struct query *query,
-                       const struct composition *input, struct device_answer *answer,
-                       csvjet_error *error)
+static int give_output(struct device_lane *lane, const struct composition *input, struct device_answer *answer, csvjet_error *error)
 {
-    struct gpu_query *state = worker->query;
-    const struct query_report *report =
-        run_step(worker, state->stays_on_device ? &state->selection : query, input);
-    TRY(csvjet_gpu_check(worker, error));
-    answer->is_for_host = !report;
-    if (report && !state->stays_on_device) {
-        answer->computed = &state->computed;
-    } else if (report && report->rows) {
-        const struct selected selected = {state->memory[OUTPUT]->buffer, report->rows,
-                                          report->text_size};
-        TRY(csvjet_selection_export(worker, query, input, selected, &answer->batch, error));
+    const struct chain *chain = &lane->share->chain;
+    const size_t rows = lane->rows.rows, size = (size_t)csvjet_columns_size(chain, rows);
+    if (chain->is_selection) {
+        const struct selected selected = {lane->memory[OUTPUT]->buffer, rows, lane->text_size};
+        TRY(csvjet_selection_export(lane->worker, chain, input, selected, &answer->batch, error));
         answer->is_for_host = !answer->batch.release;
+        return 0;
     }
+    if (csvjet_groups_can_keep(lane)) {
+        /* The input's memory may go to another lane once this call returns. */
+        if (input->made)
+            csvjet_gpu_note(lane->worker, "waiting for results", lane->share->gpu->cl->Finish(lane->worker->queue));
+        lane->keeps_output = true;
+        return csvjet_gpu_check(lane->worker, error);
+    }
+    uint8_t *output = csvjet_lane_download(lane, OUTPUT, PINNED_OUTPUT, size + lane->text_size);
+    csvjet_spent(lane->worker->timeline, DOING_DOWNLOAD);
+    if (!output)
+        return csvjet_gpu_check(lane->worker, error);
+    csvjet_unpack_rows(&lane->rows, output, output + size);
+    answer->step = last_step(chain);
+    answer->rows = &lane->rows;
     return 0;
 }
 
-int csvjet_gpu_query(struct worker *base, const struct query *query, bool stays_on_device,
-                     const struct parse_plan *plan, struct parsed *parsed,
-                     struct device_answer *answer, csvjet_error *error)
+static int run_chain(struct device_lane *lane, const struct composition *input, struct device_answer *answer, csvjet_error *error)
 {
-    struct gpu_worker *worker = (struct gpu_worker *)base;
-    *answer = (struct device_answer){.is_for_host = true};
-    if (!worker->query || worker->query->serial != query->serial ||
-        worker->query->stays_on_device != stays_on_device) {
-        free_query(worker);
-        worker->free_query = free_query;
-        TRY(set_up(worker, query, stays_on_device, error));
-        worker->query->serial = query->serial;
-        csvjet_spent(worker->timeline, DOING_OPEN);
-    }
-    if (worker->query->kernels[0]) {
-        struct composition input;
-        int status = csvjet_gpu_complete(worker, plan, parsed, &input, error);
-        if (!status)
-            status = answer_from(worker, query, &input, answer, error);
-        csvjet_composition_free(&input);
-        TRY(status);
-    }
-    if (!answer->is_for_host)
+    const struct chain *chain = &lane->share->chain;
+    struct usage *usage = &lane->pipeline->goal.run->usage;
+    const char *obstacle = run_kernels(lane, input);
+    csvjet_spent(lane->worker->timeline, DOING_KERNELS);
+    TRY(csvjet_gpu_check(lane->worker, error));
+    answer->is_for_host = obstacle != NULL;
+    if (!obstacle && lane->rows.rows)
+        TRY(give_output(lane, input, answer, error));
+    if (answer->is_for_host) {
+        csvjet_note_left_to_cpu(usage, obstacle ? obstacle : TOO_LARGE);
         return 0;
-    parsed->destination = TO_STREAM;
-    return csvjet_gpu_deliver(worker, parsed, error);
+    }
+    atomic_fetch_add(&usage->device_steps, chain->step_count);
+    atomic_fetch_add(&usage->device_probes, chain->probe_count);
+    atomic_fetch_add(&usage->rows_returned, answer->rows ? answer->rows->rows : 0);
+    return 0;
+}
+
+int csvjet_device_run(struct device_lane *lane, const struct parcel *parcel, struct device_answer *answer, csvjet_error *error)
+{
+    struct composition input;
+    *answer = (struct device_answer){.is_for_host = true};
+    lane->worker = (struct gpu_worker *)parcel->parser;
+    lane->keeps_output = false;
+    lane->rows.rows = 0;
+    TRY(csvjet_prepare_lane(lane, error));
+    const struct chain *chain = &lane->share->chain;
+    if (chain->obstacle)
+        csvjet_note_left_to_cpu(&lane->pipeline->goal.run->usage, chain->obstacle);
+    if (!chain->step_count || lane->has_too_many_pairs)
+        return 0;
+    int status = csvjet_gpu_complete(lane->worker, parcel->plan, parcel->parsed, &input, error);
+    if (!status)
+        status = run_chain(lane, &input, answer, error);
+    csvjet_composition_free(&input);
+    return status;
+}
+
+int csvjet_device_deliver(const struct parcel *parcel, csvjet_error *error)
+{
+    parcel->parsed->destination = TO_STREAM;
+    return csvjet_gpu_deliver((struct gpu_worker *)parcel->parser, parcel->parsed, error);
+}
+
+/* After a failure here the groups are no longer whole, so the chunk cannot be tried again. */
+static int lose_groups_if(struct device_lane *lane, int status, csvjet_error *error)
+{
+    if (status)
+        lane->loss = *error;
+    else if (lane->loss.code)
+        *error = lane->loss;
+    return lane->loss.code;
+}
+
+int csvjet_device_commit(struct device_lane *lane, const struct parcel *parcel, const struct device_answer *answer, csvjet_error *error)
+{
+    TRY(lose_groups_if(lane, 0, error));
+    if (!answer->is_for_host && lane->keeps_output)
+        return lose_groups_if(lane, csvjet_merge_output(lane, parcel->number, error), error);
+    return answer->is_for_host || answer->rows ? lose_groups_if(lane, csvjet_hand_over_groups(lane, error), error) : 0;
+}
+
+int csvjet_device_finish(struct device_lane *lane, csvjet_error *error)
+{
+    TRY(lose_groups_if(lane, 0, error));
+    TRY(lose_groups_if(lane, csvjet_hand_over_groups(lane, error), error));
+    if (!lane->memory[FINDINGS])
+        return 0;
+    const struct chain *chain = &lane->share->chain;
+    const size_t size = (size_t)csvjet_findings_before(chain, chain->step_count);
+    uint8_t *findings = malloc(size);
+    const int status = findings ? csvjet_lane_read(lane, FINDINGS, 0, findings, size, error) : fail_memory(error);
+    if (!status)
+        csvjet_add_findings(chain, findings);
+    free(findings);
+    return status;
 }

@@ -1,73 +1,41 @@
 #include "query/opencl/selection.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "arrow/structs.h"
-#include "cl/query/layout.h"
 
 enum {
     POSITIONS = 0 /* where the first output starts */
 };
 
-static const struct node *node_of_output(const struct query *query, size_t output)
+/* The column of the input that an output repeats, or NO_NODE. */
+static uint32_t repeated_column(const struct chain *chain, size_t output)
 {
-    return &query->nodes[query->steps->outputs[output].node];
+    const struct query_step *step = last_step(chain);
+    const uint32_t node = step->outputs[output].node;
+    return is_input(chain->query, step, node) ? step->input_of_node[node] : NO_NODE;
 }
 
-static bool is_computed(const struct node *node)
+static bool is_computed(const struct chain *chain, size_t output)
 {
-    return node->operation != OP_COLUMN && node->operation != OP_POSITION;
+    return repeated_column(chain, output) == NO_NODE &&
+           chain->query->nodes[last_step(chain)->outputs[output].node].operation != OP_POSITION;
 }
 
-static void add_output(struct query *selection, uint32_t node)
+bool csvjet_choose_selected(struct chain *chain)
 {
-    struct query_step *step = selection->steps;
-    step->outputs[step->layout.count].node = node;
-    step->layout.types[step->layout.count++] = selection->nodes[node].type;
-}
-
-int csvjet_selection_new(struct query *selection, const struct query *query, csvjet_error *error)
-{
-    const struct query_step *whole = query->steps;
-    const size_t position = query->node_count, outputs = whole->layout.count + 1;
-    struct query_step *step = selection->steps;
-    selection->constants = query->constants;
-    selection->node_count = position + 1;
-    selection->nodes = calloc(position + 1, sizeof *selection->nodes);
-    *step = (struct query_step){.filter = whole->filter,
-                                .layout.types = calloc(outputs, sizeof(struct type)),
-                                .outputs = calloc(outputs, sizeof *step->outputs),
-                                .needs = calloc(position + 1, sizeof *step->needs)};
-    if (!selection->nodes || !step->layout.types || !step->outputs || !step->needs)
-        return fail_memory(error);
-    memcpy(selection->nodes, query->nodes, position * sizeof *query->nodes);
-    selection->nodes[position] = (struct node){OP_POSITION, .type.id = TYPE_INT64};
-    add_output(selection, (uint32_t)position);
-    for (size_t i = 0; i < whole->layout.count; i++)
-        if (is_computed(node_of_output(query, i)))
-            add_output(selection, whole->outputs[i].node);
-
-    for (size_t i = 0; i < position; i++)
-        step->needs[i] = whole->needs[i] & NEEDED_BY_FILTER;
-    for (size_t i = 0; i < step->layout.count; i++)
-        step->needs[step->outputs[i].node] |= NEEDED_BY_OUTPUT;
-    for (size_t i = position; i--;) {
-        const struct node *node = &query->nodes[i];
-        if ((step->needs[i] & NEEDED_BY_OUTPUT) && node->operation >= OP_AND) {
-            step->needs[node->a] |= NEEDED_BY_OUTPUT;
-            step->needs[node->b] |= NEEDED_BY_OUTPUT;
+    const struct query_step *step = last_step(chain);
+    csvjet_add_chain_output(chain, POSITION_OF_ROW);
+    for (size_t i = 0; i < step->layout.count; i++) {
+        if (!is_computed(chain, i))
+            continue;
+        if (chain->output_count == MOST_CHAIN_OUTPUTS) {
+            chain->output_count = 0;
+            return false;
         }
+        csvjet_add_chain_output(chain, step->outputs[i].node);
     }
-    return 0;
-}
-
-void csvjet_selection_free(struct query *selection)
-{
-    free(selection->nodes);
-    free(selection->steps->layout.types);
-    free(selection->steps->outputs);
-    free(selection->steps->needs);
+    return true;
 }
 
 /* The output that starts at that place. */
@@ -83,33 +51,33 @@ static struct column_recipe computed_column(enum value_form form, uint64_t start
 }
 
 /* Columns that share their buffers in the input, as absent ones do, share them in the result. */
-static int add_columns(struct composition *result, const struct query *query,
+static int add_columns(struct composition *result, const struct chain *chain,
                        const struct composition *input, struct selected selected,
                        csvjet_error *error)
 {
-    const struct layout *layout = &query->steps->layout;
+    const struct layout *layout = &last_step(chain)->layout;
     size_t *made_as = calloc(input->recipe_count + 1, sizeof *made_as); /* a column, plus 1 */
     if (!made_as)
         return fail_memory(error);
     uint64_t start = output_column_size(FORM_integer, selected.rows), text_start = start;
     for (size_t i = 0; i < layout->count; i++)
-        if (is_computed(node_of_output(query, i)))
+        if (is_computed(chain, i))
             text_start += output_column_size(form_of(layout->types[i]), selected.rows);
     for (size_t i = 0; i < layout->count; i++) {
-        const struct node *node = node_of_output(query, i);
+        const uint32_t column = repeated_column(chain, i);
         const struct type type = layout->types[i];
         size_t *made =
-            node->operation == OP_COLUMN ? &made_as[input->recipe_numbers[node->a]] : NULL;
+            column != NO_NODE ? &made_as[input->recipe_numbers[column]] : NULL;
         if (made && *made) {
             csvjet_composition_repeat(result, *made - 1);
         } else if (made) {
-            csvjet_composition_add(result, type, *recipe_of(input, node->a), NULL);
+            csvjet_composition_add(result, type, *recipe_of(input, column), NULL);
             *made = i + 1;
         } else {
-            const uint64_t place = is_computed(node) ? start : POSITIONS;
+            const uint64_t place = is_computed(chain, i) ? start : POSITIONS;
             csvjet_composition_add(
                 result, type, computed_column(form_of(type), place, text_start, selected), NULL);
-            start += is_computed(node) ? output_column_size(form_of(type), selected.rows) : 0;
+            start += is_computed(chain, i) ? output_column_size(form_of(type), selected.rows) : 0;
         }
     }
     free(made_as);
@@ -137,25 +105,25 @@ static int fetch_positions(struct gpu_worker *worker, struct selected selected,
     return csvjet_gpu_check(worker, error);
 }
 
-int csvjet_selection_export(struct gpu_worker *worker, const struct query *query,
+int csvjet_selection_export(struct gpu_worker *worker, const struct chain *chain,
                             const struct composition *input, struct selected selected,
                             struct ArrowArray *batch, csvjet_error *error)
 {
     struct composition result;
     *batch = (struct ArrowArray){0};
     int status = csvjet_composition_init(&result, input->arena, selected.rows,
-                                         query->steps->layout.count, error);
+                                         last_step(chain)->layout.count, error);
     if (!status) {
         result.computed = selected.output;
         result.kept_rows = POSITIONS;
-        status = add_columns(&result, query, input, selected, error);
+        status = add_columns(&result, chain, input, selected, error);
     }
     if (!status)
         status = csvjet_gpu_compose(worker, &result, error);
     if (!status && !result.is_for_host)
         status = csvjet_gpu_export_composed(worker, &result, batch, error);
     csvjet_composition_free(&result);
-    if (!status && batch->release && query->stops_early)
+    if (!status && batch->release && chain->query->stops_early)
         status = fetch_positions(worker, selected, batch, error);
     if (status)
         release_array(batch);

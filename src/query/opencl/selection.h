@@ -5,12 +5,11 @@
 #define CSVJET_QUERY_OPENCL_SELECTION_H
 
 #include "device/opencl/compose.h"
-#include "query/query.h"
+#include "query/opencl/chain.h"
 
-/* Makes the query that the kernels run in place of `query`, which must outlive it. Its first output
- * is the row's position. It starts as {0}, and must be freed even after a failure. */
-int csvjet_selection_new(struct query *selection, const struct query *query, csvjet_error *error);
-void csvjet_selection_free(struct query *selection);
+/* Sets the outputs of a chain of one step, of which the first is the row's position. False, with
+ * none set, if they would be too many. */
+bool csvjet_choose_selected(struct chain *chain);
 
 /* What the kernels of a selection have written, in the layout of cl/query/layout.h. */
 struct selected {
@@ -20,7 +19,7 @@ struct selected {
 
 /* Composes the step's result. `batch` is left released if the device cannot hold it. If the query
  * stops early, the last column, which has the rows' positions, is on the host. */
-int csvjet_selection_export(struct gpu_worker *worker, const struct query *query,
+int csvjet_selection_export(struct gpu_worker *worker, const struct chain *chain,
                             const struct composition *input, struct selected selected,
                             struct ArrowArray *batch, csvjet_error *error);
 
