@@ -43,6 +43,7 @@ include tests/logs/local.mk
 include tests/mock/local.mk
 include tests/parquet/local.mk
 include tests/sort/local.mk
+include tests/sql/local.mk
 include tests/stages/local.mk
 include tests/web/local.mk
 include tests/write/local.mk
