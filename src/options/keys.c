@@ -92,6 +92,12 @@ static const csvjet_option_info keys[KEY_COUNT] = {
     [KEY_MAX_ERRORS] = {"max-errors", "N", "Bad rows",
                         "With skip or null, fail if more than N records are bad."},
 
+    [KEY_SQL] = {"sql", "SELECT", "Query", "A whole SELECT statement, over any number of tables."},
+    [KEY_SQL_INPUTS] = {"sql-inputs", NULL, "Query",
+                        "SQL may name files and URLs itself, as in FROM 'a.csv'. Default: true; "
+                        "turn it off for SQL that others write."},
+    [KEY_EXPLAIN] = {"explain", NULL, "Query",
+                     "Give the query's plan, a line to a row, in place of its result."},
     [KEY_SELECT] =
         {"select", "SQL", "Query",
          "The result's columns, as in a, b * 2 as c, sum(d). Default: all, or the groups."},
@@ -114,13 +120,16 @@ static const csvjet_option_info keys[KEY_COUNT] = {
                         "Bytes of text to a batch; sizes take K, M and G. Default: 1M, or more on "
                         "a GPU."},
     [KEY_MEMORY_LIMIT] = {"memory-limit", "SIZE", "Running",
-                          "Sorts and groups spill to temporary files to stay under this. Default: "
-                          "half the memory that this process may use."},
+                          "Sorts, groups and joins spill to temporary files to stay under this. "
+                          "Default: half the memory that this process may use."},
     [KEY_SPOOL_LIMIT] = {"spool-limit", "SIZE", "Running",
                          "The most input to keep in temporary files, so as not to fetch or unpack "
                          "it twice. Default: 16G."},
     [KEY_MAX_RECORD_SIZE] = {"max-record-size", "SIZE", "Running",
                              "Refuse longer records; up to 1G. Default: 256M."},
+    [KEY_FUSE] = {"fuse", NULL, "Running",
+                  "Run a query's operators together on each chunk. Default: true; without it they "
+                  "run one by one, for comparison."},
     [KEY_STATS] = {"stats", NULL, "Running",
                    "Report which backend took how many bytes, why, and the time in each stage."},
     [KEY_TRACE] = {"trace", "FILE", "Running",

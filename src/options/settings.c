@@ -316,6 +316,13 @@ static int parse_value(struct settings *settings, enum key key, const struct val
         return keep_text(value, false, &settings->rejects);
     case KEY_MAX_ERRORS:
         return parse_range(value, 0, INT64_MAX, &settings->max_errors);
+    case KEY_SQL_INPUTS:
+        return parse_bool(value, &settings->sql_inputs);
+    case KEY_EXPLAIN:
+        return parse_bool(value, &settings->explain);
+    case KEY_FUSE:
+        return parse_bool(value, &settings->fuse);
+    case KEY_SQL:
     case KEY_SELECT:
     case KEY_WHERE:
     case KEY_GROUP_BY:
@@ -400,6 +407,8 @@ int csvjet_settings_parse(struct settings *settings, const csvjet_options *optio
     *settings = (struct settings){
         .dialect = {.quote = '"', .escape = NO_BYTE},
         .out_header = true,
+        .sql_inputs = true,
+        .fuse = true,
         .header_rows = 1,
         .infer_rows = UNLIMITED,
         .max_errors = UNLIMITED,

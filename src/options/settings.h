@@ -45,6 +45,9 @@ enum key {
     KEY_ON_ERROR,
     KEY_REJECTS,
     KEY_MAX_ERRORS,
+    KEY_SQL,
+    KEY_SQL_INPUTS,
+    KEY_EXPLAIN,
     KEY_SELECT,
     KEY_WHERE,
     KEY_GROUP_BY,
@@ -59,6 +62,7 @@ enum key {
     KEY_MEMORY_LIMIT,
     KEY_SPOOL_LIMIT,
     KEY_MAX_RECORD_SIZE,
+    KEY_FUSE,
     KEY_STATS,
     KEY_TRACE,
     KEY_COUNT
@@ -115,6 +119,7 @@ struct settings {
     struct rules rules;
     bool header, row_names, all_text, exact, distinct, stats;
     bool escape_formulas, out_header;
+    bool sql_inputs, explain, fuse;
     struct text out_delimiter, out_null;
     struct list partition_by;
     struct list columns, names, types, defaults;
