@@ -206,7 +206,7 @@ static bool tally_columns(struct sampler *sampler)
 
 static bool may_order(const struct settings *settings)
 {
-    return settings->given[KEY_SELECT] || settings->given[KEY_WHERE] ||
+    return settings->given[KEY_SQL] || settings->given[KEY_SELECT] || settings->given[KEY_WHERE] ||
            settings->given[KEY_SORT_BY];
 }
 
