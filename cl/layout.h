@@ -7,6 +7,7 @@
 enum {
     /* A work-item scans this many bytes, a bit for each in a mask; a work-group scans a tile. */
     WORD_BYTES = 64,
+    ALIGNED_BYTES = 16, /* what a work-item of align_text copies */
     /* The local memory in which shuffle holds a run of rows and their index. With the rest, that
      * stays within the 32 KiB that every device has. */
     STAGE_BYTES = 24 << 10,

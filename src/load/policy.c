@@ -185,7 +185,9 @@ static void consider_pump(struct policy *policy, const struct load *load,
     const size_t packet = MIN((segment + 1) / 2, knob("K_PACKET", PACKET)),
                  packets = knob("K_PACKETS", PACKETS);
     policy->piece_size = MIN((packet + 1) / 2, knob("K_PIECE", PUMPED_PIECE));
-    policy->pump_threads = knob("K_SENDERS", policy->lanes);
+    /* The lanes need a core or two as well. A thread that lost its core in the middle of a packet
+     * would hold up all the others. */
+    policy->pump_threads = knob("K_SENDERS", policy->lanes - policy->lanes / 6);
     policy->inlet = (struct inlet_shape){.segments = knob("K_RING", 3) + packets * packet / segment,
                                          .segment_size = segment,
                                          .packets = packets,

@@ -113,6 +113,7 @@ int csvjet_gpu_kernels(struct gpu *gpu, struct program_source source, cl_kernel 
 int csvjet_gpu_self_test(struct gpu *gpu, csvjet_error *error);
 
 #define GPU_KERNELS(X)                                                                             \
+    X(align_text) \
     X(scan_plain)                                                                                  \
     X(scan_general)                                                                                \
     X(follow_custom)                                                                               \

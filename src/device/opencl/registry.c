@@ -242,8 +242,17 @@ int csvjet_opencl_read_buffer(void *opencl, void *buffer, uint64_t offset, void 
     int opened = csvjet_gpu_open(gpu, error);
     pthread_mutex_unlock(&gpu->lock);
     TRY(opened);
-    cl_int status = gpu->cl->EnqueueReadBuffer(gpu->queue, buffer, CL_TRUE, (size_t)offset, size,
-                                               out, 0, NULL, NULL);
+    /* Detection makes several small reads, each of which is far quicker into pinned memory. */
+    const size_t most_staged = 1 << 20;
+    cl_int status;
+    struct loan *pinned = size <= most_staged && !gpu->shares_host_memory
+                              ? csvjet_gpu_borrow(gpu, most_staged, true, &status)
+                              : NULL;
+    status = gpu->cl->EnqueueReadBuffer(gpu->queue, buffer, CL_TRUE, (size_t)offset, size,
+                                        pinned ? pinned->host : out, 0, NULL, NULL);
+    if (pinned && !status)
+        memcpy(out, pinned->host, size);
+    csvjet_gpu_return(pinned);
     return status ? csvjet_cl_fail(error, gpu->name, "reading the input", status) : 0;
 }
 

@@ -1,7 +1,7 @@
 /* Moving text to the device, and batches off it or out to the caller. */
 #include <string.h>
 
-#include "device/opencl/gpu.h"
+#include "device/opencl/pipeline.h"
 
 /* Grows BUFFER_TEXT and keeps its first `kept` bytes, for a chunk whose last record is much longer
  * than expected. */
@@ -97,6 +97,12 @@ int csvjet_gpu_deliver(struct gpu_worker *worker, struct parsed *parsed, csvjet_
     return csvjet_gpu_check(worker, error);
 }
 
+static void align_text(struct gpu_worker *worker, cl_mem source, cl_ulong offset, size_t size)
+{
+    LAUNCH(KERNEL_align_text, divide_up(size, worker->gpu->group_size * ALIGNED_BYTES), 1,
+           {sizeof(cl_mem), &source}, {sizeof offset, &offset}, NUMBER(size), BUFFER(TEXT));
+}
+
 int csvjet_gpu_take_records(struct worker *base, const struct grammar *grammar,
                             const struct source *source, uint64_t offset, size_t *size,
                             csvjet_error *error)
@@ -105,15 +111,13 @@ int csvjet_gpu_take_records(struct worker *base, const struct grammar *grammar,
     const struct cl_api *cl = worker->gpu->cl;
     csvjet_gpu_send_grammar(worker, grammar);
     csvjet_gpu_reserve(worker, BUFFER_TEXT, *size + TEXT_PADDING);
-    cl_mem text = worker->buffers[BUFFER_TEXT].memory;
-    if (!worker->status)
+    if (!source->is_pinned)
+        align_text(worker, source->buffer, source->raw_start + offset, *size);
+    else if (!worker->status)
         csvjet_gpu_note(worker, "copying the input",
-                        source->is_pinned
-                            ? cl->EnqueueWriteBuffer(worker->queue, text, CL_FALSE, 0, *size,
-                                                     source->memory + offset, 0, NULL, NULL)
-                            : cl->EnqueueCopyBuffer(worker->queue, source->buffer, text,
-                                                    (size_t)(source->raw_start + offset), 0, *size,
-                                                    0, NULL, NULL));
+                        cl->EnqueueWriteBuffer(worker->queue, worker->buffers[BUFFER_TEXT].memory,
+                                               CL_FALSE, 0, *size, source->memory + offset, 0, NULL,
+                                               NULL));
     *size = csvjet_gpu_find_last_cut(worker, grammar, *size);
     return csvjet_gpu_check(worker, error);
 }
