@@ -1,5 +1,7 @@
 /* Chooses threads, backends and claim sizes from the size of the input, from where it is and where
  * the result must go, and from whether a device is open. */
+#include <stdlib.h>
+
 #include "base/threads.h"
 #include "load/budget.h"
 #include "load/lanes.h"
@@ -19,6 +21,16 @@ enum {
      * ones would mean too many calls to the driver. */
     PIECE = 2 << 20,
     PIECE_MARGIN = 64 << 10,
+    /* A pump's segment is a 32nd of the input within these bounds, so that the first and the last,
+     * which overlap with nothing, are a small part of the load. */
+    SMALLEST_SEGMENT = 32 << 20,
+    LARGEST_SEGMENT = 64 << 20,
+    /* Enough pinned memory that the link has work queued while the next packets are filled. */
+    PACKET = 8 << 20,
+    PACKETS = 6,
+    PUMPED_PIECE = 1 << 20,
+    /* With a pump: one lane waits for text, while the others' kernels and launches overlap. */
+    LANES_BEHIND_A_PUMP = 3,
     /* For text that the device cuts itself. The host has no reading to share among lanes, so fewer
      * and larger launches are best. */
     RESIDENT_CLAIM = 256 << 20,
@@ -46,6 +58,11 @@ enum {
     /* Enough for the rows that `head` shows, and within what detection has read already. */
     GLANCE = 16 << 10
 };
+
+static size_t knob(const char *name, size_t usual)
+{
+    return getenv(name) ? strtoul(getenv(name), NULL, 10) : usual;
+}
 
 struct input_totals {
     uint64_t size; /* UINT64_MAX if unknown */
@@ -92,7 +109,7 @@ static const char *choose_backend(const struct load *load, const struct pass_goa
     policy->needs_opencl = true;
     if (run->backend == BACKEND_OPENCL)
         return "OpenCL, as backend says";
-    if (destination_of(goal) == TO_DEVICE)
+    if (csvjet_ends_on_device(goal->consumer))
         return "OpenCL, since the result must be on the device";
     if (survey.is_on_device)
         return "OpenCL, since the input is on the device";
@@ -129,7 +146,7 @@ static void size_opencl_claims(struct policy *policy, struct input_totals survey
     const bool relays = !survey.is_sequential && !survey.is_remote;
     size_t largest = STREAMED_CLAIM;
     if (is_resident(survey, destination))
-        largest = RESIDENT_CLAIM;
+        largest = knob("K_RCLAIM", RESIDENT_CLAIM);
     else if (destination == TO_TABLE || policy->lanes < 4)
         largest = OPENCL_CLAIM;
     else if (relays && destination != TO_STREAM)
@@ -143,6 +160,43 @@ static void size_opencl_claims(struct policy *policy, struct input_totals survey
                           : relays
                               ? 2 * (MIN(policy->piece_size, policy->opencl_claim) + PIECE_MARGIN)
                               : policy->opencl_claim;
+}
+
+/* A pump pays where one device keeps the rows, several threads read, and the files are large enough
+ * to fill its segments. */
+static void consider_pump(struct policy *policy, const struct load *load,
+                          const struct pass_goal *goal, struct input_totals survey)
+{
+    const struct run *run = load->run;
+    const enum destination destination = destination_of(goal);
+    const uint64_t wanted =
+        survey.size < 32 * (uint64_t)LARGEST_SEGMENT ? SMALLEST_SEGMENT : LARGEST_SEGMENT;
+    const uint64_t allowed =
+        run->memory_limit ? claim_within(run->memory_limit, policy->lanes) : UINT64_MAX;
+    const size_t segment =
+        knob("K_SEG", (size_t)(run->chunk_size ? run->chunk_size : MIN(wanted, allowed)) >> 0);
+    if (!policy->needs_opencl || (destination != TO_DEVICE && destination != TO_NOWHERE) ||
+        !policy->piece_size || survey.is_cut_on_device || policy->lanes <= LANES_BEHIND_A_PUMP ||
+        survey.size / goal->input_count < segment || knob("K_OFF", 0) ||
+        csvjet_opencl_has_several(run->context->opencl, policy->devices))
+        return;
+    /* Beside the packets under way, the ring holds the two segments that a claim spans, and one
+     * that is ready for the next. */
+    const size_t packet = MIN((segment + 1) / 2, knob("K_PACKET", PACKET)),
+                 packets = knob("K_PACKETS", PACKETS);
+    policy->piece_size = MIN((packet + 1) / 2, knob("K_PIECE", PUMPED_PIECE));
+    /* The lanes need a core or two as well. A thread that lost its core in the middle of a packet
+     * would hold up all the others. */
+    policy->pump_threads = knob("K_SENDERS", policy->lanes - policy->lanes / 6);
+    policy->inlet = (struct inlet_shape){.segments = knob("K_RING", 3) + packets * packet / segment,
+                                         .segment_size = segment,
+                                         .packets = packets,
+                                         .packet_size = packet};
+    policy->opencl_claim = 2 * segment;
+    policy->staggers = false;
+    policy->staged_size = 0;
+    if (destination == TO_DEVICE)
+        policy->first_lanes = knob("K_LANES", LANES_BEHIND_A_PUMP);
 }
 
 static void size_decoding(struct policy *policy, struct input_totals survey, uint64_t memory_limit)
@@ -161,7 +215,7 @@ struct policy csvjet_choose_policy(const struct load *load, const struct pass_go
     const uint64_t chunk_size = run->chunk_size;
     struct policy policy = {
         .total_size = survey.size == UINT64_MAX ? 0 : survey.size,
-        .devices = {.allowed = run->devices, .only_one = destination_of(goal) == TO_DEVICE}};
+        .devices = {.allowed = run->devices, .only_one = csvjet_ends_on_device(goal->consumer)}};
 
     uint64_t most_lanes = survey.size / (chunk_size ? chunk_size : SMALLEST_CPU_CLAIM);
     policy.lanes = most_lanes < 2 ? 1 : run->threads ? run->threads : csvjet_usable_cores();
@@ -184,7 +238,7 @@ struct policy csvjet_choose_policy(const struct load *load, const struct pass_go
         /* Two lanes let a transfer overlap a kernel even on one core. */
         if (!run->threads)
             policy.lanes = is_resident(survey, destination_of(goal))
-                               ? 2
+                               ? knob("K_RLANES", 2)
                                : MIN(MAX(policy.lanes, 2), MOST_OPENCL_LANES);
         most_lanes = survey.size / (chunk_size ? chunk_size : CPU_CLAIM);
         policy.opencl_lanes = policy.lanes = (size_t)MIN(policy.lanes, MAX(most_lanes, 1));
@@ -199,6 +253,8 @@ struct policy csvjet_choose_policy(const struct load *load, const struct pass_go
     policy.cpu_claim = (size_t)(chunk_size ? chunk_size : MIN(policy.cpu_claim, allowed));
     size_opencl_claims(&policy, survey, destination_of(goal), MIN(MAX(share, CPU_CLAIM), allowed),
                        (size_t)chunk_size);
+    policy.first_lanes = policy.lanes;
+    consider_pump(&policy, load, goal, survey);
     if (is_glance && survey.is_downloaded && !chunk_size)
         policy.cpu_claim = policy.opencl_claim = GLANCE;
     return policy;

@@ -19,7 +19,7 @@ enum {
 static void compact(struct gpu_worker *worker, const struct parse_job *job, uint32_t stride)
 {
     const uint32_t *counts = worker->summary->counts;
-    const size_t pitch = pitch_of(job->tiles);
+    const size_t pitch = job->pitch;
     csvjet_gpu_reserve(worker, BUFFER_FIELD_ENDS, counts[COUNT_FIELDS] * sizeof(uint32_t));
     LAUNCH(KERNEL_compact_fields, job->tiles, 1, BUFFER(MASKS), BUFFER(TILE_COUNTS), NUMBER(pitch),
            NUMBER(stride), NUMBER(stride > job->plan->field_count), BUFFER(FIELD_ENDS),
@@ -38,11 +38,12 @@ static void judge_records(struct gpu_worker *worker, const struct parse_job *job
     csvjet_gpu_reserve(worker, BUFFER_RECORDS, records * 2 * sizeof(uint32_t));
     csvjet_gpu_reserve(worker, BUFFER_STATUSES, records);
     LAUNCH(KERNEL_compact_records, job->tiles, 1, BUFFER(MASKS), BUFFER(TILE_COUNTS),
-           NUMBER(pitch_of(job->tiles)), BUFFER(RECORDS));
+           NUMBER(job->pitch), BUFFER(RECORDS));
     LAUNCH(KERNEL_judge_records, divide_up(records, worker->gpu->group_size), 1, BUFFER(TEXT),
            BUFFER(GRAMMAR), BUFFER(RECORDS), BUFFER(FIELD_ENDS), NUMBER(plan->field_count),
            NUMBER(plan->trailing_delimiter), NUMBER(plan->on_error == ON_ERROR_NULL),
-           BUFFER(INVALID), BUFFER(STATUSES), BUFFER(SUMMARY));
+           BUFFER(INVALID), BUFFER(TILE_COUNTS), NUMBER(job->pitch), NUMBER(job->tiles),
+           BUFFER(STATUSES), BUFFER(SUMMARY));
 }
 
 static void list_rows(struct gpu_worker *worker, struct parse_job *job)
@@ -68,7 +69,7 @@ static uint32_t usual_stride(const struct gpu_worker *worker, const struct parse
 {
     const uint32_t *counts = worker->summary->counts;
     uint32_t stride = plan->field_count + plan->trailing_delimiter;
-    bool needs_list = worker->expects_trouble || counts[COUNT_STRAY_TEXT] ||
+    bool needs_list = worker->expects_trouble || may_have_flaws(worker->summary) ||
                       (stride == 1 && plan->grammar.dialect.comment_size);
     for (size_t i = 0; i < plan->column_count; i++)
         needs_list |= plan->columns[i].watched != 0;
@@ -118,9 +119,7 @@ static void run_kernels(struct gpu_worker *worker, struct parse_job *job)
     const struct parse_plan *plan = job->plan;
     const struct dialect *dialect = &plan->grammar.dialect;
     const struct summary *summary = worker->summary;
-    csvjet_gpu_zero(worker, BUFFER_SUMMARY, 0, summary_size(plan));
-    csvjet_gpu_scan(worker, &plan->grammar, job->size);
-    csvjet_gpu_read(worker, BUFFER_SUMMARY, 0, worker->summary, sizeof *summary);
+    csvjet_gpu_scan(worker, job);
     job->is_refused = !worker->status && job->may_refuse && has_too_many_records(worker, job);
     if (worker->status || job->is_refused)
         return;
@@ -138,15 +137,18 @@ static void run_kernels(struct gpu_worker *worker, struct parse_job *job)
     if (!job->shape.rows)
         return;
     compact(worker, job, job->shape.stride);
+    csvjet_gpu_find_invalid_tiles(worker, job);
     if (job->shape.stride) {
         csvjet_gpu_shuffle(worker, job);
         csvjet_gpu_pack_text(worker, job);
         read_findings(worker, job);
-        if (!summary->is_irregular && !summary->has_bad_values)
+        if (!summary->is_irregular && (!summary->has_bad_values || summary->needs_cpu))
             return;
     }
     judge_records(worker, job);
     list_rows(worker, job);
+    if (summary->needs_cpu)
+        return;
     csvjet_gpu_shuffle(worker, job);
     read_findings(worker, job);
     if (summary->has_bad_values)
@@ -196,8 +198,8 @@ static void read_excerpts(struct gpu_worker *worker, const struct parse_job *job
         csvjet_gpu_reserve_pinned(worker, &worker->excerpt_memory, heads + room);
     csvjet_gpu_reserve(worker, BUFFER_EXCERPTS, heads + room);
     LAUNCH(KERNEL_excerpt_flagged, divide_up(count, worker->gpu->group_size), 1, BUFFER(TEXT),
-           BUFFER(RECORDS), BUFFER(TILE_COUNTS), NUMBER(pitch_of(job->tiles)), BUFFER(FLAGGED),
-           NUMBER(count), BUFFER(EXCERPTS), NUMBER(room), BUFFER(SUMMARY));
+           BUFFER(RECORDS), BUFFER(TILE_COUNTS), NUMBER(job->pitch), BUFFER(FLAGGED), NUMBER(count),
+           BUFFER(EXCERPTS), NUMBER(room), BUFFER(SUMMARY));
     csvjet_gpu_read(worker, BUFFER_EXCERPTS, 0, excerpts, heads + room);
     bool has_all = !worker->status;
     for (size_t i = 0; !worker->status && i < count; i++) {
@@ -225,7 +227,8 @@ int csvjet_gpu_parse(struct gpu_worker *worker, const struct parse_plan *plan, s
     TRY(csvjet_gpu_check(worker, error));
     parsed->is_refused = job.is_refused || (job.may_refuse && plan->on_error != ON_ERROR_FAIL &&
                                             worker->summary->flagged > MOST_FLAGGED);
-    if (parsed->is_refused)
+    parsed->needs_cpu = worker->summary->needs_cpu;
+    if (parsed->is_refused || parsed->needs_cpu)
         return 0;
     report(worker, &job, parsed);
     worker->arena_size =

@@ -30,6 +30,7 @@
 struct parse_job {
     const struct parse_plan *plan;
     size_t size, tiles;
+    size_t pitch; /* of BUFFER_TILE_COUNTS */
     struct table_shape shape;
     size_t alignment; /* of everything in the arena */
     bool may_refuse, is_refused;
@@ -57,10 +58,15 @@ static inline size_t count_tiles(const struct gpu_worker *worker, size_t size)
     return divide_up(size, worker->gpu->group_size * WORD_BYTES);
 }
 
-/* pipeline_scan.c: fills BUFFER_MASKS, BUFFER_TILE_COUNTS and the summary's counts. */
-void csvjet_gpu_scan(struct gpu_worker *worker, const struct grammar *grammar, size_t size);
+/* pipeline_scan.c: fills BUFFER_MASKS, BUFFER_TILE_COUNTS and the job's pitch. The summary,
+ * on the host too, has the counts and nothing else. */
+void csvjet_gpu_scan(struct gpu_worker *worker, struct parse_job *job);
 
 /* pipeline_columns.c */
+
+/* If the chunk has invalid UTF-8 and may have a long field, finds the tiles of the stripped text in
+ * which that is. */
+void csvjet_gpu_find_invalid_tiles(struct gpu_worker *worker, const struct parse_job *job);
 
 /* Lays out the arena for the job's rows, and fills in all of it but the text. */
 void csvjet_gpu_shuffle(struct gpu_worker *worker, struct parse_job *job);

@@ -1,0 +1,316 @@
+/* The pump: threads that do nothing but read the inputs and upload them, for a pass whose rows stay
+ * on a GPU.
+ *
+ * Reading is the slowest stage of such a pass, and needs nearly every core to keep up with the
+ * link. A lane that read its own claim would also have to find its records, and would then stand
+ * still during its kernels. So the pump's threads fill a ring of segments on the device, in file
+ * order and with no regard for records. A few lanes take chunks from there, which the device itself
+ * cuts.
+ *
+ * The driver serves one call at a time, and an upload costs it as long as the link takes for 1 MiB.
+ * So threads do not upload their own pieces: several fill one packet, and the last to finish sends
+ * it. */
+#include <stdlib.h>
+
+#include "device/opencl/opencl.h"
+#include "load/lanes.h"
+
+/* The bytes from `begin` to `end` of one input. */
+struct segment {
+    size_t input;
+    uint64_t begin, end;
+    uint64_t packed,
+        arrived; /* bytes that packets have been opened for, and that are on the device */
+};
+
+struct packet {
+    struct segment *segment;
+    size_t offset, size;
+    size_t taken, filled; /* bytes that threads have started to read, and have read */
+    bool is_sent;
+};
+
+struct pump_thread {
+    struct pump *pump;
+    pthread_t thread;
+    struct timeline timeline;
+};
+
+struct pump {
+    struct pass *pass;
+    struct inlet *inlet;
+    struct inlet_shape shape;
+    struct pump_thread *threads;
+    size_t threads_started;
+
+    pthread_mutex_t lock; /* guards the members below */
+    pthread_cond_t room_made, text_arrived;
+    struct segment *ring;
+    uint64_t opened, retired; /* counts of segments; those between are in the ring */
+    struct packet *packets;
+    uint64_t packets_opened, packets_arrived;
+    bool is_awaiting; /* a thread is waiting for the oldest packet */
+    size_t input;     /* with `position`: where the next segment starts */
+    uint64_t position;
+    size_t claim_input; /* with `claim_begin`: no lane needs the text before this */
+    uint64_t claim_begin;
+    bool is_stopping;
+    csvjet_error failure; /* the first, which stops the pump */
+};
+
+static struct segment *segment_numbered(const struct pump *pump, uint64_t number)
+{
+    return &pump->ring[number % pump->shape.segments];
+}
+
+static bool ends_before_claim(const struct pump *pump, size_t input, uint64_t end)
+{
+    return input < pump->claim_input || (input == pump->claim_input && end <= pump->claim_begin);
+}
+
+/* A segment can be used again once no lane needs it and no thread is still filling it. */
+static void retire_segments(struct pump *pump)
+{
+    for (; pump->retired < pump->opened; pump->retired++) {
+        const struct segment *oldest = segment_numbered(pump, pump->retired);
+        if (!ends_before_claim(pump, oldest->input, oldest->end) ||
+            oldest->arrived < oldest->packed)
+            return;
+        pthread_cond_broadcast(&pump->room_made);
+    }
+}
+
+/* False if the inputs are used up. The ring has room. */
+static bool open_segment(struct pump *pump)
+{
+    const struct pass *pass = pump->pass;
+    if (ends_before_claim(pump, pump->input, pump->position)) { /* as after a very long record */
+        pump->input = pump->claim_input;
+        pump->position = pump->claim_begin;
+    }
+    for (; pump->input < pass->goal.input_count; pump->input++, pump->position = 0) {
+        const uint64_t begin = MAX(pump->position, pass->load->inputs[pump->input].data_start);
+        const uint64_t end = input_end(pass->load, &pass->goal, pump->input);
+        if (begin >= end)
+            continue;
+        pump->position = MIN(begin + pump->shape.segment_size, end);
+        *segment_numbered(pump, pump->opened++) =
+            (struct segment){.input = pump->input, .begin = begin, .end = pump->position};
+        return true;
+    }
+    return false;
+}
+
+static struct packet *packet_numbered(const struct pump *pump, uint64_t number)
+{
+    return &pump->packets[number % pump->shape.packets];
+}
+
+/* A packet that still has text to be read, or NULL if there is no room or no more text. */
+static struct packet *find_packet(struct pump *pump)
+{
+    const uint64_t under_way = pump->packets_opened - pump->packets_arrived;
+    struct packet *packet = packet_numbered(pump, pump->packets_opened - 1);
+    if (under_way && packet->taken < packet->size)
+        return packet;
+    if (under_way == pump->shape.packets)
+        return NULL;
+    struct segment *last = segment_numbered(pump, pump->opened - 1);
+    if (pump->retired == pump->opened || last->packed == last->end - last->begin) {
+        if (pump->opened - pump->retired == pump->shape.segments || !open_segment(pump))
+            return NULL;
+        last = segment_numbered(pump, pump->opened - 1);
+    }
+    packet = packet_numbered(pump, pump->packets_opened++);
+    *packet = (struct packet){
+        .segment = last,
+        .offset = (size_t)last->packed,
+        .size = (size_t)MIN(last->end - last->begin - last->packed, pump->shape.packet_size)};
+    last->packed += packet->size;
+    return packet;
+}
+
+/* This and the next are called with the lock held, and let go of it while they work. */
+static int fill_some(struct pump_thread *self, struct packet *packet, csvjet_error *error)
+{
+    struct pump *pump = self->pump;
+    const struct segment *segment = packet->segment;
+    const size_t number = (size_t)(packet - pump->packets), offset = packet->taken;
+    const size_t size = MIN(packet->size - offset, pump->pass->policy.piece_size);
+    const struct inlet_text to = {(size_t)(segment - pump->ring), packet->offset, packet->size};
+    packet->taken += size;
+    pthread_mutex_unlock(&pump->lock);
+    csvjet_spent(&self->timeline, DOING_WAIT);
+    int status = csvjet_source_read_at(
+        &pump->pass->load->inputs[segment->input].source, segment->begin + to.offset + offset,
+        csvjet_inlet_packet(pump->inlet, number) + offset, size, error);
+    csvjet_spent(&self->timeline, DOING_READ);
+    pthread_mutex_lock(&pump->lock);
+    if (status || (packet->filled += size) < packet->size)
+        return status;
+    pthread_mutex_unlock(&pump->lock);
+    status = csvjet_inlet_send(pump->inlet, number, to, error);
+    csvjet_spent(&self->timeline, DOING_UPLOAD);
+    pthread_mutex_lock(&pump->lock);
+    packet->is_sent = !status;
+    return status;
+}
+
+static int await_oldest(struct pump_thread *self, csvjet_error *error)
+{
+    struct pump *pump = self->pump;
+    const struct packet *packet = packet_numbered(pump, pump->packets_arrived);
+    pump->is_awaiting = true;
+    pthread_mutex_unlock(&pump->lock);
+    csvjet_spent(&self->timeline, DOING_WAIT);
+    const int status = csvjet_inlet_await(pump->inlet, (size_t)(packet - pump->packets), error);
+    csvjet_spent(&self->timeline, DOING_UPLOAD);
+    pthread_mutex_lock(&pump->lock);
+    TRY(status);
+    struct segment *segment = packet->segment;
+    if ((segment->arrived += packet->size) == segment->end - segment->begin)
+        pthread_cond_signal(&pump->text_arrived);
+    pump->is_awaiting = false;
+    pump->packets_arrived++;
+    retire_segments(pump);
+    pthread_cond_broadcast(&pump->room_made);
+    return 0;
+}
+
+static bool can_await(const struct pump *pump)
+{
+    return !pump->is_awaiting && pump->packets_arrived < pump->packets_opened &&
+           packet_numbered(pump, pump->packets_arrived)->is_sent;
+}
+
+/* Waiting for a packet spins, so one thread at a time does it. That comes before reading, since it
+ * makes room for all the others. */
+static void *run_pump_thread(void *argument)
+{
+    struct pump_thread *self = argument;
+    struct pump *pump = self->pump;
+    csvjet_error error;
+    int status = 0;
+    pthread_mutex_lock(&pump->lock);
+    while (!status && !pump->is_stopping) {
+        struct packet *packet;
+        if (can_await(pump))
+            status = await_oldest(self, &error);
+        else if ((packet = find_packet(pump)))
+            status = fill_some(self, packet, &error);
+        else if (pump->input == pump->pass->goal.input_count)
+            break; /* the threads that are at work see to the last packets */
+        else
+            pthread_cond_wait(&pump->room_made, &pump->lock);
+    }
+    if (status && !pump->is_stopping) {
+        pump->failure = error;
+        pump->is_stopping = true;
+        pthread_cond_broadcast(&pump->room_made);
+        pthread_cond_signal(&pump->text_arrived);
+    }
+    pthread_mutex_unlock(&pump->lock);
+    return NULL;
+}
+
+int csvjet_pump_start(struct pass *pass, const struct worker *worker, csvjet_error *error)
+{
+    struct pump *pump = pass->pump = calloc(1, sizeof *pump);
+    if (!pump)
+        return fail_memory(error);
+    *pump = (struct pump){.pass = pass, .shape = pass->policy.inlet, .is_stopping = true};
+    pthread_mutex_init(&pump->lock, NULL);
+    pthread_cond_init(&pump->room_made, NULL);
+    pthread_cond_init(&pump->text_arrived, NULL);
+    const size_t most = csvjet_opencl_most_text(worker) / 2;
+    pump->shape.segment_size = MIN(pump->shape.segment_size, most);
+    pump->ring = calloc(pump->shape.segments, sizeof *pump->ring);
+    pump->threads = calloc(pass->policy.pump_threads, sizeof *pump->threads);
+    pump->packets = calloc(pump->shape.packets, sizeof *pump->packets);
+    if (!pump->ring || !pump->threads || !pump->packets)
+        return fail_memory(error);
+    TRY(csvjet_inlet_new(&pump->inlet, worker, pump->shape, error));
+    pump->is_stopping = false;
+    for (; pump->threads_started < pass->policy.pump_threads; pump->threads_started++) {
+        struct pump_thread *thread = &pump->threads[pump->threads_started];
+        const size_t number = pass->policy.lanes + 1 + pump->threads_started;
+        *thread = (struct pump_thread){
+            .pump = pump,
+            .timeline = csvjet_timeline_branch(&pass->lanes->timeline, (uint32_t)number)};
+        if (!csvjet_thread_start(&thread->thread, run_pump_thread, thread))
+            break;
+    }
+    if (!pump->threads_started) /* no error: the lanes then read the text themselves */
+        pump->is_stopping = true;
+    return 0;
+}
+
+void csvjet_pump_stop(struct pump *pump)
+{
+    if (!pump)
+        return;
+    pthread_mutex_lock(&pump->lock);
+    pump->is_stopping = true;
+    pthread_cond_broadcast(&pump->room_made);
+    pthread_mutex_unlock(&pump->lock);
+    for (size_t i = 0; i < pump->threads_started; i++) {
+        pthread_join(pump->threads[i].thread, NULL);
+        csvjet_timeline_merge(&pump->pass->load->run->usage.timeline, &pump->threads[i].timeline);
+    }
+    csvjet_inlet_free(pump->inlet);
+    pthread_mutex_destroy(&pump->lock);
+    pthread_cond_destroy(&pump->room_made);
+    pthread_cond_destroy(&pump->text_arrived);
+    free(pump->threads);
+    free(pump->packets);
+    free(pump->ring);
+    free(pump);
+}
+
+/* Whether the text for a claim of at most `size` bytes has arrived; if so, fills in `parts`. A
+ * claim runs to the end of a segment. Usually it starts in the last record of the one before. */
+static bool find_text(const struct pump *pump, size_t size, struct inlet_text parts[2])
+{
+    const uint64_t end = input_end(pump->pass->load, &pump->pass->goal, pump->claim_input);
+    uint64_t position = pump->claim_begin, number = pump->retired;
+    while (number < pump->opened && ends_before_claim(pump, segment_numbered(pump, number)->input,
+                                                      segment_numbered(pump, number)->end))
+        number++;
+    parts[1] = (struct inlet_text){0};
+    for (size_t i = 0; i < 2 && size && position < end; i++, number++) {
+        const struct segment *segment = segment_numbered(pump, number);
+        if (number == pump->opened || segment->arrived < segment->end - segment->begin)
+            return false;
+        parts[i] =
+            (struct inlet_text){(size_t)(segment - pump->ring), (size_t)(position - segment->begin),
+                                (size_t)MIN(segment->end - position, size)};
+        position += parts[i].size;
+        size = parts[i].size > pump->shape.segment_size / 4 ? 0 : size - parts[i].size;
+    }
+    return true;
+}
+
+int csvjet_pump_take_records(struct lane *lane, const struct claim *claim, size_t *size,
+                             csvjet_error *error)
+{
+    struct pump *pump = lane->pass->pump;
+    struct inlet_text parts[2];
+    bool has_text = false;
+    pthread_mutex_lock(&pump->lock);
+    pump->claim_input = claim->input;
+    pump->claim_begin = claim->begin;
+    retire_segments(pump);
+    while (!pump->is_stopping && !(has_text = find_text(pump, *size, parts)))
+        pthread_cond_wait(&pump->text_arrived, &pump->lock);
+    const csvjet_error *failure = pump->failure.code == CSVJET_ERROR_DEVICE ? &pump->failure : NULL;
+    pthread_mutex_unlock(&pump->lock);
+    csvjet_spent(&lane->timeline, DOING_WAIT);
+    if (has_text)
+        return csvjet_inlet_take_records(pump->inlet, lane->parser, &lane->grammar, parts, size,
+                                         error);
+    /* A failure to read is left for the lane to meet, after the rows that come before it. */
+    *size = 0;
+    if (failure)
+        *error = *failure;
+    return failure ? failure->code : 0;
+}
