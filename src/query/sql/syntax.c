@@ -14,28 +14,47 @@ uint32_t csvjet_add_term(struct syntax *syntax, struct term term)
     return (uint32_t)syntax->term_count++;
 }
 
-bool csvjet_add_item(struct clause *clause, struct clause_item item)
-{
-    if (item.term == NO_TERM ||
-        !csvjet_grow(&clause->items, &clause->capacity, clause->count + 1, sizeof item)) {
-        free(item.name);
-        return false;
-    }
-    clause->items[clause->count++] = item;
-    return true;
-}
-
 void csvjet_syntax_free(struct syntax *syntax)
 {
     for (size_t i = 0; i < syntax->term_count; i++) {
         free(syntax->terms[i].text);
         free(syntax->terms[i].qualifier);
     }
-    for (size_t i = 0; i < syntax->select.count; i++)
-        free(syntax->select.items[i].name);
     free(syntax->terms);
-    free(syntax->select.items);
-    free(syntax->where.items);
-    free(syntax->group_by.items);
-    free(syntax->sort_by.items);
+}
+
+int csvjet_compare_indexes(const void *a, const void *b)
+{
+    const uint32_t first = *(const uint32_t *)a, second = *(const uint32_t *)b;
+    return (first > second) - (first < second);
+}
+
+static bool list_term(uint32_t term, bool *is_listed, struct term_list *list)
+{
+    if (term == NO_TERM || is_listed[term])
+        return true;
+    if (!csvjet_grow(&list->items, &list->capacity, list->count + 1, sizeof term))
+        return false;
+    is_listed[term] = true;
+    list->items[list->count++] = term;
+    return true;
+}
+
+bool csvjet_list_terms(const struct syntax *syntax, uint32_t root, bool *is_listed,
+                       struct term_list *list)
+{
+    const size_t first = list->count;
+    bool has_memory = list_term(root, is_listed, list);
+    for (size_t i = first; has_memory && i < list->count; i++) {
+        const struct term *term = &syntax->terms[list->items[i]];
+        if (term->kind == TERM_ALIAS || term->kind >= TERM_NEGATE)
+            has_memory = list_term(term->a, is_listed, list);
+        for (uint32_t other = term->kind >= TERM_NEGATE ? term->b : NO_TERM;
+             has_memory && other != NO_TERM;
+             other = term->kind == TERM_IN ? syntax->terms[other].next : NO_TERM)
+            has_memory = list_term(other, is_listed, list);
+    }
+    if (list->count > first)
+        qsort(list->items + first, list->count - first, sizeof root, csvjet_compare_indexes);
+    return has_memory;
 }
