@@ -1,18 +1,12 @@
-/* A query for one version of the input's types: a graph of operations, and the steps that run it.
- *
- * The first step runs on every chunk, in its lane. A step that groups is followed by another, which
- * runs on the merged groups, and the last step's rows may then be sorted. */
+/* A query for one version of its inputs' types: a graph of operations, and the steps that compute
+ * them. plan/pipelines.h says how the steps are strung together. */
 #ifndef CSVJET_QUERY_QUERY_H
 #define CSVJET_QUERY_QUERY_H
 
 #include "query/expr/operations.h"
-#include "query/sql/syntax.h"
+#include "query/sql/statement.h"
 
 #define NO_NODE UINT32_MAX
-
-enum {
-    MOST_STEPS = 3 /* rows, groups, and distinct groups */
-};
 
 static inline bool holds_text(struct type type)
 {
@@ -36,7 +30,7 @@ static inline size_t value_size(struct type type)
 }
 
 enum operation {
-    OP_COLUMN,    /* number `a` of the schema */
+    OP_COLUMN,    /* number `a` of the plan's variables; only a step's input can give it */
     OP_CONSTANT,  /* `b` bytes at `a` in the query's constants */
     OP_POSITION,  /* of the row in its chunk */
     OP_AGGREGATE, /* node `a` under fold `b` */
@@ -79,19 +73,28 @@ enum need {
     NEEDED_BY_KEY_FILTER = 4
 };
 
-/* Drops rows whose keys are certainly not among those of a join's table, which is complete before
- * the step runs. It only saves work, so it may let any row through, and must let through one whose
- * key has overflowed. */
+/* Drops rows whose key is certainly not in a column of a join's table, which is complete before the
+ * step runs. It only saves work, so it may let any row through, and must let through one whose key
+ * has overflowed. */
 struct key_filter_use {
-    uint32_t join;
-    uint32_t *keys; /* a node for each of the join's keys */
-    size_t key_count;
+    struct query_join *join;
+    uint32_t column; /* one of the join's keys */
+    uint32_t key;    /* a node */
+};
+
+/* What becomes of a step's outputs on their way to the next step. */
+enum step_link {
+    THEN_PASS,
+    THEN_PROBE,
+    THEN_REPEAT /* each row as often as its first column says */
 };
 
 /* A step takes rows, keeps those that pass its filter and then its key filters, and computes its
  * outputs for them. */
 struct query_step {
-    uint32_t filter; /* or NO_NODE */
+    size_t input_count; /* the columns of what the step is given */
+    uint32_t *inputs;   /* the node that each of those is, or NO_NODE */
+    uint32_t filter;    /* or NO_NODE */
     const struct term *filter_term;
     struct key_filter_use *key_filters;
     size_t key_filter_count;
@@ -99,48 +102,48 @@ struct query_step {
     struct layout layout;
     struct output {
         uint32_t node;
-        uint32_t known_as; /* to the next step: the same, or the aggregate of it */
         const struct term *term;
     } * outputs;
-    size_t input_count;      /* the columns of what the step is given */
-    uint32_t *input_of_node; /* one of those, or NO_NODE */
+    uint32_t *input_of_node; /* the reverse of `inputs` */
     uint8_t *needs;          /* by node */
+
+    struct query_step *next; /* NULL if the outputs go to the pipeline's sink */
+    enum step_link link;
+    struct query_join *join; /* for THEN_PROBE */
 };
 
 /* Starts as {0}. It does not change once it is built, so all lanes share it. */
 struct query {
-    const struct syntax *syntax;
-    uint64_t type_version;
-    uint64_t serial; /* differs between any two in a process */
+    const struct statement *statement;
+    const struct syntax *syntax; /* the statement's */
+    uint64_t serial;             /* differs between any two in a process */
     struct node *nodes;
     size_t node_count, node_capacity;
     struct text constants;
+    const char **variable_names; /* by the `a` of an OP_COLUMN; NULL for one that is computed */
 
-    struct query_step steps[MOST_STEPS];
-    size_t step_count;
-    struct sort_key *sort_keys;
-    struct schema result; /* the last step's first columns; any others are only for sorting */
-    bool stops_early;     /* so the first step's last column is the row's position */
-    bool keeps_batches;   /* the first step would change nothing */
+    struct planned_input {
+        uint64_t type_version;
+        const struct term **ordered_by; /* by column: as for a node */
+    } * inputs;                         /* as the statement lists them */
+
+    struct pipeline **pipelines; /* in the order in which they run; the last gives the result */
+    size_t pipeline_count, join_count;
+    struct schema result;
+    struct type *result_types;
+    uint64_t limit;
+    bool stops_early; /* so the first step's last column is the row's position */
+
+    struct plan_memory *memory; /* has all the parts of the plan */
 };
 
-/* Whether `limit` can end the reading. */
-static inline bool stops_early(const struct syntax *syntax, uint64_t limit)
-{
-    return !limit || (limit != UNLIMITED && !syntax->is_grouped && !syntax->sort_by.count);
-}
-
-/* Whether the first row of the result may depend on the last of the input. */
-static inline bool needs_all_rows(const struct syntax *syntax)
-{
-    return syntax->is_grouped || syntax->is_distinct || syntax->sort_by.count;
-}
-
-/* `has_all_evidence` says that inference has seen every row. The query is the caller's to free,
- * even after a failure. */
-int csvjet_query_build(struct query *query, const struct syntax *syntax,
-                       const struct schema *schema, bool has_all_evidence, uint64_t limit,
-                       csvjet_error *error);
+/* Unless `fuses`, each operator's whole result is held before the next one starts. The query is the
+ * caller's to free, even after a failure. It points into the statement and the schemas' names. */
+int csvjet_query_build(struct query *query, const struct statement *statement,
+                       const struct query_input *inputs, bool fuses, csvjet_error *error);
 void csvjet_query_free(struct query *query);
+
+/* Appends the plan, as text for a person. */
+void csvjet_query_explain(const struct query *query, struct text *out);
 
 #endif

@@ -6,27 +6,30 @@
 #ifndef CSVJET_QUERY_PLAN_PIPELINES_H
 #define CSVJET_QUERY_PLAN_PIPELINES_H
 
+#include "query/join/join.h"
 #include "query/query.h"
 
-/* The step before a probe gives `probe`'s columns, and the last step of the pipeline that builds
- * the table gives `build`'s. Both start with the keys, which are pairwise of one form and never
- * real. The step after the probe is given the columns of `probe`, then those of `build`, and then
- * for a mark join the mark. */
+/* The outputs of the step before the probe, and those of the builder's last step, both start with
+ * the keys. The step after the probe is given the former, then the latter, and then a truth, which
+ * only some kinds set. */
 struct query_join {
-    int kind;
-    struct layout probe, build;
-    bool *is_read; /* by column of that: whether `test` or the next step reads it */
+    size_t number; /* from 0 */
+    enum join_kind kind;
+    size_t key_count;
+    struct pipeline *builder;
+    struct query_step *prober;
+    const struct term *term; /* of its subquery, or NULL */
+    double build_rows;       /* an estimate */
 
-    /* NULL, or a step with one output, which is given pairs of rows with equal keys. A pair matches
-     * only if that output is true. */
+    /* NULL, or a step that is given pairs of rows with equal keys, in the same columns. Its one
+     * output says whether a pair matches. */
     struct query_step *test;
 };
 
 enum source_kind {
-    FROM_INPUT,  /* a load, or a table in memory */
-    FROM_HELD,   /* the rows that some earlier pipelines have held, one after another */
-    FROM_GROUPS, /* of an earlier pipeline */
-    FROM_SORT    /* likewise */
+    FROM_INPUT,   /* a load, or a table in memory */
+    FROM_NOTHING, /* one row with no columns */
+    FROM_FEEDERS  /* what the sinks of earlier pipelines have kept, one after another */
 };
 
 enum sink_kind {
@@ -38,19 +41,30 @@ enum sink_kind {
 };
 
 /* Each input is read once. The pipelines that start from one input are next to each other in the
- * list, and each chunk goes through all of them. */
+ * list, and each chunk goes through all of them; none of those then ends in a sort or the output. */
 struct pipeline {
+    size_t number; /* its place in the list */
     enum source_kind source;
-    uint32_t input;       /* FROM_INPUT. The first step's inputs are the columns of its schema. */
-    uint32_t *feeders;    /* the numbers of the earlier pipelines */
+    uint32_t input; /* FROM_INPUT. The first step is given the columns of its schema. */
+    struct pipeline **feeders;
     size_t feeder_count;
 
-    struct query_step *steps;
-    size_t step_count;
-    uint32_t *probes; /* the number of the join that follows each step but the last */
+    struct query_step *first, *last;
+    bool keeps_batches; /* it has one step, which would change nothing in the batches it is given */
 
     enum sink_kind sink;
-    uint32_t join; /* INTO_JOIN */
+    struct query_join *join; /* INTO_JOIN */
+    struct {
+        struct sort_key *keys;
+        size_t key_count;
+        size_t kept; /* the other columns are only for sorting */
+        uint64_t limit;
+    } sort;
 };
+
+static inline bool makes_batches(const struct pipeline *pipeline)
+{
+    return pipeline->sink == INTO_SORT || pipeline->sink == INTO_OUTPUT;
+}
 
 #endif

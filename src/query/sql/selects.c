@@ -214,7 +214,7 @@ uint32_t csvjet_parse_query(struct parser *parser)
     return select;
 }
 
-int csvjet_statement_parse(struct statement *statement, const char *sql, csvjet_error *error)
+int csvjet_statement_parse(struct statement *statement, const char *sql, uint64_t limit, csvjet_error *error)
 {
     struct statement_parser state = {.statement = statement};
     struct parser parser = parser_at_start(&statement->syntax, KEY_SELECT, sql, error);
@@ -228,5 +228,8 @@ int csvjet_statement_parse(struct statement *statement, const char *sql, csvjet_
                                                 : "expected an operator, a comma, the next clause "
                                                   "or the end; a name with spaces needs double quotes");
     csvjet_clause_free(&state.with_tables);
-    return parser.status;
+    TRY(parser.status);
+    struct select *root = &statement->selects[statement->root];
+    root->limit = MIN(root->limit, limit);
+    return 0;
 }

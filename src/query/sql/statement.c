@@ -76,6 +76,5 @@ bool csvjet_stops_early(const struct statement *statement)
 bool csvjet_needs_all_rows(const struct statement *statement)
 {
     const struct select *root = &statement->selects[statement->root];
-    return root->kind != SELECT_PLAIN || root->is_grouped || root->is_distinct ||
-           root->sort_by.count;
+    return root->is_grouped || root->is_distinct || root->sort_by.count;
 }

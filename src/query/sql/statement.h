@@ -115,8 +115,8 @@ struct query_input {
     const struct ArrowArray *sample; /* NULL, or a batch of some rows, with the schema's types */
 };
 
-/* The statement is the caller's to free, even after a failure. */
-int csvjet_statement_parse(struct statement *statement, const char *sql, csvjet_error *error);
+/* The statement is the caller's to free, even after a failure. `limit` applies on top of any in the SQL. */
+int csvjet_statement_parse(struct statement *statement, const char *sql, uint64_t limit, csvjet_error *error);
 int csvjet_statement_of_keys(struct statement *statement, const struct settings *settings,
                              csvjet_error *error);
 void csvjet_statement_free(struct statement *statement);
