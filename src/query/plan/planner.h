@@ -13,7 +13,7 @@
 #include <setjmp.h>
 
 #include "query/plan/pipelines.h"
-#include "query/sql/binder.h"
+#include "query/sql/expressions.h"
 
 /* Of nodes. Starts as {0}. A copy may be read, but only one of the two may grow. */
 struct node_list {
@@ -54,8 +54,9 @@ struct planner {
     struct node_list *columns_of_table; /* by table; NULL_NODE for a column that is not used */
     struct bound_select **shared_selects; /* by select, for those that several tables name */
 
-    /* For lowering, in the order in which they were met. */
-    struct pipeline **pipelines;
+    /* For lowering. */
+    struct relation *newest_shared;
+    struct pipeline **pipelines; /* in the order in which they were made */
     size_t pipeline_count, pipeline_capacity;
 };
 
@@ -187,6 +188,8 @@ struct pipeline *csvjet_new_pipeline(struct planner *planner, enum source_kind s
 /* The same, for reading what another has kept. */
 struct pipeline *csvjet_pipeline_after(struct planner *planner, struct pipeline *feeder,
                                        struct node_list inputs);
+
+void csvjet_feed_from(struct planner *planner, struct pipeline *pipeline, struct pipeline *feeder);
 
 /* schedule.c: lists in the query the pipelines that `last` depends on, and then that. */
 void csvjet_schedule(struct planner *planner, struct pipeline *last);

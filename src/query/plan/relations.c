@@ -10,6 +10,10 @@ struct relation *csvjet_new_relation(struct planner *planner, enum relation_kind
                                   .definitions = PLAN_NEW(planner, struct node_list, 2)};
     relation->children[0] = left;
     relation->children[1] = right;
+    if (kind == RELATION_SHARED) {
+        relation->older_shared = planner->newest_shared;
+        planner->newest_shared = relation;
+    }
     return relation;
 }
 

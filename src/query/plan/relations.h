@@ -59,8 +59,10 @@ struct relation {
     uint64_t limit;
 
     double rows;           /* an estimate; 0 until it has been ordered */
-    struct pipeline *held; /* of a shared relation, once a reader has been lowered: has its rows */
-    struct node_list held_columns;
+
+    /* Of a shared relation. `readers` are numbers of pipelines. */
+    struct relation *older_shared;
+    struct node_list held_columns, readers;
 };
 
 /* relations.c */
@@ -118,10 +120,9 @@ void csvjet_estimate_rows(struct planner *planner, struct relation *relation);
 double csvjet_estimate_values(struct planner *planner, uint32_t node);
 
 /* The share of rows that pass, by the look of the conditions alone. */
-double csvjet_guess_selectivity(struct planner *planner, struct node_list conditions);
+double csvjet_guess_selectivity(const struct planner *planner, struct node_list conditions);
 
-/* lowering.c: makes the pipelines. Returns the last, whose last step still has no outputs, and can
- * compute `nodes`. */
+/* lowering.c: makes the pipelines. Returns the last, which outputs `nodes`. */
 struct pipeline *csvjet_lower(struct planner *planner, struct relation *root,
                               struct node_list nodes);
 

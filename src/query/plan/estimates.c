@@ -1,0 +1,138 @@
+/* How many rows each relation has. The figures only choose among plans with the same result. */
+#include "query/expr/evaluator.h"
+#include "query/plan/relations.h"
+
+/* An input of unknown size, such as a pipe, is taken to be large, so that it is not held. */
+static const double rows_if_unknown = 1e9;
+
+/* The shares of rows that are taken to pass an equality, and any other test. */
+static const double share_of_equality = 0.1, share_of_other = 0.3;
+
+static double rows_of_input(const struct planner *planner, uint32_t input)
+{
+    return planner->inputs[input].rows ? (double)planner->inputs[input].rows : rows_if_unknown;
+}
+
+double csvjet_guess_selectivity(const struct planner *planner, struct node_list conditions)
+{
+    double share = 1;
+    for (uint32_t i = 0; i < conditions.count; i++) {
+        const struct node *node = node_at(planner, conditions.items[i]);
+        const bool is_negated = node->operation == OP_invert;
+        uint32_t sides[2];
+        const double own =
+            csvjet_is_equality(planner, is_negated ? node->a : conditions.items[i], sides)
+                ? share_of_equality
+                : share_of_other;
+        share *= is_negated ? 1 - own : own;
+    }
+    return share;
+}
+
+static size_t count_passing(struct planner *planner, const struct relation *scan,
+                            const struct ArrowArray *sample)
+{
+    struct query_step *step = csvjet_new_step(planner, scan->variables);
+    struct evaluator evaluator;
+    size_t passing = 0;
+    step->filter = csvjet_connect(planner, scan->conditions, OP_AND);
+    csvjet_finish_step(planner, step);
+    const bool has_memory = csvjet_evaluator_init(&evaluator, planner->query, step,
+                                                  planner->run->stages, planner->run->context->pool);
+    for (size_t i = 0; has_memory && i < step->input_count; i++)
+        evaluator.inputs[i] = csvjet_arrow_column(sample->children[i]);
+    for (size_t first = 0; has_memory && first < (size_t)sample->length;
+         first += evaluator.block_rows) {
+        csvjet_begin_block(&evaluator, first,
+                           MIN(evaluator.block_rows, (size_t)sample->length - first));
+        csvjet_apply_conditions(&evaluator);
+        passing += evaluator.count;
+    }
+    const bool has_failed = !has_memory || evaluator.is_out_of_memory;
+    csvjet_evaluator_free(&evaluator);
+    if (has_failed)
+        csvjet_abandon_plan(planner, fail_memory(planner->binder.error));
+    return passing;
+}
+
+/* The sample is from the start of the input, so in a sorted one it may have none of the rows that
+ * pass. Then the guess has some say. */
+static double selectivity_of_scan(struct planner *planner, const struct relation *scan)
+{
+    const struct ArrowArray *sample = planner->inputs[scan->input].sample;
+    const double guess = csvjet_guess_selectivity(planner, scan->conditions);
+    if (!sample || !sample->length || !scan->conditions.count)
+        return guess;
+    const size_t passing = count_passing(planner, scan, sample);
+    return passing ? (double)passing / (double)sample->length : guess * share_of_equality;
+}
+
+static double values_of_variable(const struct planner *planner, uint32_t node)
+{
+    const struct relation *owner = variable_of(planner, node)->owner;
+    while (owner->kind == RELATION_GROUP || (owner->kind == RELATION_UNION && owner->child_count == 1)) {
+        node = owner->definitions->items[variable_of(planner, node)->position];
+        if (!is_variable(planner, node))
+            break;
+        owner = variable_of(planner, node)->owner;
+    }
+    return owner->kind == RELATION_SCAN ? rows_of_input(planner, owner->input) : MAX(owner->rows, 1);
+}
+
+double csvjet_estimate_values(struct planner *planner, uint32_t node)
+{
+    const struct node_list variables = variables_in(planner, only(&node));
+    double most = 1;
+    for (uint32_t i = 0; i < variables.count; i++) {
+        const double values = values_of_variable(planner, variables.items[i]);
+        most = MAX(most, values);
+    }
+    return most;
+}
+
+/* The share of the left rows that have a match. */
+static double share_matched(struct planner *planner, const struct relation *join)
+{
+    double share = 1;
+    for (uint32_t i = 0; i < join->keys[0].count; i++) {
+        const double left = csvjet_estimate_values(planner, join->keys[0].items[i]),
+                     right = csvjet_estimate_values(planner, join->keys[1].items[i]);
+        share = MIN(share, join->children[1]->rows / MIN(left, right));
+    }
+    return share;
+}
+
+static double rows_of_join(struct planner *planner, const struct relation *join)
+{
+    const double left = join->children[0]->rows, right = join->children[1]->rows;
+    switch (join->join) {
+    case LEFT_JOIN:
+        return join->children[1]->kind == RELATION_GROUP ? left : MAX(left, right);
+    case FULL_JOIN:
+        return left + right;
+    case SEMI_JOIN:
+        return left * share_matched(planner, join);
+    case ANTI_JOIN:
+        return left * (1 - share_matched(planner, join) / 2);
+    default:
+        return left;
+    }
+}
+
+void csvjet_estimate_rows(struct planner *planner, struct relation *relation)
+{
+    double rows = 0;
+    for (size_t i = 0; i < relation->child_count; i++)
+        rows += relation->children[i]->rows;
+    if (relation->kind == RELATION_JOIN)
+        rows = rows_of_join(planner, relation);
+    else if (relation->kind == RELATION_GROUP)
+        rows = relation->key_count ? rows * share_of_other : 1;
+    else if (relation->kind == RELATION_SORT)
+        rows = MIN(rows, (double)relation->limit);
+    if (relation->kind == RELATION_SCAN)
+        rows = rows_of_input(planner, relation->input) * selectivity_of_scan(planner, relation);
+    else
+        rows *= csvjet_guess_selectivity(planner, relation->conditions);
+    relation->rows = MAX(rows, 1);
+}
