@@ -2,9 +2,8 @@
 
 #include <stdlib.h>
 
-#include "query/ops/step.h"
+#include "query/ops/stage.h"
 #include "query/ops/uploader.h"
-#include "query/sort/sorter.h"
 
 /* Passes on the first rows, up to the query's limit. */
 struct limiter {
@@ -12,19 +11,23 @@ struct limiter {
     uint64_t rows_wanted;
 };
 
+/* How far the running stage has come through all that feeds it. */
+struct stage_progress {
+    bool awaits_input;
+    size_t feeders_begun;
+    const struct query_step *step; /* whose join's rounds are next, in pipeline `stage.resumed` */
+};
+
 struct execution {
-    const struct query *query;
-    struct run *run;
-    uint64_t memory; /* for each grouping or sort */
-    struct step_consumer steps[MOST_STEPS];
-    struct sorter *sorter; /* may be NULL */
+    struct plan_state plan;
+    size_t *last_users; /* by pipeline: the last one of the last stage that needs its sink */
+    struct running_stage stage;
+    struct stage_progress progress;
+    struct feeder *feeder; /* NULL between feeders */
+    bool *is_read;         /* by column of the held rows that it gives */
+    struct producer one_row;
     struct limiter limiter;
     struct uploader uploader;
-
-    /* The chain that is being given rows, and what gives them, unless that is the pass. Each chain
-     * starts at the step of its number, but for the one after a sort. */
-    size_t chain;
-    struct feeder *feeder;
 };
 
 static int apply_limit(struct consumer *consumer, struct parcel *parcel, csvjet_error *error)
@@ -37,52 +40,106 @@ static int apply_limit(struct consumer *consumer, struct parcel *parcel, csvjet_
     return 0;
 }
 
-static const struct layout *last_layout(const struct query *query)
+static int give_one_row(struct producer *producer, struct parcel *parcel, bool *exists,
+                        csvjet_error *error)
 {
-    return &query->steps[query->step_count - 1].layout;
+    static const struct vectors no_columns = {.rows = 1};
+    (void)producer;
+    (void)error;
+    parcel->vectors = &no_columns;
+    *exists = !parcel->number;
+    return 0;
 }
 
-static int add_sorter(struct execution *execution, csvjet_error *error)
+/* The number of the last pipeline of this one's stage. */
+static size_t end_of_stage(const struct query *query, size_t number)
 {
-    const struct query *query = execution->query;
-    const struct sort_goal goal = {.run = execution->run,
-                                   .types = last_layout(query)->types,
-                                   .column_count = last_layout(query)->count,
-                                   .kept = query->result.names.count,
-                                   .keys = query->sort_keys,
-                                   .key_count = query->syntax->sort_by.count,
-                                   .limit = execution->limiter.rows_wanted,
-                                   .memory = execution->memory};
-    TRY(csvjet_sorter_new(&execution->sorter, &goal, error));
-    execution->steps[query->step_count - 1].consumer.next =
-        csvjet_sorter_consumer(execution->sorter);
+    const struct pipeline *first = query->pipelines[number];
+    while (first->source == FROM_INPUT && number + 1 < query->pipeline_count &&
+           query->pipelines[number + 1]->source == FROM_INPUT &&
+           query->pipelines[number + 1]->input == first->input)
+        number++;
+    return number;
+}
+
+static void find_last_users(const struct query *query, size_t *last_users)
+{
+    for (size_t i = 0; i < query->pipeline_count; i++) {
+        const struct pipeline *user = query->pipelines[i];
+        const size_t end = last_users[i] = end_of_stage(query, i);
+        for (size_t feeder = 0; feeder < user->feeder_count; feeder++)
+            last_users[user->feeders[feeder]->number] = end;
+        for (const struct query_step *step = user->first; step; step = step->next) {
+            if (step->join)
+                last_users[step->join->builder->number] = end;
+            for (size_t use = 0; use < step->key_filter_count; use++)
+                last_users[step->key_filters[use].join->builder->number] = end;
+        }
+    }
+}
+
+/* The sinks that exist at one time share the memory equally. */
+static size_t most_sinks_at_once(const struct query *query, const size_t *last_users)
+{
+    size_t most = 1;
+    for (size_t now = 0; now < query->pipeline_count; now++) {
+        size_t count = 0;
+        for (size_t i = 0; i <= now; i++) {
+            const struct pipeline *pipeline = query->pipelines[i];
+            count += last_users[i] >= now && (pipeline->sink != INTO_OUTPUT || pipeline->first->next);
+        }
+        most = MAX(most, count);
+    }
+    return most;
+}
+
+static bool is_last_stage(const struct execution *execution)
+{
+    return execution->stage.pipelines[0]->sink == INTO_OUTPUT;
+}
+
+static int begin_stage(struct execution *execution, size_t number, csvjet_error *error)
+{
+    const struct query *query = execution->plan.query;
+    const struct pipeline *first = query->pipelines[number];
+    const size_t end = end_of_stage(query, number) + 1;
+    struct running_stage *stage = &execution->stage;
+    csvjet_stage_init(stage, &execution->plan, &query->pipelines[number], end - number);
+    execution->progress =
+        (struct stage_progress){.awaits_input = first->source == FROM_INPUT, .step = first->first};
+    for (size_t i = number; i < end; i++)
+        TRY(csvjet_sink_open(&execution->plan, query->pipelines[i], error));
+    if (first->sink == INTO_SORT)
+        stage->consumer.next = csvjet_sorter_consumer(sink_of(&execution->plan, first)->sorter);
+    if (first->sink == INTO_OUTPUT)
+        stage->consumer.next = &execution->limiter.consumer;
+    if (first->sink == INTO_OUTPUT || query->stops_early)
+        stage->rows_wanted = &execution->limiter.rows_wanted;
     return 0;
 }
 
 int csvjet_execution_new(struct execution **out, const struct query *query, struct run *run,
-                         uint64_t limit, csvjet_error *error)
+                         csvjet_error *error)
 {
-    const bool sorts = query->syntax->sort_by.count;
-    const size_t holders = query->step_count - 1 + sorts; /* all steps but the last one group */
     struct execution *execution = *out = calloc(1, sizeof *execution);
     if (!execution)
         return fail_memory(error);
-    execution->query = query;
-    execution->run = run;
-    execution->memory = holders ? csvjet_run_row_memory(run) / holders : 0;
+    execution->plan = (struct plan_state){
+        query, run, .sinks = calloc(query->pipeline_count, sizeof *execution->plan.sinks)};
+    execution->last_users = calloc(query->pipeline_count, sizeof *execution->last_users);
+    execution->one_row.next = give_one_row;
     execution->limiter.consumer.commit = apply_limit;
-    execution->limiter.rows_wanted = limit;
-    csvjet_uploader_init(&execution->uploader, run, &query->result, last_layout(query)->types);
-    for (size_t i = 0; i < query->step_count; i++)
-        TRY(csvjet_step_consumer_init(&execution->steps[i], query, i, run, execution->memory,
-                                      error));
-    if (sorts)
-        return add_sorter(execution, error);
-    struct step_consumer *last = &execution->steps[query->step_count - 1];
-    last->consumer.next = &execution->limiter.consumer;
-    last->rows_wanted = &execution->limiter.rows_wanted;
-    if (query->stops_early)
-        execution->steps->rows_wanted = last->rows_wanted;
+    execution->limiter.rows_wanted = query->limit;
+    csvjet_uploader_init(&execution->uploader, run, &query->result, query->result_types);
+    if (!execution->plan.sinks || !execution->last_users)
+        return fail_memory(error);
+    find_last_users(query, execution->last_users);
+    execution->plan.memory =
+        csvjet_run_row_memory(run) / most_sinks_at_once(query, execution->last_users);
+    /* With the keys, the load itself sees the limit, and its pass is still wanted for the report. */
+    const bool needs_no_rows = !query->limit && query->statement->is_sql;
+    TRY(begin_stage(execution, needs_no_rows ? query->pipeline_count - 1 : 0, error));
+    execution->progress.awaits_input &= !needs_no_rows;
     return 0;
 }
 
@@ -96,11 +153,15 @@ void csvjet_execution_free(struct execution *execution)
 {
     if (!execution)
         return;
+    const struct plan_state *plan = &execution->plan;
     csvjet_execution_stop(execution);
-    for (size_t i = 0; i < MOST_STEPS; i++)
-        csvjet_step_consumer_free(&execution->steps[i]);
-    csvjet_sorter_free(execution->sorter);
+    csvjet_consumer_free_locals(&execution->stage.consumer);
+    for (size_t i = 0; plan->sinks && i < plan->query->pipeline_count; i++)
+        csvjet_sink_free(plan, plan->query->pipelines[i]);
     csvjet_uploader_free(&execution->uploader);
+    free(plan->sinks);
+    free(execution->last_users);
+    free(execution->is_read);
     free(execution);
 }
 
@@ -111,50 +172,128 @@ void csvjet_execution_set_output(struct execution *execution, struct consumer *o
         output && output->destination == TO_DEVICE ? &execution->uploader.consumer : output;
 }
 
-static struct consumer *head_of(struct execution *execution, size_t chain)
+bool csvjet_execution_is_before_output(const struct execution *execution)
 {
-    return chain < execution->query->step_count ? &execution->steps[chain].consumer
-                                                : &execution->limiter.consumer;
+    return !is_last_stage(execution);
 }
 
-struct consumer *csvjet_execution_input(struct execution *execution)
+struct consumer *csvjet_execution_input(struct execution *execution, size_t *input)
 {
-    return head_of(execution, 0);
+    *input = execution->stage.pipelines[0]->input;
+    return execution->progress.awaits_input ? &execution->stage.consumer : NULL;
 }
 
-/* What the chain has left for the next one to read, or NULL if the chain leads to the output. */
-static struct producer *result_of(const struct execution *execution, size_t chain)
+static int read_sink(struct execution *execution, const struct pipeline *feeder,
+                     struct producer **producer, csvjet_error *error)
 {
-    if (chain + 1 < execution->query->step_count)
-        return csvjet_grouper_producer(execution->steps[chain].grouper);
-    return chain + 1 == execution->query->step_count && execution->sorter
-               ? csvjet_sorter_producer(execution->sorter)
-               : NULL;
+    const struct query_step *reader = execution->stage.pipelines[0]->first;
+    const struct sink *sink = sink_of(&execution->plan, feeder);
+    if (feeder->sink != INTO_HELD) {
+        *producer = sink->grouper ? csvjet_grouper_producer(sink->grouper)
+                                  : csvjet_sorter_producer(sink->sorter);
+        return 0;
+    }
+    free(execution->is_read);
+    execution->is_read = calloc(feeder->last->layout.count + 1, sizeof *execution->is_read);
+    if (!execution->is_read)
+        return fail_memory(error);
+    for (size_t i = 0; i < reader->input_count; i++)
+        execution->is_read[i] = reads_input_column(reader, i);
+    *producer = csvjet_row_store_producer(sink->rows, execution->is_read);
+    return 0;
+}
+
+/* A round's rows go through the joins after its own, so the joins take their turns in order. */
+static int find_round(struct execution *execution, struct producer **producer, csvjet_error *error)
+{
+    struct running_stage *stage = &execution->stage;
+    const struct query_step **step = &execution->progress.step;
+    stage->feed = FEED_ROUND;
+    while (*step) {
+        stage->join = (*step)->join;
+        if (stage->join)
+            TRY(csvjet_join_next_round(sink_of(&execution->plan, stage->join->builder)->join,
+                                       producer, error));
+        if (*producer)
+            break;
+        *step = (*step)->next;
+        if (!*step && stage->resumed + 1 < stage->count)
+            *step = stage->pipelines[++stage->resumed]->first;
+    }
+    return 0;
+}
+
+/* Leaves `*producer` NULL if the stage has had all its rows. */
+static int find_producer(struct execution *execution, struct producer **producer,
+                         csvjet_error *error)
+{
+    struct running_stage *stage = &execution->stage;
+    const struct pipeline *first = stage->pipelines[0];
+    const size_t begun = execution->progress.feeders_begun++;
+    if (begun < first->feeder_count)
+        return read_sink(execution, first->feeders[begun], producer, error);
+    if (first->source == FROM_NOTHING && !begun)
+        *producer = &execution->one_row;
+    if (*producer || stage->feed == FEED_SURPLUS)
+        return 0;
+    TRY(find_round(execution, producer, error));
+    struct row_store *surplus = sink_of(&execution->plan, first)->rows;
+    if (*producer || !makes_batches(first) || !surplus)
+        return 0;
+    stage->feed = FEED_SURPLUS;
+    TRY(csvjet_row_store_seal(surplus, error));
+    *producer = csvjet_row_store_producer(surplus, NULL);
+    return 0;
+}
+
+static int end_stage(struct execution *execution, bool *is_done, csvjet_error *error)
+{
+    const struct plan_state *plan = &execution->plan;
+    struct running_stage *stage = &execution->stage;
+    const size_t last = stage->pipelines[stage->count - 1]->number;
+    csvjet_consumer_free_locals(&stage->consumer);
+    for (size_t i = 0; i < stage->pipelines[0]->number; i++)
+        if (execution->last_users[i] == last)
+            csvjet_sink_free(plan, plan->query->pipelines[i]);
+    for (size_t i = 0; i < stage->count; i++)
+        TRY(csvjet_sink_complete(plan, stage->pipelines[i], error));
+    TRY(csvjet_combine_and_finish(stage->consumer.next, error));
+    *is_done = is_last_stage(execution);
+    return *is_done ? 0 : begin_stage(execution, last + 1, error);
+}
+
+static bool wants_rows(const struct execution *execution)
+{
+    return !is_last_stage(execution) || execution->limiter.rows_wanted;
 }
 
 int csvjet_execution_advance(struct execution *execution, bool *is_done, csvjet_error *error)
 {
     /* The stats and the trace show the calling thread's part in the combining and the feeding. */
-    struct timeline *timeline = &execution->run->usage.timeline;
+    struct timeline *timeline = &execution->plan.run->usage.timeline;
+    struct running_stage *stage = &execution->stage;
+    struct producer *producer = NULL;
     timeline->last = csvjet_now();
-    *is_done = false;
+    *is_done = execution->progress.awaits_input = false;
+    TRY(csvjet_stage_check(stage, error));
     if (execution->feeder) {
         bool is_fed = false;
-        if (execution->limiter.rows_wanted)
-            TRY(csvjet_feeder_step(execution->feeder, &is_fed, error));
-        csvjet_spent(timeline, DOING_EXPORT);
-        if (!is_fed && execution->limiter.rows_wanted)
+        TRY(csvjet_feeder_step(execution->feeder, &is_fed, error));
+        csvjet_spent(timeline, is_last_stage(execution) ? DOING_EXPORT : DOING_QUERY);
+        if (!is_fed && wants_rows(execution))
             return 0;
         csvjet_execution_stop(execution);
-        csvjet_step_consumer_free(&execution->steps[execution->chain - 1]);
     }
-    TRY(csvjet_combine_and_finish(head_of(execution, execution->chain), error));
+    if (wants_rows(execution))
+        TRY(find_producer(execution, &producer, error));
+    if (!producer)
+        TRY(end_stage(execution, is_done, error));
     csvjet_spent(timeline, DOING_QUERY);
-    struct producer *result = result_of(execution, execution->chain);
-    *is_done = !result;
-    if (*is_done)
+    if (!producer)
         return 0;
-    execution->feeder = csvjet_feeder_new(execution->run, execution->memory, result,
-                                          head_of(execution, ++execution->chain));
+    stage->first_number = atomic_load(&stage->end_number);
+    stage->is_admitted = false;
+    execution->feeder =
+        csvjet_feeder_new(execution->plan.run, execution->plan.memory, producer, &stage->consumer);
     return execution->feeder ? 0 : fail_memory(error);
 }

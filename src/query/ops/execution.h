@@ -1,10 +1,6 @@
-/* A query at work: its steps, its sort and its limit, as chains of consumers.
- *
- * A grouping or a sort ends a chain, since it needs every row before it can give one. Its result
- * then feeds the next chain. The longest query, with group-by, distinct and sort-by, has four:
- *
- *     pass > step 1 (groups) | step 2 (distinct) | step 3 > sorter | limit > output
- */
+/* A query at work. It runs the plan's pipelines a stage at a time (stage.h). The caller gives a stage
+ * the rows of an input; a feeder gives it those of an earlier sink, and then what its joins have left
+ * for last. The last stage leads through the limit to the output. */
 #ifndef CSVJET_QUERY_OPS_EXECUTION_H
 #define CSVJET_QUERY_OPS_EXECUTION_H
 
@@ -16,20 +12,27 @@ struct execution;
 
 /* The query and the run must outlive it. Free it even after a failure. */
 int csvjet_execution_new(struct execution **execution, const struct query *query, struct run *run,
-                         uint64_t limit, csvjet_error *error);
+                         csvjet_error *error);
 
 /* No pass may still be using it. NULL is ignored. */
 void csvjet_execution_free(struct execution *execution);
 
-/* The consumer of the result. It must be set before the first chain that leads to it is given rows,
- * and it gets batches in the place that its `destination` names. */
+/* The consumer of the result, which gets batches in the place that its `destination` names. It must
+ * be set once csvjet_execution_is_before_output is false. */
 void csvjet_execution_set_output(struct execution *execution, struct consumer *output);
 
-/* The first chain, for a pass to give the input to. */
-struct consumer *csvjet_execution_input(struct execution *execution);
+/* Whether the output has had no call so far, and gets none from the waiting chain, or if there is
+ * none, from the next csvjet_execution_advance. */
+bool csvjet_execution_is_before_output(const struct execution *execution);
 
-/* After that pass: does some of the remaining work, which gives the output at most one parcel. Sets
- * `*is_done` once the output is finished. */
+/* The chain that is waiting for all the rows of input `*input`, or NULL if none is. Each input is
+ * asked for at most once, and one whose rows are not needed never. Give it the rows by a pass, or by
+ * a feeder whose parcels have a batch and the input's type_version; do not combine or finish it. Then
+ * call csvjet_execution_advance. A new execution may be waiting already. */
+struct consumer *csvjet_execution_input(struct execution *execution, size_t *input);
+
+/* Does some work, which gives the output at most one parcel. Sets `*is_done` once the output is
+ * finished. */
 int csvjet_execution_advance(struct execution *execution, bool *is_done, csvjet_error *error);
 
 /* Ends any threads that are using the output. After that the execution can only be freed. */
