@@ -255,6 +255,8 @@ libcore_la_SOURCES = \
 	src/query/expr/vectors.h \
 	src/query/expr/wide.h \
 	src/query/ops/answer.h \
+	src/query/ops/chain.c \
+	src/query/ops/chain.h \
 	src/query/ops/duplicates.c \
 	src/query/ops/duplicates.h \
 	src/query/ops/entries.c \
@@ -281,8 +283,10 @@ libcore_la_SOURCES = \
 	src/query/ops/runner.h \
 	src/query/ops/short_keys.c \
 	src/query/ops/short_keys.h \
-	src/query/ops/step.c \
-	src/query/ops/step.h \
+	src/query/ops/sinks.c \
+	src/query/ops/sinks.h \
+	src/query/ops/stage.c \
+	src/query/ops/stage.h \
 	src/query/ops/uploader.c \
 	src/query/ops/uploader.h \
 	src/query/query.h \
@@ -323,21 +327,26 @@ libcore_la_SOURCES = \
 	src/query/sql/expressions.c \
 	src/query/sql/expressions.h \
 	src/query/sql/functions.c \
+	src/query/sql/grammar.h \
 	src/query/sql/literals.c \
 	src/query/sql/names.c \
 	src/query/sql/nodes.c \
 	src/query/sql/operators.c \
 	src/query/sql/parser.c \
 	src/query/sql/parser.h \
+	src/query/sql/selects.c \
 	src/query/sql/sql_types.c \
-	src/query/sql/steps.c \
+	src/query/sql/statement.c \
+	src/query/sql/statement.h \
 	src/query/sql/syntax.c \
 	src/query/sql/syntax.h \
+	src/query/sql/tables.c \
 	src/query/sql/terms.c \
 	src/query/sql/terms.h \
 	src/query/sql/times.c \
 	src/query/sql/tokens.c \
 	src/query/sql/tokens.h \
+	src/query/sql/usage.c \
 	src/schema/automaton.c \
 	src/schema/automaton.h \
 	src/schema/date_orders.c \

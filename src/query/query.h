@@ -8,6 +8,11 @@
 
 #define NO_NODE UINT32_MAX
 
+static inline struct type plain_type(enum type_id id)
+{
+    return (struct type){.id = id};
+}
+
 static inline bool holds_text(struct type type)
 {
     return is_verbatim_type(type.id);
@@ -112,6 +117,11 @@ struct query_step {
     struct query_join *join; /* for THEN_PROBE */
 };
 
+static inline bool reads_input_column(const struct query_step *step, size_t column)
+{
+    return step->inputs[column] != NO_NODE && step->needs[step->inputs[column]];
+}
+
 /* Starts as {0}. It does not change once it is built, so all lanes share it. */
 struct query {
     const struct statement *statement;
@@ -129,6 +139,7 @@ struct query {
 
     struct pipeline **pipelines; /* in the order in which they run; the last gives the result */
     size_t pipeline_count, join_count;
+    struct query_step *steps; /* the first of all, which a device may run */
     struct schema result;
     struct type *result_types;
     uint64_t limit;

@@ -172,8 +172,8 @@ static void place_nodes(struct gpu_worker *worker, const struct query *query,
         *place = node->operation == OP_CONSTANT
                      ? (struct node_place){.values = node->a, .size = node->b}
                      : (struct node_place){0};
-        if (node->operation == OP_COLUMN) {
-            const struct column_recipe *column = recipe_of(input, node->a);
+        if (node->operation == OP_COLUMN && query->steps->input_of_node[i] != NO_NODE) {
+            const struct column_recipe *column = recipe_of(input, query->steps->input_of_node[i]);
             *place =
                 (struct node_place){column->validity, column->values, column->data, column->width};
         }
@@ -333,15 +333,15 @@ int csvjet_gpu_query(struct worker *base, const struct query *query, bool stays_
 {
     struct gpu_worker *worker = (struct gpu_worker *)base;
     *answer = (struct device_answer){.is_for_host = true};
-    if (!worker->query || worker->query->serial != query->serial ||
-        worker->query->stays_on_device != stays_on_device) {
+    if (query && (!worker->query || worker->query->serial != query->serial ||
+        worker->query->stays_on_device != stays_on_device)) {
         free_query(worker);
         worker->free_query = free_query;
         TRY(set_up(worker, query, stays_on_device, error));
         worker->query->serial = query->serial;
         csvjet_spent(worker->timeline, DOING_OPEN);
     }
-    if (worker->query->kernels[0]) {
+    if (query && worker->query->kernels[0]) {
         struct composition input;
         int status = csvjet_gpu_complete(worker, plan, parsed, &input, error);
         if (!status)

@@ -31,11 +31,13 @@ int csvjet_selection_new(struct query *selection, const struct query *query, csv
 {
     const struct query_step *whole = query->steps;
     const size_t position = query->node_count, outputs = whole->layout.count + 1;
-    struct query_step *step = selection->steps;
+    struct query_step *step = selection->steps = calloc(1, sizeof *step);
+    if (!step)
+        return fail_memory(error);
     selection->constants = query->constants;
     selection->node_count = position + 1;
     selection->nodes = calloc(position + 1, sizeof *selection->nodes);
-    *step = (struct query_step){.filter = whole->filter,
+    *step = (struct query_step){.filter = whole->filter, .input_of_node = whole->input_of_node,
                                 .layout.types = calloc(outputs, sizeof(struct type)),
                                 .outputs = calloc(outputs, sizeof *step->outputs),
                                 .needs = calloc(position + 1, sizeof *step->needs)};
@@ -65,9 +67,12 @@ int csvjet_selection_new(struct query *selection, const struct query *query, csv
 void csvjet_selection_free(struct query *selection)
 {
     free(selection->nodes);
+    if (!selection->steps)
+        return;
     free(selection->steps->layout.types);
     free(selection->steps->outputs);
     free(selection->steps->needs);
+    free(selection->steps);
 }
 
 /* The output that starts at that place. */
@@ -98,12 +103,13 @@ static int add_columns(struct composition *result, const struct query *query,
     for (size_t i = 0; i < layout->count; i++) {
         const struct node *node = node_of_output(query, i);
         const struct type type = layout->types[i];
+        const uint32_t column = query->steps->input_of_node[query->steps->outputs[i].node];
         size_t *made =
-            node->operation == OP_COLUMN ? &made_as[input->recipe_numbers[node->a]] : NULL;
+            node->operation == OP_COLUMN ? &made_as[input->recipe_numbers[column]] : NULL;
         if (made && *made) {
             csvjet_composition_repeat(result, *made - 1);
         } else if (made) {
-            csvjet_composition_add(result, type, *recipe_of(input, node->a), NULL);
+            csvjet_composition_add(result, type, *recipe_of(input, column), NULL);
             *made = i + 1;
         } else {
             const uint64_t place = is_computed(node) ? start : POSITIONS;

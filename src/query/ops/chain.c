@@ -186,7 +186,7 @@ static bool take_to_pass(void *state, const struct vector *columns, size_t rows)
 
 static bool is_read(const struct query_step *reader, size_t input)
 {
-    return reader && reader->inputs[input] != NO_NODE && reader->needs[reader->inputs[input]];
+    return reader && reads_input_column(reader, input);
 }
 
 static void gather_input(struct link *link, size_t input, struct vector from, const uint32_t *rows,

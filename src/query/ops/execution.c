@@ -170,8 +170,7 @@ void csvjet_execution_set_output(struct execution *execution, struct consumer *o
     execution->uploader.consumer.next = output;
     execution->limiter.consumer.next =
         output && output->destination == TO_DEVICE ? &execution->uploader.consumer : output;
-    if (execution->query->keeps_batches && csvjet_ends_on_device(&execution->steps->consumer))
-        execution->steps->consumer.destination = TO_DEVICE;
+
 }
 
 bool csvjet_execution_is_before_output(const struct execution *execution)
@@ -181,8 +180,13 @@ bool csvjet_execution_is_before_output(const struct execution *execution)
 
 struct consumer *csvjet_execution_input(struct execution *execution, size_t *input)
 {
+    struct consumer *chain = &execution->stage.consumer;
     *input = execution->stage.pipelines[0]->input;
-    return execution->progress.awaits_input ? &execution->stage.consumer : NULL;
+    if (!execution->progress.awaits_input)
+        return NULL;
+    if (execution->stage.pipelines[0]->keeps_batches && csvjet_ends_on_device(chain))
+        chain->destination = TO_DEVICE;
+    return chain;
 }
 
 static int read_sink(struct execution *execution, const struct pipeline *feeder,

@@ -17,6 +17,7 @@
 #include "arrow/structs.h"
 #include "device/batch.h"
 #include "query/ops/runner.h"
+#include "query/plan/pipelines.h"
 
 struct term_role {
     bool is_unknown;  /* it depends on more than the keys */
@@ -25,7 +26,7 @@ struct term_role {
 
 /* Starts as {0}. */
 struct pruner {
-    struct syntax syntax;
+    struct statement statement;
     struct schema schema; /* the keys that the condition uses */
     struct query query;
     struct runner *runner;
@@ -62,9 +63,9 @@ static void find_unknowns(const struct syntax *syntax, const struct folder_keys 
 
 /* Operands come before their terms, so this goes from the top of the tree down. False if memory ran
  * out. */
-static bool replace_unknowns(struct syntax *syntax, struct term_role *roles)
+static bool replace_unknowns(struct syntax *syntax, uint32_t where, struct term_role *roles)
 {
-    roles[syntax->where.items->term].direction = 1;
+    roles[where].direction = 1;
     for (size_t i = syntax->term_count; i--;) {
         struct term *term = &syntax->terms[i];
         const int8_t direction = roles[i].direction;
@@ -87,18 +88,20 @@ static bool replace_unknowns(struct syntax *syntax, struct term_role *roles)
     return true;
 }
 
-static int parse_condition(struct syntax *syntax, const struct folder_keys *keys,
+static int parse_condition(struct statement *statement, const struct folder_keys *keys,
                            const struct settings *settings, csvjet_error *error)
 {
     static char nothing[] = "1";
     const struct settings only_where = {
-        .given = {[KEY_SELECT] = nothing, [KEY_WHERE] = settings->given[KEY_WHERE]}};
-    TRY(csvjet_syntax_parse(syntax, &only_where, error));
-    syntax->is_grouped = false; /* an aggregate is replaced here, and refused by the real query */
+        .given = {[KEY_SELECT] = nothing, [KEY_WHERE] = settings->given[KEY_WHERE]}, .limit = UNLIMITED};
+    struct syntax *syntax = &statement->syntax;
+    TRY(csvjet_statement_of_keys(statement, &only_where, error));
+    /* An aggregate is replaced here, and refused by the real query. */
+    statement->selects->is_grouped = false;
     struct term_role *roles = calloc(syntax->term_count, sizeof *roles);
     if (roles)
         find_unknowns(syntax, keys, settings, roles);
-    const bool has_memory = roles && replace_unknowns(syntax, roles);
+    const bool has_memory = roles && replace_unknowns(syntax, statement->selects->where, roles);
     free(roles);
     return has_memory ? 0 : fail_memory(error);
 }
@@ -107,17 +110,18 @@ static int build(struct pruner *pruner, const struct folder_keys *keys,
                  const struct settings *settings, const struct run *run, csvjet_error *error)
 {
     struct schema *schema = &pruner->schema;
-    TRY(parse_condition(&pruner->syntax, keys, settings, error));
+    TRY(parse_condition(&pruner->statement, keys, settings, error));
     schema->columns = calloc(keys->names.count, sizeof *schema->columns);
     for (size_t i = 0; i < keys->names.count; i++) {
         if (!schema->columns || csvjet_names_add(&schema->names, keys->names.items[i]) != i)
             return fail_memory(error);
         schema->columns[i] = column_of_key(&keys->items[i]);
     }
-    TRY(csvjet_resolve_names(&pruner->syntax, schema, NULL, 0, error));
-    TRY(csvjet_query_build(&pruner->query, &pruner->syntax, schema, true, UNLIMITED, error));
+    const struct query_input input = {schema, .has_all_evidence = true};
+    TRY(csvjet_statement_resolve(&pruner->statement, &input, error));
+    TRY(csvjet_query_build(&pruner->query, &pruner->statement, &input, true, error));
     pruner->runner =
-        csvjet_runner_new(&pruner->query, pruner->query.steps, run->stages, run->context->pool);
+        csvjet_runner_new(&pruner->query, pruner->query.pipelines[0]->first, run->stages, run->context->pool);
     return pruner->runner ? 0 : fail_memory(error);
 }
 
@@ -135,7 +139,9 @@ static int judge(const struct pruner *pruner, const struct input *input, bool *i
     struct ArrowArray row;
     struct answer answer;
     TRY(csvjet_export_keys(&row, &pruner->schema, input, error));
-    TRY(csvjet_runner_run_batch(pruner->runner, &row, &answer, error));
+    const int status = csvjet_runner_run_batch(pruner->runner, &row, &answer, error);
+    release_array(&row);
+    TRY(status);
     /* An overflow is for the real query to report, if the input has a row. */
     *is_ruled_out = !answer.batch.release && !answer.overflow;
     release_array(&answer.batch);
@@ -158,6 +164,6 @@ int csvjet_rule_out_inputs(bool *is_ruled_out, const struct input *inputs, size_
     csvjet_runner_free(pruner.runner);
     csvjet_query_free(&pruner.query);
     csvjet_schema_free(&pruner.schema);
-    csvjet_syntax_free(&pruner.syntax);
+    csvjet_statement_free(&pruner.statement);
     return status;
 }

@@ -5,14 +5,13 @@
 
 #include "arrow/structs.h"
 #include "base/float_mode.h"
-#include "query/expr/evaluator.h"
 #include "query/ops/groups.h"
 
 struct runner {
     const struct query_step *step;
     struct pool *pool;
     struct evaluator evaluator;
-    struct vector *outputs; /* or the keys for a key filter */
+    struct vector *outputs;
     bool *is_unstored; /* by output: it repeats an input that has no values, or a given vector */
     key_filter_fn *filter_keys;
     void *filter_state;
@@ -30,13 +29,10 @@ struct runner *csvjet_runner_new(const struct query *query, const struct query_s
     struct runner *runner = malloc(sizeof *runner);
     if (!runner)
         return NULL;
-    size_t most_vectors = step->layout.count;
-    for (size_t i = 0; i < step->key_filter_count; i++)
-        most_vectors = MAX(most_vectors, step->key_filters[i].key_count);
     *runner = (struct runner){
         step,
         pool,
-        .outputs = calloc(most_vectors + 1, sizeof *runner->outputs),
+        .outputs = calloc(step->layout.count + 1, sizeof *runner->outputs),
         .is_unstored = calloc(step->layout.count + 1, sizeof *runner->is_unstored),
         .grouped = csvjet_empty_groups(step->layout, NO_EXTRA_COLUMN, csvjet_hash_seed(), pool),
         .made = {.count = step->layout.count, .types = step->layout.types}};
@@ -63,16 +59,6 @@ void csvjet_runner_filter_keys(struct runner *runner, key_filter_fn *filter, voi
 {
     runner->filter_keys = filter;
     runner->filter_state = state;
-}
-
-size_t csvjet_runner_block_rows(const struct runner *runner)
-{
-    return runner->evaluator.block_rows;
-}
-
-const uint32_t *csvjet_runner_kept_rows(const struct runner *runner)
-{
-    return runner->evaluator.rows;
 }
 
 void csvjet_runner_send_to(struct runner *runner, block_taker_fn *taker, void *state)
@@ -106,13 +92,9 @@ static void apply_key_filters(struct runner *runner)
 {
     struct evaluator *evaluator = &runner->evaluator;
     for (size_t use = 0; evaluator->count && use < runner->step->key_filter_count; use++) {
-        const struct key_filter_use *filter = &runner->step->key_filters[use];
         uint32_t kept[MOST_BLOCK_ROWS];
-        for (size_t i = 0; i < filter->key_count; i++)
-            runner->outputs[i] = csvjet_evaluate(evaluator, filter->keys[i]);
         csvjet_keep_rows(evaluator, kept,
-                         runner->filter_keys(runner->filter_state, use, runner->outputs,
-                                             evaluator->count, kept));
+                         runner->filter_keys(runner->filter_state, use, evaluator, kept));
     }
 }
 
@@ -249,15 +231,13 @@ int csvjet_runner_run(struct runner *runner, size_t rows, struct answer *answer,
     return run(runner, rows, answer, error);
 }
 
-int csvjet_runner_run_batch(struct runner *runner, struct ArrowArray *batch, struct answer *answer,
+int csvjet_runner_run_batch(struct runner *runner, const struct ArrowArray *batch, struct answer *answer,
                             csvjet_error *error)
 {
-    for (int64_t i = 0; i < batch->n_children; i++)
+    for (size_t i = 0; i < runner->step->input_count; i++)
         runner->evaluator.inputs[i] = csvjet_arrow_column(batch->children[i]);
     find_null_outputs(runner, batch);
-    const int status = run(runner, (size_t)batch->length, answer, error);
-    release_array(batch);
-    return status;
+    return run(runner, (size_t)batch->length, answer, error);
 }
 
 int csvjet_runner_run_groups(struct runner *runner, const struct vectors *groups,

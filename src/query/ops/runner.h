@@ -3,9 +3,8 @@
 #ifndef CSVJET_QUERY_OPS_RUNNER_H
 #define CSVJET_QUERY_OPS_RUNNER_H
 
-#include "query/expr/vectors.h"
+#include "query/expr/evaluator.h"
 #include "query/ops/answer.h"
-#include "simd/stages.h"
 
 /* One thread uses it at a time. */
 struct runner;
@@ -15,13 +14,9 @@ struct runner *csvjet_runner_new(const struct query *query, const struct query_s
                                  const struct stages *stages, struct pool *pool);
 void csvjet_runner_free(struct runner *runner);
 
-/* The most rows that it computes at a time, which is at most MOST_BLOCK_ROWS. */
-size_t csvjet_runner_block_rows(const struct runner *runner);
-
-/* Applies number `use` of the step's key filters. Lists in `kept` the rows that may match, and
- * returns their count; it need not list them if they are all `rows`. */
-typedef size_t key_filter_fn(void *state, size_t use, const struct vector *keys, size_t rows,
-                             uint32_t *kept);
+/* Applies number `use` of the step's key filters. Lists in `kept` the evaluator's rows that may match, and
+ * returns their count; it need not list them if none is dropped. */
+typedef size_t key_filter_fn(void *state, size_t use, struct evaluator *evaluator, uint32_t *kept);
 
 /* Without this call, the step's key filters keep every row. */
 void csvjet_runner_filter_keys(struct runner *runner, key_filter_fn *filter, void *state);
@@ -34,16 +29,13 @@ typedef bool block_taker_fn(void *state, const struct vector *columns, size_t ro
  * groups answers with the groups of each run's rows alone. */
 void csvjet_runner_send_to(struct runner *runner, block_taker_fn *taker, void *state);
 
-/* For a taker: which row of the run's input each row of its block came from. */
-const uint32_t *csvjet_runner_kept_rows(const struct runner *runner);
-
 /* The columns that the next run reads, for the caller to fill in. */
 struct arrow_column *csvjet_runner_inputs(struct runner *runner);
 int csvjet_runner_run(struct runner *runner, size_t rows, struct answer *answer,
                       csvjet_error *error);
 
-/* Both of those, on a batch, which it releases. */
-int csvjet_runner_run_batch(struct runner *runner, struct ArrowArray *batch, struct answer *answer,
+/* Both of those, on a batch. */
+int csvjet_runner_run_batch(struct runner *runner, const struct ArrowArray *batch, struct answer *answer,
                             csvjet_error *error);
 
 /* Runs the step on vectors, of which those that it does not read may be unset. A runner that gets

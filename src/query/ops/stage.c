@@ -79,12 +79,6 @@ static int prepare_input(const struct running_stage *stage, struct parcel *parce
         input->join = stage->join;
         return 0;
     }
-    if (parcel->parsed && parcel->parser->device)
-        TRY(csvjet_gpu_query(parcel->parser, stage->plan->query,
-                             stage->count == 1 ? stage->pipelines[0]->first : NULL, parcel->plan,
-                             parcel->parsed, &input->computed, error));
-    if (input->computed)
-        return 0;
     if (parcel->parsed && !csvjet_batch_is_final(parcel->plan))
         TRY(csvjet_export_batch(&parcel->batch, parcel->plan, parcel->parsed, error));
     if (parcel->batch.release)
@@ -118,13 +112,29 @@ static int leave_note(const struct running_stage *stage, struct parcel *parcel,
     return 0;
 }
 
+/* Lets the device that has parsed the chunk run the first step. */
+static int run_on_device(const struct running_stage *stage, struct parcel *parcel,
+                         struct device_answer *made, csvjet_error *error)
+{
+    const struct pipeline *first = stage->pipelines[0];
+    const bool stays = !first->first->next && csvjet_ends_on_device(&stage->consumer);
+    const bool suits = stage->count == 1 && !first->number;
+    return csvjet_gpu_query(parcel->parser, suits ? stage->plan->query : NULL, stays, parcel->plan,
+                            parcel->parsed, made, error);
+}
+
 static int run_chains(struct running_stage *stage, const struct stage_local *local,
                       struct parcel *parcel, csvjet_error *error)
 {
     struct chain_input input = {.number = number_parcel(stage, parcel)};
-    struct answer answer = {0};
-    int status = prepare_input(stage, parcel, &input, error);
-    for (size_t i = 0; !status && !answer.overflow && i < local->count; i++)
+    struct device_answer made = {.is_for_host = true};
+    if (parcel->parsed && parcel->parser->device)
+        TRY(run_on_device(stage, parcel, &made, error));
+    struct answer answer = {.batch = made.batch};
+    input.computed = made.computed;
+    int status = made.is_for_host ? prepare_input(stage, parcel, &input, error) : 0;
+    const size_t count = made.is_for_host || made.computed ? local->count : 0;
+    for (size_t i = 0; !status && !answer.overflow && i < count; i++)
         if (stage->feed == FEED_SOURCE || i == stage->resumed)
             status = csvjet_chain_run(local->chains[i], &input, &answer, error);
     release_array(&parcel->batch);

@@ -19,8 +19,8 @@ static void prepare_to_bind(struct planner *planner)
     planner->columns_of_table = PLAN_NEW(planner, struct node_list, statement->table_count);
     planner->shared_selects = PLAN_NEW(planner, struct bound_select *, statement->select_count);
     for (uint32_t i = 0; i < terms; i++)
-        if (term_at(planner, i)->kind == TERM_IN_SUBQUERY)
-            planner->is_list[term_at(planner, i)->b] = true;
+        if (written_term(planner, i)->kind == TERM_IN_SUBQUERY)
+            planner->is_list[written_term(planner, i)->b] = true;
     csvjet_constant(&planner->binder, plain_type(TYPE_STRING), NULL, 0); /* NULL_NODE */
     csvjet_check_binder(planner);
 }
@@ -105,6 +105,7 @@ static void plan(struct planner *planner)
         csvjet_lower(planner, csvjet_order_joins(planner, root.relation), root.items);
     csvjet_schedule(planner, last);
     finish_pipelines(planner);
+    planner->query->steps = planner->query->pipelines[0]->first;
     describe_result(planner, last);
 }
 

@@ -33,12 +33,13 @@ static size_t count_passing(struct planner *planner, const struct relation *scan
                             const struct ArrowArray *sample)
 {
     struct query_step *step = csvjet_new_step(planner, scan->variables);
-    struct evaluator evaluator;
+    struct evaluator evaluator = {0};
     size_t passing = 0;
     step->filter = csvjet_connect(planner, scan->conditions, OP_AND);
     csvjet_finish_step(planner, step);
-    const bool has_memory = csvjet_evaluator_init(&evaluator, planner->query, step,
-                                                  planner->run->stages, planner->run->context->pool);
+    struct pool *pool = csvjet_pool_new();
+    const bool has_memory =
+        pool && csvjet_evaluator_init(&evaluator, planner->query, step, &csvjet_stages_scalar, pool);
     for (size_t i = 0; has_memory && i < step->input_count; i++)
         evaluator.inputs[i] = csvjet_arrow_column(sample->children[i]);
     for (size_t first = 0; has_memory && first < (size_t)sample->length;
@@ -50,6 +51,7 @@ static size_t count_passing(struct planner *planner, const struct relation *scan
     }
     const bool has_failed = !has_memory || evaluator.is_out_of_memory;
     csvjet_evaluator_free(&evaluator);
+    csvjet_pool_close(pool);
     if (has_failed)
         csvjet_abandon_plan(planner, fail_memory(planner->binder.error));
     return passing;

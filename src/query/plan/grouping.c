@@ -40,7 +40,7 @@ static struct node_list bind_aggregates(struct planner *planner, struct bound_se
         csvjet_append(planner, &roots, select->sort_by.items[i].term);
     const struct node_list terms = csvjet_unbound_terms(planner, roots);
     for (uint32_t i = 0; i < terms.count; i++) {
-        const struct term *term = term_at(planner, terms.items[i]);
+        const struct term *term = written_term(planner, terms.items[i]);
         if (term->kind < TERM_COUNT)
             continue;
         csvjet_append(planner, &values, csvjet_bind_expression(planner, bound, terms.items[i]));

@@ -16,7 +16,7 @@ typedef uint64_t table_set;
 struct join_key {
     uint32_t node;
     table_set tables;
-    size_t class; /* the number of one of its class's keys */
+    size_t class_number; /* the number of one of its class's keys */
     double values;
 };
 
@@ -54,7 +54,7 @@ static size_t class_of(struct join_search *search, uint32_t node, table_set tabl
 {
     for (size_t i = 0; i < search->key_count; i++)
         if (search->keys[i].node == node)
-            return search->keys[i].class;
+            return search->keys[i].class_number;
     search->keys[search->key_count] = (struct join_key){node, tables, search->key_count, 0};
     return search->key_count++;
 }
@@ -73,7 +73,7 @@ static void find_classes(struct join_search *search)
             continue;
         const size_t kept = class_of(search, sides[0], left), gone = class_of(search, sides[1], right);
         for (struct join_key *key = search->keys; key < search->keys + search->key_count; key++)
-            key->class = key->class == gone ? kept : key->class;
+            key->class_number = key->class_number == gone ? kept : key->class_number;
     }
 }
 
@@ -95,7 +95,7 @@ static void copy_conditions(struct join_search *search, const struct join_key *f
             !csvjet_cannot_fail(planner, conditions.items[i]))
             continue;
         for (struct join_key *to = search->keys; to < search->keys + search->key_count; to++)
-            if (to != from && to->class == from->class && is_one_table(to->tables) &&
+            if (to != from && to->class_number == from->class_number && is_one_table(to->tables) &&
                 is_variable(planner, to->node) &&
                 node_at(planner, to->node)->type.id == node_at(planner, source)->type.id)
                 csvjet_push_condition(
@@ -127,15 +127,15 @@ static void find_meeting(const struct join_search *search, const struct part *pa
         meeting->keys[i][0] = meeting->keys[i][1] = NULL;
     for (const struct join_key *key = search->keys; key < search->keys + search->key_count; key++)
         for (size_t side = 0; side < 2; side++)
-            if (is_within(key->tables, parts[side]->tables) && !meeting->keys[key->class][side])
-                meeting->keys[key->class][side] = key;
+            if (is_within(key->tables, parts[side]->tables) && !meeting->keys[key->class_number][side])
+                meeting->keys[key->class_number][side] = key;
 }
 
-static double values_of_class(const struct join_search *search, size_t class)
+static double values_of_class(const struct join_search *search, size_t class_number)
 {
-    double least = search->keys[class].values;
+    double least = search->keys[class_number].values;
     for (const struct join_key *key = search->keys; key < search->keys + search->key_count; key++)
-        if (key->class == class)
+        if (key->class_number == class_number)
             least = MIN(least, key->values);
     return least;
 }
@@ -148,13 +148,13 @@ static double estimate_join(const struct join_search *search, const struct part 
     double values = 1, most[2] = {1, 1};
     find_meeting(search, parts, &meeting);
     *is_connected = false;
-    for (size_t class = 0; class < search->key_count; class ++) {
-        if (!meeting.keys[class][0] || !meeting.keys[class][1])
+    for (size_t class_number = 0; class_number < search->key_count; class_number++) {
+        if (!meeting.keys[class_number][0] || !meeting.keys[class_number][1])
             continue;
         *is_connected = true;
         for (size_t side = 0; side < 2; side++)
-            most[side] = MAX(most[side], meeting.keys[class][side]->values);
-        values *= values_of_class(search, class);
+            most[side] = MAX(most[side], meeting.keys[class_number][side]->values);
+        values *= values_of_class(search, class_number);
         values = MIN(values, MIN(most[0], most[1]));
     }
     const double largest = 1e100; /* so that a product of 64 tables stays finite */
@@ -186,10 +186,10 @@ static void add_implied_keys(const struct join_search *search, const struct part
     for (const struct join_key *key = search->keys; key < search->keys + search->key_count; key++)
         for (uint32_t i = 0; i < join->keys[0].count; i++)
             if (join->keys[0].items[i] == key->node)
-                meeting.keys[key->class][0] = NULL;
-    for (size_t class = 0; class < search->key_count; class ++)
-        for (size_t side = 0; meeting.keys[class][0] && meeting.keys[class][1] && side < 2; side++)
-            csvjet_append(search->planner, &join->keys[side], meeting.keys[class][side]->node);
+                meeting.keys[key->class_number][0] = NULL;
+    for (size_t class_number = 0; class_number < search->key_count; class_number++)
+        for (size_t side = 0; meeting.keys[class_number][0] && meeting.keys[class_number][1] && side < 2; side++)
+            csvjet_append(search->planner, &join->keys[side], meeting.keys[class_number][side]->node);
 }
 
 static struct part join_parts(struct join_search *search, const struct part *parts[2], double rows)

@@ -291,7 +291,7 @@ struct pipeline *csvjet_lower(struct planner *planner, struct relation *root,
     flow.pipeline->keeps_batches = sorts;
     const struct query_step *computing = (sorts ? flow.pipeline->feeders[0] : flow.pipeline)->last;
     for (size_t i = 0; select->kind == SELECT_PLAIN && i < nodes.count; i++)
-        computing->outputs[i].term = term_at(planner, select->items.items[i].term);
+        computing->outputs[i].term = written_term(planner, select->items.items[i].term);
     lower_shared(planner);
     return flow.pipeline;
 }

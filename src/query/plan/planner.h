@@ -75,7 +75,7 @@ static inline struct variable *variable_of(const struct planner *planner, uint32
     return &planner->variables[node_at(planner, node)->a];
 }
 
-static inline const struct term *term_at(const struct planner *planner, uint32_t term)
+static inline const struct term *written_term(const struct planner *planner, uint32_t term)
 {
     return &planner->statement->syntax.terms[term];
 }

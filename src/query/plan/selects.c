@@ -74,7 +74,7 @@ static struct relation *bind_outer_join(struct planner *planner, struct bound_se
     struct bound_select other = {bound->select, .first_variable = planner->variable_count};
     other.relation = bind_table(planner, &other, is_right ? table->left : table->right, true);
     uint32_t condition = csvjet_bind_condition(planner, &other, table->condition, true);
-    const struct term *term = term_at(planner, table->condition);
+    const struct term *term = written_term(planner, table->condition);
     bound->relation =
         csvjet_join_relations(planner, is_full ? FULL_JOIN : LEFT_JOIN, kept, other.relation,
                               csvjet_split(planner, condition, OP_AND), term);

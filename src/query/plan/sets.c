@@ -25,19 +25,19 @@ struct relation *csvjet_unite(struct planner *planner, struct relation **childre
 }
 
 /* A chain of unions is one union of all their operands. */
-static void bind_operand(struct planner *planner, const struct select *operator, uint32_t number,
+static void bind_operand(struct planner *planner, const struct select *outer, uint32_t number,
                          struct operands *operands)
 {
     const struct select *select = &planner->statement->selects[number];
-    if (operator->kind == SELECT_UNION && select->kind == SELECT_UNION &&
-        (operator->is_distinct || !select->is_distinct)) {
-        bind_operand(planner, operator, select->left, operands);
-        bind_operand(planner, operator, select->right, operands);
+    if (outer->kind == SELECT_UNION && select->kind == SELECT_UNION &&
+        (outer->is_distinct || !select->is_distinct)) {
+        bind_operand(planner, outer, select->left, operands);
+        bind_operand(planner, outer, select->right, operands);
         return;
     }
     const struct bound_select bound = csvjet_bind_select(planner, number);
-    for (size_t i = 0; i < operator->items.count; i++)
-        if (operator->items.items[i].is_used)
+    for (size_t i = 0; i < outer->items.count; i++)
+        if (outer->items.items[i].is_used)
             csvjet_append(planner, &operands->columns[operands->count], bound.items.items[i]);
     operands->relations[operands->count++] = bound.relation;
 }

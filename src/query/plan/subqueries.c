@@ -189,7 +189,7 @@ static uint32_t join_one_group(struct planner *planner, struct subquery *subquer
 static uint32_t bind_inner(struct planner *planner, struct subquery *subquery)
 {
     const struct term *term = subquery->term;
-    const uint32_t number = (term->kind == TERM_IN_SUBQUERY ? term_at(planner, term->b) : term)->a;
+    const uint32_t number = (term->kind == TERM_IN_SUBQUERY ? written_term(planner, term->b) : term)->a;
     const struct select *select = &planner->statement->selects[number];
     struct bound_select *inner = &subquery->inner;
     const bool has_one_group = select->is_grouped && !select->group_by.count;

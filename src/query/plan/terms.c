@@ -62,7 +62,7 @@ static uint32_t bind_distinct_aggregate(struct planner *planner, struct bound_se
 
 static uint32_t bind_one_term(struct planner *planner, struct bound_select *bound, uint32_t index)
 {
-    const struct term *term = planner->binder.term = term_at(planner, index);
+    const struct term *term = planner->binder.term = written_term(planner, index);
     const uint32_t *nodes = planner->binder.node_of_term;
     if (term->kind == TERM_COLUMN)
         return planner->columns_of_table[term->b].items[term->a];
@@ -90,7 +90,7 @@ uint32_t csvjet_bind_expression(struct planner *planner, struct bound_select *bo
         csvjet_check_binder(planner);
     }
     terms->count = first;
-    planner->binder.term = term_at(planner, term);
+    planner->binder.term = written_term(planner, term);
     return planner->binder.node_of_term[term];
 }
 
@@ -134,7 +134,7 @@ struct node_list csvjet_settle(struct planner *planner, const struct bound_selec
         const struct node_list within = csvjet_nodes_within(planner, only(&nodes.items[i]));
         for (uint32_t at = 0; at < within.count; at++)
             check_leaf(planner, bound, within.items[at],
-                       clause ? term_at(planner, clause->items[i].term) : planner->binder.term,
+                       clause ? written_term(planner, clause->items[i].term) : planner->binder.term,
                        may_be_outer);
     }
     return nodes;
@@ -150,7 +150,7 @@ struct node_list csvjet_bind_clause(struct planner *planner, struct bound_select
                       binds_all || item->is_used ? csvjet_bind_expression(planner, bound, item->term)
                                                  : NULL_NODE);
     for (uint32_t i = 0; clause == &bound->select->sort_by && i < nodes.count; i++)
-        note_ordering(&planner->binder, nodes.items[i], term_at(planner, clause->items[i].term));
+        note_ordering(&planner->binder, nodes.items[i], written_term(planner, clause->items[i].term));
     return csvjet_settle(planner, bound, nodes, clause, may_be_outer);
 }
 
@@ -168,7 +168,7 @@ static struct node_list split_term(struct planner *planner, uint32_t root)
     struct node_list pending = {0}, parts = {0};
     for (csvjet_append(planner, &pending, root); pending.count;) {
         const uint32_t top = pending.items[--pending.count];
-        const struct term *term = term_at(planner, top);
+        const struct term *term = written_term(planner, top);
         const bool is_parenthesis = term->kind == TERM_ALIAS && !term->text;
         if (term->kind == TERM_AND)
             csvjet_append(planner, &pending, term->b);
@@ -183,10 +183,10 @@ static struct node_list split_term(struct planner *planner, uint32_t root)
 static void filter_by(struct planner *planner, struct bound_select *bound, uint32_t part,
                       const struct term *whole)
 {
-    const struct term *term = term_at(planner, part);
+    const struct term *term = written_term(planner, part);
     bool is_negated = false;
     for (; term->kind == TERM_NOT || (term->kind == TERM_ALIAS && !term->text);
-         term = term_at(planner, term->a))
+         term = written_term(planner, term->a))
         is_negated ^= term->kind == TERM_NOT;
     uint32_t node = term->kind == TERM_EXISTS || term->kind == TERM_IN_SUBQUERY
                         ? csvjet_filter_by_subquery(planner, bound, term, is_negated)
@@ -207,7 +207,7 @@ static bool has_subquery(struct planner *planner, uint32_t root)
 {
     const struct node_list terms = csvjet_unbound_terms(planner, only(&root));
     for (uint32_t i = 0; i < terms.count; i++) {
-        const enum term_kind kind = term_at(planner, terms.items[i])->kind;
+        const enum term_kind kind = written_term(planner, terms.items[i])->kind;
         if (kind == TERM_SUBQUERY || kind == TERM_EXISTS)
             return true;
     }
@@ -243,8 +243,8 @@ void csvjet_apply_condition(struct planner *planner, struct bound_select *bound,
         if (has_subquery(planner, parts.items[i]))
             csvjet_append(planner, &later, parts.items[i]);
         else
-            filter_by(planner, bound, parts.items[i], term_at(planner, term));
+            filter_by(planner, bound, parts.items[i], written_term(planner, term));
     }
     for (uint32_t i = 0; i < later.count; i++)
-        filter_by(planner, bound, later.items[i], term_at(planner, term));
+        filter_by(planner, bound, later.items[i], written_term(planner, term));
 }

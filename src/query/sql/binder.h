@@ -13,8 +13,6 @@ enum {
 
 struct binder {
     struct query *query;
-    const struct schema *schema;
-    bool has_all_evidence;
     const struct rules *rules; /* the default rules, since literals do not depend on the dialect */
     const struct term *term;   /* being bound */
     uint32_t *node_of_term;
@@ -26,11 +24,6 @@ struct binder {
 static inline struct type type_of(const struct binder *binder, uint32_t node)
 {
     return binder->query->nodes[node].type;
-}
-
-static inline struct type plain_type(enum type_id id)
-{
-    return (struct type){.id = id};
 }
 
 static inline struct type decimal_type(uint32_t scale)

@@ -224,21 +224,9 @@ static uint32_t bind_aggregate(struct binder *binder, enum term_kind kind, uint3
                : total;
 }
 
-static uint32_t bind_column(struct binder *binder, uint32_t position)
-{
-    const struct schema_column *column = &binder->schema->columns[position];
-    const uint32_t node = csvjet_node(binder, OP_COLUMN, column->type, position, 0);
-    if (node != NULL_NODE)
-        binder->query->nodes[node].is_vacant =
-            (binder->has_all_evidence || column->key) && has_no_value(column);
-    return node;
-}
-
 static uint32_t bind_leaf(struct binder *binder, const struct term *term)
 {
     switch (term->kind) {
-    case TERM_COLUMN:
-        return bind_column(binder, term->a);
     case TERM_ALIAS:
         return binder->node_of_term[term->a];
     case TERM_NUMBER:
