@@ -334,7 +334,7 @@ int csvjet_gpu_query(struct worker *base, const struct query *query, bool stays_
     struct gpu_worker *worker = (struct gpu_worker *)base;
     *answer = (struct device_answer){.is_for_host = true};
     if (query && (!worker->query || worker->query->serial != query->serial ||
-        worker->query->stays_on_device != stays_on_device)) {
+                  worker->query->stays_on_device != stays_on_device)) {
         free_query(worker);
         worker->free_query = free_query;
         TRY(set_up(worker, query, stays_on_device, error));

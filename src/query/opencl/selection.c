@@ -37,7 +37,8 @@ int csvjet_selection_new(struct query *selection, const struct query *query, csv
     selection->constants = query->constants;
     selection->node_count = position + 1;
     selection->nodes = calloc(position + 1, sizeof *selection->nodes);
-    *step = (struct query_step){.filter = whole->filter, .input_of_node = whole->input_of_node,
+    *step = (struct query_step){.filter = whole->filter,
+                                .input_of_node = whole->input_of_node,
                                 .layout.types = calloc(outputs, sizeof(struct type)),
                                 .outputs = calloc(outputs, sizeof *step->outputs),
                                 .needs = calloc(position + 1, sizeof *step->needs)};

@@ -9,8 +9,8 @@ struct answer {
 
     /* The term that overflowed, or NULL. If it is set, the batch is of the rows before that. */
     const struct term *overflow;
-    uint32_t overflow_row;  /* of what the step was given */
-    bool is_second_match; /* it did not overflow, but is a scalar subquery with two rows */
+    uint32_t overflow_row; /* of what the step was given */
+    bool is_second_match;  /* it did not overflow, but is a scalar subquery with two rows */
 };
 
 #endif

@@ -272,9 +272,9 @@ static bool take_to_probe(void *state, const struct vector *columns, size_t rows
     struct link *link = state;
     struct chain *chain = link->chain;
     if (csvjet_join_has_spilled(link->join))
-        return goes_on_after(chain, csvjet_join_defer(link->join, chain->thread,
-                                                      chain->input->number, columns, rows,
-                                                      chain->error));
+        return goes_on_after(chain,
+                             csvjet_join_defer(link->join, chain->thread, chain->input->number,
+                                               columns, rows, chain->error));
     csvjet_prober_begin(link->prober, columns, rows);
     return hand_on_matches(link);
 }
@@ -299,8 +299,8 @@ static bool prepare_block(struct link *link)
     const size_t count = next->input_count;
     link->types = calloc(count + 1, sizeof *link->types);
     link->is_unread = calloc(count + 1, sizeof *link->is_unread);
-    link->block = (struct vectors){count, link->types,
-                                   .columns = calloc(count + 1, sizeof(struct vector))};
+    link->block =
+        (struct vectors){count, link->types, .columns = calloc(count + 1, sizeof(struct vector))};
     link->gathered = (struct vectors){count, link->types, .is_all_null = link->is_unread};
     if (!link->types || !link->is_unread || !link->block.columns)
         return false;
@@ -309,9 +309,9 @@ static bool prepare_block(struct link *link)
         link->types[i] = next->inputs[i] == NO_NODE
                              ? plain_type(TYPE_BOOL)
                              : link->chain->plan->query->nodes[next->inputs[i]].type;
-        link->is_unread[i] = step->link == THEN_PASS ||
-                             !(is_truth || is_read(next, i) ||
-                               (step->join && is_read(step->join->test, i)));
+        link->is_unread[i] =
+            step->link == THEN_PASS ||
+            !(is_truth || is_read(next, i) || (step->join && is_read(step->join->test, i)));
     }
     if (!csvjet_vectors_reserve(&link->gathered, MOST_BLOCK_ROWS))
         return false;
@@ -333,7 +333,8 @@ static bool prepare_probe(struct link *link)
         return false;
     link->test.given = &link->block;
     link->join = sink_of(plan, join->builder)->join;
-    link->prober = csvjet_prober_new(link->join, MOST_BLOCK_ROWS, join->test ? test_pairs : NULL, link);
+    link->prober =
+        csvjet_prober_new(link->join, MOST_BLOCK_ROWS, join->test ? test_pairs : NULL, link);
     return link->prober;
 }
 
@@ -344,7 +345,8 @@ static bool prepare_link(struct link *link)
     const struct chain *chain = link->chain;
     const struct plan_state *plan = chain->plan;
     const struct query_step *step = link->step;
-    link->runner = csvjet_runner_new(plan->query, step, plan->run->stages, plan->run->context->pool);
+    link->runner =
+        csvjet_runner_new(plan->query, step, plan->run->stages, plan->run->context->pool);
     link->records = calloc(step->key_filter_count + 1, sizeof *link->records);
     if (!link->runner || !link->records)
         return false;
@@ -444,7 +446,8 @@ static void run_round(struct chain *chain, const struct chain_input *input)
 int csvjet_chain_run(struct chain *chain, const struct chain_input *input, struct answer *answer,
                      csvjet_error *error)
 {
-    const bool groups = chain->sink->grouper && !groups_in_order(chain->plan->query, chain->pipeline);
+    const bool groups =
+        chain->sink->grouper && !groups_in_order(chain->plan->query, chain->pipeline);
     struct vectors *batch = &chain->batch;
     *answer = (struct answer){0};
     chain->input = input;
@@ -460,7 +463,8 @@ int csvjet_chain_run(struct chain *chain, const struct chain_input *input, struc
     TRY(chain->status);
     if (groups)
         return csvjet_grouper_end_parcel(chain->sink->grouper, chain->thread, error);
-    return batch->rows ? csvjet_vectors_export(batch, batch->count, 0, batch->rows,
-                                               chain->plan->run->context->pool, &answer->batch, error)
-                       : 0;
+    return batch->rows
+               ? csvjet_vectors_export(batch, batch->count, 0, batch->rows,
+                                       chain->plan->run->context->pool, &answer->batch, error)
+               : 0;
 }

@@ -86,7 +86,8 @@ static size_t most_sinks_at_once(const struct query *query, const size_t *last_u
         size_t count = 0;
         for (size_t i = 0; i <= now; i++) {
             const struct pipeline *pipeline = query->pipelines[i];
-            count += last_users[i] >= now && (pipeline->sink != INTO_OUTPUT || pipeline->first->next);
+            count +=
+                last_users[i] >= now && (pipeline->sink != INTO_OUTPUT || pipeline->first->next);
         }
         most = MAX(most, count);
     }
@@ -136,7 +137,8 @@ int csvjet_execution_new(struct execution **out, const struct query *query, stru
     find_last_users(query, execution->last_users);
     execution->plan.memory =
         csvjet_run_row_memory(run) / most_sinks_at_once(query, execution->last_users);
-    /* With the keys, the load itself sees the limit, and its pass is still wanted for the report. */
+    /* With the keys, the load itself sees the limit, and its pass is still wanted for the report.
+     */
     const bool needs_no_rows = !query->limit && query->statement->is_sql;
     TRY(begin_stage(execution, needs_no_rows ? query->pipeline_count - 1 : 0, error));
     execution->progress.awaits_input &= !needs_no_rows;
@@ -170,7 +172,6 @@ void csvjet_execution_set_output(struct execution *execution, struct consumer *o
     execution->uploader.consumer.next = output;
     execution->limiter.consumer.next =
         output && output->destination == TO_DEVICE ? &execution->uploader.consumer : output;
-
 }
 
 bool csvjet_execution_is_before_output(const struct execution *execution)

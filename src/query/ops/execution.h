@@ -1,6 +1,6 @@
-/* A query at work. It runs the plan's pipelines a stage at a time (stage.h). The caller gives a stage
- * the rows of an input; a feeder gives it those of an earlier sink, and then what its joins have left
- * for last. The last stage leads through the limit to the output. */
+/* A query at work. It runs the plan's pipelines a stage at a time (stage.h). The caller gives a
+ * stage the rows of an input; a feeder gives it those of an earlier sink, and then what its joins
+ * have left for last. The last stage leads through the limit to the output. */
 #ifndef CSVJET_QUERY_OPS_EXECUTION_H
 #define CSVJET_QUERY_OPS_EXECUTION_H
 
@@ -26,9 +26,9 @@ void csvjet_execution_set_output(struct execution *execution, struct consumer *o
 bool csvjet_execution_is_before_output(const struct execution *execution);
 
 /* The chain that is waiting for all the rows of input `*input`, or NULL if none is. Each input is
- * asked for at most once, and one whose rows are not needed never. Give it the rows by a pass, or by
- * a feeder whose parcels have a batch and the input's type_version; do not combine or finish it. Then
- * call csvjet_execution_advance. A new execution may be waiting already. */
+ * asked for at most once, and one whose rows are not needed never. Give it the rows by a pass, or
+ * by a feeder whose parcels have a batch and the input's type_version; do not combine or finish it.
+ * Then call csvjet_execution_advance. A new execution may be waiting already. */
 struct consumer *csvjet_execution_input(struct execution *execution, size_t *input);
 
 /* Does some work, which gives the output at most one parcel. Sets `*is_done` once the output is

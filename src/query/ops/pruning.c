@@ -93,7 +93,8 @@ static int parse_condition(struct statement *statement, const struct folder_keys
 {
     static char nothing[] = "1";
     const struct settings only_where = {
-        .given = {[KEY_SELECT] = nothing, [KEY_WHERE] = settings->given[KEY_WHERE]}, .limit = UNLIMITED};
+        .given = {[KEY_SELECT] = nothing, [KEY_WHERE] = settings->given[KEY_WHERE]},
+        .limit = UNLIMITED};
     struct syntax *syntax = &statement->syntax;
     TRY(csvjet_statement_of_keys(statement, &only_where, error));
     /* An aggregate is replaced here, and refused by the real query. */
@@ -120,8 +121,8 @@ static int build(struct pruner *pruner, const struct folder_keys *keys,
     const struct query_input input = {schema, .has_all_evidence = true};
     TRY(csvjet_statement_resolve(&pruner->statement, &input, error));
     TRY(csvjet_query_build(&pruner->query, &pruner->statement, &input, true, error));
-    pruner->runner =
-        csvjet_runner_new(&pruner->query, pruner->query.pipelines[0]->first, run->stages, run->context->pool);
+    pruner->runner = csvjet_runner_new(&pruner->query, pruner->query.pipelines[0]->first,
+                                       run->stages, run->context->pool);
     return pruner->runner ? 0 : fail_memory(error);
 }
 

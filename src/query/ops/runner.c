@@ -231,8 +231,8 @@ int csvjet_runner_run(struct runner *runner, size_t rows, struct answer *answer,
     return run(runner, rows, answer, error);
 }
 
-int csvjet_runner_run_batch(struct runner *runner, const struct ArrowArray *batch, struct answer *answer,
-                            csvjet_error *error)
+int csvjet_runner_run_batch(struct runner *runner, const struct ArrowArray *batch,
+                            struct answer *answer, csvjet_error *error)
 {
     for (size_t i = 0; i < runner->step->input_count; i++)
         runner->evaluator.inputs[i] = csvjet_arrow_column(batch->children[i]);

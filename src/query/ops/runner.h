@@ -14,8 +14,8 @@ struct runner *csvjet_runner_new(const struct query *query, const struct query_s
                                  const struct stages *stages, struct pool *pool);
 void csvjet_runner_free(struct runner *runner);
 
-/* Applies number `use` of the step's key filters. Lists in `kept` the evaluator's rows that may match, and
- * returns their count; it need not list them if none is dropped. */
+/* Applies number `use` of the step's key filters. Lists in `kept` the evaluator's rows that may
+ * match, and returns their count; it need not list them if none is dropped. */
 typedef size_t key_filter_fn(void *state, size_t use, struct evaluator *evaluator, uint32_t *kept);
 
 /* Without this call, the step's key filters keep every row. */
@@ -35,8 +35,8 @@ int csvjet_runner_run(struct runner *runner, size_t rows, struct answer *answer,
                       csvjet_error *error);
 
 /* Both of those, on a batch. */
-int csvjet_runner_run_batch(struct runner *runner, const struct ArrowArray *batch, struct answer *answer,
-                            csvjet_error *error);
+int csvjet_runner_run_batch(struct runner *runner, const struct ArrowArray *batch,
+                            struct answer *answer, csvjet_error *error);
 
 /* Runs the step on vectors, of which those that it does not read may be unset. A runner that gets
  * this call gets neither of those above. The rows of the last stride must all be set, even past the

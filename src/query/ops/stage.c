@@ -148,7 +148,8 @@ static int consume(struct consumer *consumer, void *local, struct parcel *parcel
     struct running_stage *stage = (struct running_stage *)consumer;
     const struct plan_state *plan = stage->plan;
     const struct pipeline *first = stage->pipelines[0];
-    if (reads_input(stage) && parcel->type_version != plan->query->inputs[first->input].type_version) {
+    if (reads_input(stage) &&
+        parcel->type_version != plan->query->inputs[first->input].type_version) {
         /* A type has changed, so the query will be built and run again. */
         csvjet_parcel_clear(parcel);
         return 0;
@@ -182,7 +183,8 @@ static int find_last_wanted(const struct running_stage *stage, struct parcel *pa
     return 0;
 }
 
-/* The batch ends before the overflow, and an overflow in a row that the limit leaves out is none. */
+/* The batch ends before the overflow, and an overflow in a row that the limit leaves out is none.
+ */
 static bool is_cut_off(const struct running_stage *stage, const struct parcel *parcel)
 {
     return stage->rows_wanted &&

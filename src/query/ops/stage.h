@@ -30,8 +30,8 @@ struct running_stage {
     uint64_t first_number;
     _Atomic uint64_t end_number; /* above all so far */
 
-    /* The first overflow in an input's rows. It is reported only once the input has been read, since
-     * an error in the input comes first, as it would if the query ran after the load. */
+    /* The first overflow in an input's rows. It is reported only once the input has been read,
+     * since an error in the input comes first, as it would if the query ran after the load. */
     struct answer fault;
     bool is_complete; /* the rows so far reach the limit */
     bool is_admitted; /* the parcel that is about to be committed */

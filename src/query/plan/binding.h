@@ -89,7 +89,7 @@ uint32_t csvjet_bind_subquery(struct planner *planner, struct bound_select *oute
 /* For one of the latter two that is a whole condition: joins it, and returns the condition that is
  * left to apply. NO_NODE if the join itself drops the rows. */
 uint32_t csvjet_filter_by_subquery(struct planner *planner, struct bound_select *outer,
-                               const struct term *term, bool is_negated);
+                                   const struct term *term, bool is_negated);
 
 /* sets.c */
 struct bound_select csvjet_bind_set_operator(struct planner *planner, const struct select *select);

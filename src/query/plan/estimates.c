@@ -38,8 +38,8 @@ static size_t count_passing(struct planner *planner, const struct relation *scan
     step->filter = csvjet_connect(planner, scan->conditions, OP_AND);
     csvjet_finish_step(planner, step);
     struct pool *pool = csvjet_pool_new();
-    const bool has_memory =
-        pool && csvjet_evaluator_init(&evaluator, planner->query, step, &csvjet_stages_scalar, pool);
+    const bool has_memory = pool && csvjet_evaluator_init(&evaluator, planner->query, step,
+                                                          &csvjet_stages_scalar, pool);
     for (size_t i = 0; has_memory && i < step->input_count; i++)
         evaluator.inputs[i] = csvjet_arrow_column(sample->children[i]);
     for (size_t first = 0; has_memory && first < (size_t)sample->length;
@@ -72,13 +72,15 @@ static double selectivity_of_scan(struct planner *planner, const struct relation
 static double values_of_variable(const struct planner *planner, uint32_t node)
 {
     const struct relation *owner = variable_of(planner, node)->owner;
-    while (owner->kind == RELATION_GROUP || (owner->kind == RELATION_UNION && owner->child_count == 1)) {
+    while (owner->kind == RELATION_GROUP ||
+           (owner->kind == RELATION_UNION && owner->child_count == 1)) {
         node = owner->definitions->items[variable_of(planner, node)->position];
         if (!is_variable(planner, node))
             break;
         owner = variable_of(planner, node)->owner;
     }
-    return owner->kind == RELATION_SCAN ? rows_of_input(planner, owner->input) : MAX(owner->rows, 1);
+    return owner->kind == RELATION_SCAN ? rows_of_input(planner, owner->input)
+                                        : MAX(owner->rows, 1);
 }
 
 double csvjet_estimate_values(struct planner *planner, uint32_t node)

@@ -61,7 +61,8 @@ static void describe_source(struct text *out, const struct query *query,
     if (pipeline->source != FROM_INPUT)
         return;
     const char *name = query->statement->inputs[pipeline->input].name;
-    const struct pipeline *before = pipeline->number ? query->pipelines[pipeline->number - 1] : NULL;
+    const struct pipeline *before =
+        pipeline->number ? query->pipelines[pipeline->number - 1] : NULL;
     csvjet_text_add(out, "read ");
     add_name(out, name ? name : "the input");
     if (before && before->source == FROM_INPUT && before->input == pipeline->input)
@@ -74,7 +75,8 @@ static void describe_probe(struct text *out, const struct query *query,
 {
     static const char *const kinds[] = {[JOIN_INNER] = "inner join",
                                         [JOIN_PROBE_OUTER] = "outer join, keeping these rows,",
-                                        [JOIN_BUILD_OUTER] = "outer join, keeping the table's rows,",
+                                        [JOIN_BUILD_OUTER] =
+                                            "outer join, keeping the table's rows,",
                                         [JOIN_FULL] = "full join",
                                         [JOIN_SINGLE] = "scalar subquery",
                                         [JOIN_PROBE_SEMI] = "semi join, keeping these rows,",
@@ -92,7 +94,8 @@ static void describe_probe(struct text *out, const struct query *query,
         add_inputs(out, query, join->test, ", testing ", NEEDED_BY_OUTPUT);
 }
 
-static void describe_step(struct text *out, const struct query *query, const struct query_step *step)
+static void describe_step(struct text *out, const struct query *query,
+                          const struct query_step *step)
 {
     if (step->filter != NO_NODE)
         csvjet_text_add(out, "\n    filter");

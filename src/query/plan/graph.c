@@ -121,11 +121,22 @@ bool csvjet_is_equality(const struct planner *planner, uint32_t condition, uint3
 
 bool csvjet_only_compares(enum operation operation)
 {
-    static const enum operation sound[] = {
-        OP_AND,          OP_OR,           OP_IS_NULL,          OP_invert,
-        OP_integer_equals, OP_integer_is_less, OP_integer_is_at_most, OP_integer_is_among,
-        OP_text_equals,  OP_text_is_among, OP_text_is_like,     OP_order_texts,
-        OP_order_wides,  OP_rank_real,    OP_integer_to_real,  OP_integer_to_wide};
+    static const enum operation sound[] = {OP_AND,
+                                           OP_OR,
+                                           OP_IS_NULL,
+                                           OP_invert,
+                                           OP_integer_equals,
+                                           OP_integer_is_less,
+                                           OP_integer_is_at_most,
+                                           OP_integer_is_among,
+                                           OP_text_equals,
+                                           OP_text_is_among,
+                                           OP_text_is_like,
+                                           OP_order_texts,
+                                           OP_order_wides,
+                                           OP_rank_real,
+                                           OP_integer_to_real,
+                                           OP_integer_to_wide};
     for (size_t i = 0; i < COUNT_OF(sound); i++)
         if (operation == sound[i])
             return true;

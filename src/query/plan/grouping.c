@@ -58,9 +58,9 @@ static bool is_distinct_aggregate(struct planner *planner, uint32_t aggregate)
     return variables.count && !variable_of(planner, variables.items[0])->owner;
 }
 
-/* Groups by the keys and by distinct argument number `which`. The columns are the keys, then all the
- * distinct arguments, and then the other aggregates. Only number 0 computes those, and what is not
- * computed has a value that aggregates pass over. */
+/* Groups by the keys and by distinct argument number `which`. The columns are the keys, then all
+ * the distinct arguments, and then the other aggregates. Only number 0 computes those, and what is
+ * not computed has a value that aggregates pass over. */
 static struct relation *group_by_argument(struct planner *planner, const struct bound_select *bound,
                                           struct relation *child, struct node_list keys,
                                           struct node_list plain, uint32_t which,
@@ -73,10 +73,10 @@ static struct relation *group_by_argument(struct planner *planner, const struct 
         csvjet_append(planner, columns, group->variables.items[i]);
     for (uint32_t i = 0; i < arguments.count; i++)
         csvjet_append(planner, columns,
-                      i == which ? group->variables.items[keys.count]
-                                 : csvjet_constant(&planner->binder,
-                                                   node_at(planner, arguments.items[i])->type, NULL,
-                                                   0));
+                      i == which
+                          ? group->variables.items[keys.count]
+                          : csvjet_constant(&planner->binder,
+                                            node_at(planner, arguments.items[i])->type, NULL, 0));
     for (uint32_t i = 0; i < plain.count; i++) {
         const struct node node = *node_at(planner, plain.items[i]);
         csvjet_append(planner, columns,

@@ -1,5 +1,5 @@
-/* Orders inner joins greedily: of all the pairs of parts that an equality connects, it joins the one
- * with the fewest estimated rows, until one part is left.
+/* Orders inner joins greedily: of all the pairs of parts that an equality connects, it joins the
+ * one with the fewest estimated rows, until one part is left.
  *
  * Keys that equalities connect form a *class*. A class is taken to have as many different values as
  * the smallest input among its members has rows, which is right if that member is a primary key. */
@@ -71,7 +71,8 @@ static void find_classes(struct join_search *search)
         const table_set left = tables_of(search, sides[0]), right = tables_of(search, sides[1]);
         if (!left || !right || (left & right))
             continue;
-        const size_t kept = class_of(search, sides[0], left), gone = class_of(search, sides[1], right);
+        const size_t kept = class_of(search, sides[0], left),
+                     gone = class_of(search, sides[1], right);
         for (struct join_key *key = search->keys; key < search->keys + search->key_count; key++)
             key->class_number = key->class_number == gone ? kept : key->class_number;
     }
@@ -127,7 +128,8 @@ static void find_meeting(const struct join_search *search, const struct part *pa
         meeting->keys[i][0] = meeting->keys[i][1] = NULL;
     for (const struct join_key *key = search->keys; key < search->keys + search->key_count; key++)
         for (size_t side = 0; side < 2; side++)
-            if (is_within(key->tables, parts[side]->tables) && !meeting->keys[key->class_number][side])
+            if (is_within(key->tables, parts[side]->tables) &&
+                !meeting->keys[key->class_number][side])
                 meeting->keys[key->class_number][side] = key;
 }
 
@@ -188,8 +190,10 @@ static void add_implied_keys(const struct join_search *search, const struct part
             if (join->keys[0].items[i] == key->node)
                 meeting.keys[key->class_number][0] = NULL;
     for (size_t class_number = 0; class_number < search->key_count; class_number++)
-        for (size_t side = 0; meeting.keys[class_number][0] && meeting.keys[class_number][1] && side < 2; side++)
-            csvjet_append(search->planner, &join->keys[side], meeting.keys[class_number][side]->node);
+        for (size_t side = 0;
+             meeting.keys[class_number][0] && meeting.keys[class_number][1] && side < 2; side++)
+            csvjet_append(search->planner, &join->keys[side],
+                          meeting.keys[class_number][side]->node);
 }
 
 static struct part join_parts(struct join_search *search, const struct part *parts[2], double rows)

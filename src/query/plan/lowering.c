@@ -30,8 +30,9 @@ void csvjet_end_operator(struct planner *planner, struct flow *flow, struct node
 }
 
 /* Takes out of `filters` those that can be put in terms of the child, and returns them so. */
-static struct key_filters filters_for_child(struct planner *planner, const struct relation *relation,
-                                            size_t child, struct key_filters *filters)
+static struct key_filters filters_for_child(struct planner *planner,
+                                            const struct relation *relation, size_t child,
+                                            struct key_filters *filters)
 {
     const struct key_filters all = *filters;
     struct key_filters below = {0};
@@ -127,7 +128,8 @@ static struct flow lower_group(struct planner *planner, const struct relation *g
                          .is_reduced = flow.is_reduced};
 }
 
-/* The next pipeline is given `kept`. A limit alone is a sort by a constant, which keeps the order. */
+/* The next pipeline is given `kept`. A limit alone is a sort by a constant, which keeps the order.
+ */
 static struct flow lower_sort(struct planner *planner, const struct relation *sort,
                               struct node_list kept)
 {
@@ -156,9 +158,9 @@ static struct flow lower_sort(struct planner *planner, const struct relation *so
     flow.pipeline->sort.key_count = keys.count;
     flow.pipeline->sort.kept = kept.count;
     flow.pipeline->sort.limit = sort->limit;
-    return (struct flow){csvjet_pipeline_after(planner, flow.pipeline,
-                                               part_of(outputs, 0, kept.count)),
-                         .is_reduced = flow.is_reduced || sort->limit != UNLIMITED};
+    return (struct flow){
+        csvjet_pipeline_after(planner, flow.pipeline, part_of(outputs, 0, kept.count)),
+        .is_reduced = flow.is_reduced || sort->limit != UNLIMITED};
 }
 
 static struct flow lower_repeat(struct planner *planner, const struct relation *repeat,
@@ -238,11 +240,11 @@ static void apply_conditions(struct planner *planner, struct query_step *step,
     uint32_t filter = csvjet_connect(planner, relation->conditions, OP_AND);
     if (step->filter == NO_NODE || !csvjet_cannot_fail(planner, filter))
         step->filter_term = relation->condition_term;
-    step->filter = step->filter == NO_NODE
-                       ? filter
-                       : csvjet_connect(planner,
-                                        (struct node_list){(uint32_t[]){step->filter, filter}, 2, 2},
-                                        OP_AND);
+    step->filter =
+        step->filter == NO_NODE
+            ? filter
+            : csvjet_connect(planner, (struct node_list){(uint32_t[]){step->filter, filter}, 2, 2},
+                             OP_AND);
 }
 
 struct flow csvjet_lower_relation(struct planner *planner, struct relation *relation,
@@ -282,10 +284,10 @@ struct pipeline *csvjet_lower(struct planner *planner, struct relation *root,
 {
     const struct select *select = &planner->statement->selects[planner->statement->root];
     const bool sorts = select->sort_by.count;
-    const struct flow flow = sorts ? lower_sort(planner, root, nodes)
-                                   : csvjet_lower_relation(planner, root,
-                                                           variables_in(planner, nodes),
-                                                           &(struct key_filters){0});
+    const struct flow flow =
+        sorts ? lower_sort(planner, root, nodes)
+              : csvjet_lower_relation(planner, root, variables_in(planner, nodes),
+                                      &(struct key_filters){0});
     const bool has_positions = planner->query->stops_early && !select->is_distinct;
     close_flow(planner, &flow, has_positions ? with_position(planner, nodes) : nodes, INTO_OUTPUT);
     flow.pipeline->keeps_batches = sorts;

@@ -45,8 +45,8 @@ void csvjet_link_step(struct planner *planner, struct flow *flow, struct node_li
 /* For a plan that is not fused: holds the rows, and starts a pipeline that reads them. */
 void csvjet_end_operator(struct planner *planner, struct flow *flow, struct node_list columns);
 
-/* probing.c: as csvjet_lower_relation, but for the join's own conditions on its result. It takes out
- * of `filters` those that it has passed on. */
+/* probing.c: as csvjet_lower_relation, but for the join's own conditions on its result. It takes
+ * out of `filters` those that it has passed on. */
 struct flow csvjet_lower_join(struct planner *planner, struct relation *join,
                               struct node_list needed, struct key_filters *filters);
 

@@ -41,7 +41,8 @@ enum sink_kind {
 };
 
 /* Each input is read once. The pipelines that start from one input are next to each other in the
- * list, and each chunk goes through all of them; none of those then ends in a sort or the output. */
+ * list, and each chunk goes through all of them; none of those then ends in a sort or the output.
+ */
 struct pipeline {
     size_t number; /* its place in the list */
     enum source_kind source;

@@ -51,7 +51,7 @@ struct planner {
     bool *is_bound; /* by term */
     bool *is_list;  /* by term: it is the subquery of an IN */
     struct term_list terms;
-    struct node_list *columns_of_table; /* by table; NULL_NODE for a column that is not used */
+    struct node_list *columns_of_table;   /* by table; NULL_NODE for a column that is not used */
     struct bound_select **shared_selects; /* by select, for those that several tables name */
 
     /* For lowering. */

@@ -14,15 +14,14 @@ enum {
 };
 
 /* By type, and then by the side that is built. Two types can only build the right. */
-static const enum join_kind kinds[][2] = {
-    [INNER_JOIN] = {JOIN_INNER, JOIN_INNER},
-    [LEFT_JOIN] = {JOIN_BUILD_OUTER, JOIN_PROBE_OUTER},
-    [FULL_JOIN] = {JOIN_FULL, JOIN_FULL},
-    [SCALAR_JOIN] = {[RIGHT] = JOIN_SINGLE},
-    [SEMI_JOIN] = {JOIN_BUILD_SEMI, JOIN_PROBE_SEMI},
-    [ANTI_JOIN] = {JOIN_BUILD_ANTI, JOIN_PROBE_ANTI},
-    [EXISTS_JOIN] = {JOIN_BUILD_MARK, JOIN_PROBE_MARK},
-    [IN_JOIN] = {[RIGHT] = JOIN_IN}};
+static const enum join_kind kinds[][2] = {[INNER_JOIN] = {JOIN_INNER, JOIN_INNER},
+                                          [LEFT_JOIN] = {JOIN_BUILD_OUTER, JOIN_PROBE_OUTER},
+                                          [FULL_JOIN] = {JOIN_FULL, JOIN_FULL},
+                                          [SCALAR_JOIN] = {[RIGHT] = JOIN_SINGLE},
+                                          [SEMI_JOIN] = {JOIN_BUILD_SEMI, JOIN_PROBE_SEMI},
+                                          [ANTI_JOIN] = {JOIN_BUILD_ANTI, JOIN_PROBE_ANTI},
+                                          [EXISTS_JOIN] = {JOIN_BUILD_MARK, JOIN_PROBE_MARK},
+                                          [IN_JOIN] = {[RIGHT] = JOIN_IN}};
 
 static size_t side_to_build(const struct relation *join)
 {
@@ -50,9 +49,9 @@ static void transfer(const struct relation *join, size_t side, const struct key_
     for (size_t i = 0; needs_match(join, side) && i < from->count; i++)
         for (uint32_t key = 0; key < join->keys[side].count; key++)
             if (join->keys[!side].items[key] == from->items[i].key)
-                add_key_filter(to, (struct key_filter_use){from->items[i].join,
-                                                           from->items[i].column,
-                                                           join->keys[side].items[key]});
+                add_key_filter(to,
+                               (struct key_filter_use){from->items[i].join, from->items[i].column,
+                                                       join->keys[side].items[key]});
 }
 
 static void divide_filters(struct planner *planner, const struct relation *join,
@@ -78,7 +77,8 @@ static void divide_filters(struct planner *planner, const struct relation *join,
 static struct node_list columns_of_side(struct planner *planner, const struct relation *join,
                                         size_t side, struct node_list wanted)
 {
-    struct node_list columns = csvjet_concatenated(planner, join->keys[side], (struct node_list){0});
+    struct node_list columns =
+        csvjet_concatenated(planner, join->keys[side], (struct node_list){0});
     csvjet_begin_walk(planner);
     for (uint32_t i = 0; i < columns.count; i++)
         set_note(planner, columns.items[i], i);
@@ -140,8 +140,9 @@ struct flow csvjet_lower_join(struct planner *planner, struct relation *join,
     if (is_selective)
         add_own_filters(planner, join, probing, table, &by_side[probing]);
     transfer(join, probing, &flows[built].passed, &by_side[probing]);
-    flows[probing] = csvjet_lower_relation(
-        planner, join->children[probing], variables_in(planner, columns[probing]), &by_side[probing]);
+    flows[probing] =
+        csvjet_lower_relation(planner, join->children[probing],
+                              variables_in(planner, columns[probing]), &by_side[probing]);
 
     struct flow flow = {flows[probing].pipeline,
                         .is_reduced = flows[LEFT].is_reduced || flows[RIGHT].is_reduced ||

@@ -48,7 +48,8 @@ struct relation *csvjet_define_all(struct planner *planner, enum relation_kind k
     struct node_list variables = {0};
     for (uint32_t i = 0; i < nodes->count; i++) {
         const uint32_t node = nodes->items[i];
-        const bool stays = kind == RELATION_EXTEND && (node == NULL_NODE || is_variable(planner, node));
+        const bool stays =
+            kind == RELATION_EXTEND && (node == NULL_NODE || is_variable(planner, node));
         csvjet_append(planner, &variables, stays ? node : csvjet_define(planner, relation, node));
     }
     *nodes = variables;

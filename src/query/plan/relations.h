@@ -44,8 +44,8 @@ struct relation {
     struct node_list conditions;
     const struct term *condition_term;
 
-    uint32_t input;        /* of a scan */
-    size_t key_count;      /* of a grouping */
+    uint32_t input;         /* of a scan */
+    size_t key_count;       /* of a grouping */
     struct node_list folds; /* likewise: an enum fold_kind for each aggregate */
 
     enum join_type join;
@@ -58,7 +58,7 @@ struct relation {
     const struct clause *sort_by; /* has their directions */
     uint64_t limit;
 
-    double rows;           /* an estimate; 0 until it has been ordered */
+    double rows; /* an estimate; 0 until it has been ordered */
 
     /* Of a shared relation. `readers` are numbers of pipelines. */
     struct relation *older_shared;

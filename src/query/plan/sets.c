@@ -67,8 +67,10 @@ static struct relation *compare_counts(struct planner *planner, const struct sel
                                        struct relation *group, const uint32_t sides[2])
 {
     const struct type integer = plain_type(TYPE_INT64);
-    const uint32_t left = csvjet_add_aggregate(planner, group, sides[0], FOLD_count_integers, integer),
-                   right = csvjet_add_aggregate(planner, group, sides[1], FOLD_count_integers, integer),
+    const uint32_t left =
+                       csvjet_add_aggregate(planner, group, sides[0], FOLD_count_integers, integer),
+                   right =
+                       csvjet_add_aggregate(planner, group, sides[1], FOLD_count_integers, integer),
                    zero = csvjet_whole_number(planner, TYPE_INT64, 0);
     uint32_t copies;
     if (select->kind == SELECT_INTERSECT)
@@ -76,9 +78,9 @@ static struct relation *compare_counts(struct planner *planner, const struct sel
                                integers(planner, OP_integer_is_less, TYPE_BOOL, left, right), left,
                                right);
     else if (select->is_distinct)
-        copies = csvjet_choose(&planner->binder,
-                               integers(planner, OP_integer_equals, TYPE_BOOL, right, zero), left,
-                               zero);
+        copies =
+            csvjet_choose(&planner->binder,
+                          integers(planner, OP_integer_equals, TYPE_BOOL, right, zero), left, zero);
     else
         copies = integers(planner, OP_subtract_integers, TYPE_INT64, left, right);
     csvjet_push_condition(planner, group,
@@ -101,7 +103,8 @@ struct bound_select csvjet_bind_set_operator(struct planner *planner, const stru
     const uint32_t width = operands->columns->count;
     for (size_t i = 0; select->kind != SELECT_UNION && i < operands->count; i++) {
         csvjet_append(planner, &operands->columns[i], csvjet_whole_number(planner, TYPE_INT64, !i));
-        csvjet_append(planner, &operands->columns[i], csvjet_whole_number(planner, TYPE_INT64, !!i));
+        csvjet_append(planner, &operands->columns[i],
+                      csvjet_whole_number(planner, TYPE_INT64, !!i));
     }
     struct relation *all =
         csvjet_unite(planner, operands->relations, operands->columns, operands->count);
@@ -110,7 +113,8 @@ struct bound_select csvjet_bind_set_operator(struct planner *planner, const stru
         bound.relation = csvjet_group_by(planner, all, part_of(all->variables, 0, width));
     const uint32_t *column = bound.relation->variables.items;
     for (size_t i = 0; i < select->items.count; i++)
-        csvjet_append(planner, &bound.items, select->items.items[i].is_used ? *column++ : NULL_NODE);
+        csvjet_append(planner, &bound.items,
+                      select->items.items[i].is_used ? *column++ : NULL_NODE);
     if (select->kind != SELECT_UNION)
         bound.relation =
             compare_counts(planner, select, bound.relation, all->variables.items + width);

@@ -19,10 +19,11 @@ struct subquery {
 
 static _Noreturn void refuse_correlation(struct planner *planner, const struct subquery *subquery)
 {
-    refuse_plan(planner, subquery->term,
-                "this subquery may use only columns of the select directly round it, which must be "
-                "keys if that is grouped; in the `on` of an outer join, only those of the side that "
-                "may be missing");
+    refuse_plan(
+        planner, subquery->term,
+        "this subquery may use only columns of the select directly round it, which must be "
+        "keys if that is grouped; in the `on` of an outer join, only those of the side that "
+        "may be missing");
 }
 
 /* Puts the nodes in terms of the outer select's groups, and checks that the two sides of the join
@@ -169,8 +170,8 @@ static uint32_t join_one_group(struct planner *planner, struct subquery *subquer
     const uint32_t having = inner->select->having,
                    has_row = having == NO_TERM
                                  ? csvjet_whole_number(planner, TYPE_BOOL, true)
-                                 : csvjet_is_true(planner,
-                                                  csvjet_bind_condition(planner, inner, having, true));
+                                 : csvjet_is_true(planner, csvjet_bind_condition(planner, inner,
+                                                                                 having, true));
     uint32_t value = csvjet_bind_clause(planner, inner, &inner->select->items, true).items[0];
     outer->relation = inner->relation;
     binder->term = subquery->term;
@@ -180,16 +181,17 @@ static uint32_t join_one_group(struct planner *planner, struct subquery *subquer
         value = csvjet_equality(planner, subquery->sought, value);
     if (having == NO_TERM)
         return value;
-    return csvjet_choose(binder, has_row, value,
-                         subquery->sought != NO_NODE ? csvjet_whole_number(planner, TYPE_BOOL, false)
-                                                     : NULL_NODE);
+    return csvjet_choose(
+        binder, has_row, value,
+        subquery->sought != NO_NODE ? csvjet_whole_number(planner, TYPE_BOOL, false) : NULL_NODE);
 }
 
 /* Returns the term's value if the subquery has been joined already, and otherwise NO_NODE. */
 static uint32_t bind_inner(struct planner *planner, struct subquery *subquery)
 {
     const struct term *term = subquery->term;
-    const uint32_t number = (term->kind == TERM_IN_SUBQUERY ? written_term(planner, term->b) : term)->a;
+    const uint32_t number =
+        (term->kind == TERM_IN_SUBQUERY ? written_term(planner, term->b) : term)->a;
     const struct select *select = &planner->statement->selects[number];
     struct bound_select *inner = &subquery->inner;
     const bool has_one_group = select->is_grouped && !select->group_by.count;

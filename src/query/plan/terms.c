@@ -9,7 +9,8 @@ static const char *column_name(const struct planner *planner, uint32_t node)
                : NULL;
 }
 
-/* Keys such as 00731 are text in a file that keeps their zeros, and numbers in one that does not. */
+/* Keys such as 00731 are text in a file that keeps their zeros, and numbers in one that does not.
+ */
 static void check_key_types(struct planner *planner, uint32_t a, uint32_t b)
 {
     const bool is_text_first = holds_text(node_at(planner, a)->type);
@@ -147,10 +148,12 @@ struct node_list csvjet_bind_clause(struct planner *planner, struct bound_select
     struct node_list nodes = {0};
     for (const struct clause_item *item = clause->items; nodes.count < clause->count; item++)
         csvjet_append(planner, &nodes,
-                      binds_all || item->is_used ? csvjet_bind_expression(planner, bound, item->term)
-                                                 : NULL_NODE);
+                      binds_all || item->is_used
+                          ? csvjet_bind_expression(planner, bound, item->term)
+                          : NULL_NODE);
     for (uint32_t i = 0; clause == &bound->select->sort_by && i < nodes.count; i++)
-        note_ordering(&planner->binder, nodes.items[i], written_term(planner, clause->items[i].term));
+        note_ordering(&planner->binder, nodes.items[i],
+                      written_term(planner, clause->items[i].term));
     return csvjet_settle(planner, bound, nodes, clause, may_be_outer);
 }
 
@@ -188,9 +191,10 @@ static void filter_by(struct planner *planner, struct bound_select *bound, uint3
     for (; term->kind == TERM_NOT || (term->kind == TERM_ALIAS && !term->text);
          term = written_term(planner, term->a))
         is_negated ^= term->kind == TERM_NOT;
-    uint32_t node = term->kind == TERM_EXISTS || term->kind == TERM_IN_SUBQUERY
-                        ? csvjet_filter_by_subquery(planner, bound, term, is_negated)
-                        : csvjet_as_condition(&planner->binder, csvjet_bind_expression(planner, bound, part));
+    uint32_t node =
+        term->kind == TERM_EXISTS || term->kind == TERM_IN_SUBQUERY
+            ? csvjet_filter_by_subquery(planner, bound, term, is_negated)
+            : csvjet_as_condition(&planner->binder, csvjet_bind_expression(planner, bound, part));
     if (node == NO_NODE)
         return;
     node = csvjet_settle(planner, bound, only(&node), NULL, bound->may_correlate).items[0];

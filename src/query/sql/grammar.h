@@ -9,7 +9,8 @@
 /* A parser's `statement` points to this. */
 struct statement_parser {
     struct statement *statement;
-    /* The tables of WITH that are in scope, the innermost last. Each `term` is a select's number. */
+    /* The tables of WITH that are in scope, the innermost last. Each `term` is a select's number.
+     */
     struct clause with_tables;
     size_t table_count;  /* not counting joins */
     size_t joined_count; /* in the FROM that is being parsed */

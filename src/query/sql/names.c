@@ -79,8 +79,9 @@ static void list_tables(const struct statement *statement, uint32_t root, const 
     if (table->kind >= TABLE_INNER_JOIN) {
         list_tables(statement, table->left, term, list);
         list_tables(statement, table->right, term, list);
-    } else if (!term->qualifier || (table->name && (term->is_qualifier_quoted ? strcmp : strcasecmp)(
-                                                       term->qualifier, table->name) == 0)) {
+    } else if (!term->qualifier ||
+               (table->name && (term->is_qualifier_quoted ? strcmp : strcasecmp)(
+                                   term->qualifier, table->name) == 0)) {
         list->items[list->count++] = root;
     }
 }
@@ -354,9 +355,8 @@ static int resolve_select(struct resolver *resolver, uint32_t number,
 int csvjet_statement_resolve(struct statement *statement, const struct query_input *inputs,
                              csvjet_error *error)
 {
-    struct resolver resolver = {statement, inputs,
-                                calloc(statement->syntax.term_count + 1, sizeof(bool)),
-                                .error = error};
+    struct resolver resolver = {
+        statement, inputs, calloc(statement->syntax.term_count + 1, sizeof(bool)), .error = error};
     const int status =
         resolver.is_listed ? resolve_select(&resolver, statement->root, NULL) : fail_memory(error);
     free(resolver.is_listed);

@@ -63,7 +63,7 @@ static bool accept_by(struct parser *parser, const char *keyword)
 static uint32_t parse_select(struct parser *parser)
 {
     static const char *const other_statements[] = {
-        "alter", "copy",  "create", "delete", "describe", "drop",   "explain",
+        "alter",  "copy",  "create", "delete", "describe", "drop",   "explain",
         "insert", "pivot", "show",   "table",  "update",   "values", NULL};
     static const char *const after_items[] = {"into", NULL};
     static const char *const after_having[] = {"window", "qualify", NULL};
@@ -214,7 +214,8 @@ uint32_t csvjet_parse_query(struct parser *parser)
     return select;
 }
 
-int csvjet_statement_parse(struct statement *statement, const char *sql, uint64_t limit, csvjet_error *error)
+int csvjet_statement_parse(struct statement *statement, const char *sql, uint64_t limit,
+                           csvjet_error *error)
 {
     struct statement_parser state = {.statement = statement};
     struct parser parser = parser_at_start(&statement->syntax, KEY_SELECT, sql, error);
@@ -224,9 +225,10 @@ int csvjet_statement_parse(struct statement *statement, const char *sql, uint64_
     statement->root = csvjet_parse_query(&parser);
     const bool has_ended = csvjet_accept(&parser, ";");
     if (parser.token.kind != TOKEN_END)
-        csvjet_parser_refuse(&parser, has_ended ? "there may be only one statement"
-                                                : "expected an operator, a comma, the next clause "
-                                                  "or the end; a name with spaces needs double quotes");
+        csvjet_parser_refuse(&parser, has_ended
+                                          ? "there may be only one statement"
+                                          : "expected an operator, a comma, the next clause "
+                                            "or the end; a name with spaces needs double quotes");
     csvjet_clause_free(&state.with_tables);
     TRY(parser.status);
     struct select *root = &statement->selects[statement->root];

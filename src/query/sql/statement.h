@@ -74,7 +74,7 @@ enum table_kind {
 /* An item of FROM. A resolved TERM_COLUMN is column `a` of table `b`. */
 struct table {
     enum table_kind kind;
-    uint32_t source;      /* the number of the input or the select */
+    uint32_t source; /* the number of the input or the select */
     bool is_of_with;
     char *name;           /* that qualifies its columns, or NULL */
     uint32_t left, right; /* of a join */
@@ -115,8 +115,10 @@ struct query_input {
     const struct ArrowArray *sample; /* NULL, or a batch of some rows, with the schema's types */
 };
 
-/* The statement is the caller's to free, even after a failure. `limit` applies on top of any in the SQL. */
-int csvjet_statement_parse(struct statement *statement, const char *sql, uint64_t limit, csvjet_error *error);
+/* The statement is the caller's to free, even after a failure. `limit` applies on top of any in the
+ * SQL. */
+int csvjet_statement_parse(struct statement *statement, const char *sql, uint64_t limit,
+                           csvjet_error *error);
 int csvjet_statement_of_keys(struct statement *statement, const struct settings *settings,
                              csvjet_error *error);
 void csvjet_statement_free(struct statement *statement);

@@ -66,7 +66,8 @@ static struct table parse_named_table(struct parser *parser)
     const struct clause *with_tables = &state_of(parser)->with_tables;
     for (size_t i = with_tables->count; !input.is_path && i--;)
         if ((input.is_quoted ? strcmp : strcasecmp)(table.name, with_tables->items[i].name) == 0)
-            return (struct table){TABLE_SELECT, with_tables->items[i].term, true, .name = table.name};
+            return (struct table){TABLE_SELECT, with_tables->items[i].term, true,
+                                  .name = table.name};
     input.name = table.name;
     table.source = find_or_add_input(parser, input);
     if (input.is_path)
