@@ -240,13 +240,23 @@ libcore_la_SOURCES = \
 	src/options/type_names.c \
 	src/options/type_names.h \
 	src/query/expr/arrow.c \
+	src/query/expr/evaluator.c \
+	src/query/expr/evaluator.h \
+	src/query/expr/functions.h \
+	src/query/expr/new_text.c \
 	src/query/expr/operations.h \
+	src/query/expr/quick_tests.c \
+	src/query/expr/read_text.c \
+	src/query/expr/row_loops.c \
+	src/query/expr/row_loops.h \
 	src/query/expr/text_pages.c \
 	src/query/expr/text_pages.h \
 	src/query/expr/vectors.c \
 	src/query/expr/vectors.h \
 	src/query/expr/wide.h \
 	src/query/ops/answer.h \
+	src/query/ops/chain.c \
+	src/query/ops/chain.h \
 	src/query/ops/duplicates.c \
 	src/query/ops/duplicates.h \
 	src/query/ops/entries.c \
@@ -273,8 +283,10 @@ libcore_la_SOURCES = \
 	src/query/ops/runner.h \
 	src/query/ops/short_keys.c \
 	src/query/ops/short_keys.h \
-	src/query/ops/step.c \
-	src/query/ops/step.h \
+	src/query/ops/sinks.c \
+	src/query/ops/sinks.h \
+	src/query/ops/stage.c \
+	src/query/ops/stage.h \
 	src/query/ops/uploader.c \
 	src/query/ops/uploader.h \
 	src/query/query.h \
@@ -306,17 +318,35 @@ libcore_la_SOURCES = \
 	src/query/sort/targets.h \
 	src/query/sort/unpack.c \
 	src/query/sql/binder.h \
+	src/query/sql/calls.c \
+	src/query/sql/calls.h \
 	src/query/sql/casts.c \
+	src/query/sql/choices.c \
+	src/query/sql/clauses.c \
+	src/query/sql/conversions.c \
 	src/query/sql/expressions.c \
+	src/query/sql/expressions.h \
+	src/query/sql/functions.c \
+	src/query/sql/grammar.h \
 	src/query/sql/literals.c \
 	src/query/sql/names.c \
 	src/query/sql/nodes.c \
+	src/query/sql/operators.c \
 	src/query/sql/parser.c \
-	src/query/sql/steps.c \
+	src/query/sql/parser.h \
+	src/query/sql/selects.c \
+	src/query/sql/sql_types.c \
+	src/query/sql/statement.c \
+	src/query/sql/statement.h \
 	src/query/sql/syntax.c \
 	src/query/sql/syntax.h \
+	src/query/sql/tables.c \
+	src/query/sql/terms.c \
+	src/query/sql/terms.h \
+	src/query/sql/times.c \
 	src/query/sql/tokens.c \
 	src/query/sql/tokens.h \
+	src/query/sql/usage.c \
 	src/schema/automaton.c \
 	src/schema/automaton.h \
 	src/schema/date_orders.c \
