@@ -14,8 +14,7 @@
 #include <unistd.h>
 
 #include "base/tape.h"
-#include "bench/timing.h"
-#include "device/opencl/loader.h"
+#include "bench/gpu.h"
 
 enum {
     RUNS = 7,
@@ -24,9 +23,7 @@ enum {
 };
 
 static struct {
-    const struct cl_api *cl;
-    cl_context context;
-    cl_command_queue queue;
+    struct bench_gpu gpu;
     cl_mem on_device;
     uint8_t *pinned;
     const char *path;
@@ -38,38 +35,13 @@ static struct {
     atomic_size_t next_piece, next_reader;
 } bench;
 
-static void require_cl(cl_int status)
+static void set_up_gpu(csvjet_context *context)
 {
-    require(status ? csvjet_cl_fail(&error, "link", "setting up", status) : 0);
-}
-
-static void open_first_gpu(csvjet_context *context)
-{
-    const char *why;
-    const struct cl_api *cl = bench.cl = csvjet_cl_load(&why);
-    require(cl ? 0 : fail(&error, CSVJET_ERROR_DEVICE, "%s", why));
-    cl_platform_id platforms[16];
-    cl_device_id device = NULL;
-    cl_uint count = 0;
     cl_int status;
-    require_cl(cl->GetPlatformIDs(COUNT_OF(platforms), platforms, &count));
-    for (cl_uint i = 0; !device && i < MIN(count, COUNT_OF(platforms)); i++)
-        cl->GetDeviceIDs(platforms[i], CL_DEVICE_TYPE_GPU, 1, &device, NULL);
-    if (!device)
-        require_cl(cl->GetDeviceIDs(platforms[0], CL_DEVICE_TYPE_ALL, 1, &device, NULL));
-    bench.context = cl->CreateContext(NULL, 1, &device, NULL, NULL, &status);
-    require_cl(status);
-    bench.queue = cl->CreateCommandQueue(bench.context, device, 0, &status);
-    require_cl(status);
-    require(csvjet_context_use_opencl(context, bench.context, device, &error));
-
-    cl_mem pinned =
-        cl->CreateBuffer(bench.context, CL_MEM_ALLOC_HOST_PTR, bench.size + PIECE, NULL, &status);
-    require_cl(status);
-    bench.pinned = cl->EnqueueMapBuffer(bench.queue, pinned, CL_TRUE, CL_MAP_WRITE, 0,
-                                        bench.size + PIECE, 0, NULL, NULL, &status);
-    require_cl(status);
-    bench.on_device = cl->CreateBuffer(bench.context, CL_MEM_READ_WRITE, bench.size, NULL, &status);
+    bench.gpu = open_first_gpu(context);
+    bench.pinned = pin_memory(bench.gpu, bench.size + PIECE);
+    bench.on_device =
+        bench.gpu.cl->CreateBuffer(bench.gpu.context, CL_MEM_READ_WRITE, bench.size, NULL, &status);
     require_cl(status);
 }
 
@@ -101,8 +73,8 @@ static double time_pread(void)
 static double time_upload(void)
 {
     double start = now_ms();
-    require_cl(bench.cl->EnqueueWriteBuffer(bench.queue, bench.on_device, CL_TRUE, 0, bench.size,
-                                            bench.pinned, 0, NULL, NULL));
+    require_cl(bench.gpu.cl->EnqueueWriteBuffer(bench.gpu.queue, bench.on_device, CL_TRUE, 0,
+                                                bench.size, bench.pinned, 0, NULL, NULL));
     return now_ms() - start;
 }
 
@@ -269,7 +241,7 @@ int main(int argc, char **argv)
     bench.options = csvjet_options_new();
     csvjet_options_set_context(bench.options, context);
     require(csvjet_options_read_job(bench.options, argv[2], &error));
-    open_first_gpu(context);
+    set_up_gpu(context);
     printf("%s, %zu bytes, median of %d\n%s\n%s\n", bench.path, bench.size, RUNS,
            csvjet_context_device(context, 0), csvjet_context_device(context, 1));
 

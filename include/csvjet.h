@@ -11,6 +11,7 @@
  *   7. csvjet_range         one load, shared among processes or machines
  *   8. csvjet_sort_pairs    the radix sort on its own, for building indexes
  *   9. csvjet_write         any Arrow stream, or a reader's table, as Parquet, Arrow or text
+ *  10. SQL                  joins and the rest, over any number of tables
  *
  * A call that can fail returns 0 or an enum csvjet_code, and fills in its
  * csvjet_error unless that is NULL. The library never prints or exits.
@@ -567,6 +568,39 @@ CSVJET_API int csvjet_reader_write_fd(csvjet_reader *reader, int fd, const char 
  * to take effect: removes the unfinished file of csvjet_reader_write, but no folder. NULL is
  * ignored. */
 CSVJET_API void csvjet_reader_remove_output(csvjet_reader *reader);
+
+/* ---- 10. SQL --------------------------------------------------------------------------------- */
+
+/* A reader whose options set `sql` to a SELECT statement takes no inputs. Read it in any of the
+ * ways above, but for ranges and csvjet_reader_job. Its report covers all its tables.
+ *
+ *     csvjet_options_set(options, "sql", "select * from 'a.csv' join b using (id)", &error);
+ *     csvjet_reader_new(&reader, options, &error);
+ *     csvjet_reader_add_table(reader, "b", "b-*.csv.gz", NULL, NULL, &error);
+ *     csvjet_reader_table(reader, &table, &error);
+ *
+ * FROM '...' can read any file or URL that the process can. For SQL that others write, set
+ * `sql-inputs` to false, so that it reaches only the tables that are added here. */
+
+/* Adds a table, before the first read; one that the statement does not name is never read. `path`
+ * is as for csvjet_reader_add_path, or a job file that ends in .job and has an `input`, or NULL.
+ *
+ * The table is read by the reader's options, less those of the query. Its own `options`, which may
+ * be NULL, override the keys for reading, and a job's override both. If these make a query or set a
+ * limit, the table is that result, held in memory.
+ *
+ * Unless `inputs` is NULL, it receives a reader that is good only for the csvjet_reader_add calls
+ * that give the table more inputs. That one ends with `reader`, and needs no closing. */
+CSVJET_API int csvjet_reader_add_table(csvjet_reader *reader, const char *name, const char *path,
+                                       const csvjet_options *options, csvjet_reader **inputs,
+                                       csvjet_error *error);
+
+/* Adds a table that is in memory already. The stream is taken over, even after a failure. The first
+ * read takes all its batches, on the calling thread, and the reader keeps them until it is closed.
+ * Its columns may have offsets, dictionaries and views. One of a type that csvjet lacks, such as a
+ * list, is an error only if the statement uses it. */
+CSVJET_API int csvjet_reader_add_arrow_table(csvjet_reader *reader, const char *name,
+                                             struct ArrowArrayStream *stream, csvjet_error *error);
 
 #ifdef __cplusplus
 }

@@ -74,7 +74,12 @@ libcore_la_SOURCES = \
 	src/api/each_input.h \
 	src/api/empty_inputs.c \
 	src/api/empty_inputs.h \
+	src/api/explaining.c \
 	src/api/feedback.c \
+	src/api/foreign_column.c \
+	src/api/foreign_column.h \
+	src/api/held_table.c \
+	src/api/held_table.h \
 	src/api/finding.h \
 	src/api/inputs.c \
 	src/api/job.c \
@@ -86,7 +91,9 @@ libcore_la_SOURCES = \
 	src/api/partitions.c \
 	src/api/passes.c \
 	src/api/prepare.c \
+	src/api/planning.c \
 	src/api/querying.c \
+	src/api/querying.h \
 	src/api/ranges/boundary.c \
 	src/api/ranges/coordinator.c \
 	src/api/ranges/fold.c \
@@ -100,11 +107,14 @@ libcore_la_SOURCES = \
 	src/api/rejects_file.c \
 	src/api/rejects_table.c \
 	src/api/revise.c \
+	src/api/shared_columns.c \
 	src/api/side_files.c \
 	src/api/side_files.h \
 	src/api/stats.c \
 	src/api/streams.c \
 	src/api/table.c \
+	src/api/tables.c \
+	src/api/tables.h \
 	src/api/write.c \
 	src/arrow/array.c \
 	src/arrow/schema.c \

@@ -1,3 +1,5 @@
-noinst_PROGRAMS += bench/query/fusion
-bench_query_fusion_SOURCES = bench/query/fusion.c bench/timing.h
-bench_query_fusion_LDADD = libcore.la
+if WITH_OPENCL
+noinst_PROGRAMS += bench/query/overlap
+bench_query_overlap_SOURCES = bench/query/overlap.c bench/gpu.h bench/timing.h
+bench_query_overlap_LDADD = libcore.la
+endif

@@ -52,7 +52,7 @@ static int start(struct consumer *consumer, csvjet_error *error)
 static bool is_in_vain(const struct writing_consumer *self, const struct parcel *parcel)
 {
     return atomic_load(&self->is_refused) ||
-           (!self->reader->syntax.is_query && parcel->type_version != self->type_version);
+           (!self->reader->statement.is_query && parcel->type_version != self->type_version);
 }
 
 static void *new_encoder(struct consumer *consumer, size_t thread)
@@ -155,21 +155,31 @@ static int convert(struct writing_consumer *self, const char *name, int fd, csvj
                                        .finish = finish,
                                        .destination = TO_STREAM};
     TRY(csvjet_reader_feed(reader, &self->consumer, error));
-    return csvjet_writer_finish(self->writer, &reader->run.report->notices, error);
+    return csvjet_writer_finish(self->writer, &reader->load.report->notices, error);
+}
+
+static int ready_load(csvjet_reader *table, bool has_limit, const char *name, int fd,
+                      csvjet_error *error)
+{
+    TRY(csvjet_list_inputs(table, error));
+    TRY(csvjet_refuse_clashes(&table->load, name, fd, error));
+    if (fd < 0)
+        TRY(csvjet_check_feedback(table, name, table->load.settings.partition_by.count, error));
+    /* A stream would infer from only the start of a pipe, and fail on a late value. */
+    char **given = table->load.settings.given;
+    if (table->stage == STAGE_ADDING && !given[KEY_INFER_ROWS] && !has_limit &&
+        !(given[KEY_INFER_ROWS] = strdup("all")))
+        return fail_memory(error);
+    return 0;
 }
 
 static int write_reader(csvjet_reader *reader, const char *name, int fd, csvjet_error *error)
 {
     TRY(csvjet_begin_whole(reader, name, error));
-    TRY(csvjet_list_inputs(reader, error));
-    TRY(csvjet_refuse_clashes(&reader->load, name, fd, error));
-    if (fd < 0)
-        TRY(csvjet_check_feedback(reader, name, reader->load.settings.partition_by.count, error));
-    /* A stream would infer from only the start of a pipe, and fail on a late value. */
-    char **given = reader->load.settings.given;
-    if (reader->stage == STAGE_ADDING && !given[KEY_INFER_ROWS] && !given[KEY_LIMIT] &&
-        !(given[KEY_INFER_ROWS] = strdup("all")))
-        return fail_memory(error);
+    TRY(csvjet_find_tables(reader, error));
+    csvjet_reader *table;
+    for (size_t at = 0; (table = csvjet_next_load(reader, &at));)
+        TRY(ready_load(table, reader->load.settings.given[KEY_LIMIT], name, fd, error));
     struct writing_consumer *self = calloc(1, sizeof *self);
     if (!self)
         return fail_memory(error);

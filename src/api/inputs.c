@@ -34,7 +34,7 @@ int csvjet_end_input(csvjet_reader *reader, struct source *source, int status)
 void csvjet_report_search(csvjet_reader *reader)
 {
     const struct notices *found = &reader->search.notices;
-    struct notices *notices = &reader->run.report->notices;
+    struct notices *notices = &reader->load.report->notices;
     notices->out_of_memory |= found->out_of_memory;
     for (size_t i = 0; i < found->lines.count; i++)
         notices->out_of_memory |=
@@ -132,11 +132,11 @@ int csvjet_reader_add_opencl_buffer(csvjet_reader *reader, void *buffer, size_t 
     static const struct source_kind kind = {.read_at = read_device_buffer};
     if (!reader || !buffer)
         return fail_usage(error, "csvjet_reader_add_opencl_buffer needs a reader and a buffer");
-    TRY(csvjet_opencl_check_buffer(reader->run.context->opencl, buffer, offset, size, error));
+    TRY(csvjet_opencl_check_buffer(reader->load.run->context->opencl, buffer, offset, size, error));
     struct source *source;
     TRY(csvjet_begin_input(reader, name, &source, error));
     source->kind = &kind;
-    source->state = reader->run.context->opencl;
+    source->state = reader->load.run->context->opencl;
     source->buffer = buffer;
     source->raw_start = offset;
     source->raw_size = size;

@@ -153,16 +153,19 @@ static int check_column(const struct census *census, const struct term *term, cs
                    misfit.first_value, csvjet_key_info(term->key)->key);
 }
 
-static int check_query(csvjet_reader *reader, const struct query *query, csvjet_error *error)
+static int check_table(csvjet_reader *table, const struct term *const *ordered_by,
+                       csvjet_error *error)
 {
-    struct load *load = &reader->load;
+    struct load *load = &table->load;
     uint64_t *ends = NULL;
-    int status = reader->has_all_evidence ? 0 : csvjet_inference_ends(load, &ends, error);
-    for (size_t i = 0; !status && i < query->node_count; i++) {
-        const struct node *node = &query->nodes[i];
-        if (node->operation == OP_COLUMN && node->ordered_by &&
-            may_be_mistyped(&load->schema.columns[node->a]))
-            status = check_column(&(struct census){load, node->a, ends}, node->ordered_by, error);
+    int status = 0;
+    for (size_t i = 0; !status && i < load->schema.names.count; i++) {
+        if (!ordered_by[i] || !may_be_mistyped(&load->schema.columns[i]))
+            continue;
+        if (!ends && !table->has_all_evidence)
+            status = csvjet_inference_ends(load, &ends, error);
+        if (!status)
+            status = check_column(&(struct census){load, i, ends}, ordered_by[i], error);
     }
     free(ends);
     return status;
@@ -170,18 +173,15 @@ static int check_query(csvjet_reader *reader, const struct query *query, csvjet_
 
 int csvjet_check_ordering(csvjet_reader *reader, csvjet_error *error)
 {
-    const struct load *load = &reader->load;
-    bool is_needed = false;
-    for (size_t i = 0; i < load->schema.names.count; i++)
-        is_needed |= may_be_mistyped(&load->schema.columns[i]);
     /* The reader that folded a range has checked the whole load. */
-    if (!is_needed || !reader->syntax.is_query || load->confinement.is_range)
+    if (!reader->statement.is_query || reader->load.confinement.is_range)
         return 0;
-    struct query query;
-    int status = csvjet_query_build(&query, &reader->syntax, &load->schema,
-                                    reader->has_all_evidence, load->settings.limit, error);
-    if (!status)
-        status = check_query(reader, &query, error);
-    csvjet_query_free(&query);
-    return status;
+    if (!reader->querying.execution)
+        TRY(csvjet_plan_query(reader, error));
+    for (size_t i = 0; i < reader->statement.input_count; i++) {
+        const struct named_table table = csvjet_table_of(reader, i);
+        if (!table.held)
+            TRY(check_table(table.reader, reader->querying.query.inputs[i].ordered_by, error));
+    }
+    return 0;
 }

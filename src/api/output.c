@@ -3,8 +3,8 @@
 
 int csvjet_begin_stream(csvjet_reader *reader, csvjet_error *error)
 {
-    return reader->syntax.is_query ? csvjet_begin_query(reader, error)
-                                   : csvjet_settle_types(reader, true, error);
+    return reader->statement.is_query ? csvjet_begin_query(reader, error)
+                                      : csvjet_settle_types(reader, true, error);
 }
 
 static int advance_load(csvjet_reader *reader, bool *is_done, csvjet_error *error)
@@ -21,8 +21,8 @@ static int advance_load(csvjet_reader *reader, bool *is_done, csvjet_error *erro
 int csvjet_advance(csvjet_reader *reader, csvjet_error *error)
 {
     bool is_done;
-    TRY(reader->syntax.is_query ? csvjet_advance_query(reader, &is_done, error)
-                                : advance_load(reader, &is_done, error));
+    TRY(reader->statement.is_query ? csvjet_advance_query(reader, &is_done, error)
+                                   : advance_load(reader, &is_done, error));
     reader->stage = is_done ? STAGE_ENDED : STAGE_READING;
     return 0;
 }
@@ -70,42 +70,15 @@ static int fill_from_load(csvjet_reader *reader, csvjet_error *error)
     return csvjet_combine_and_finish(reader->output, error);
 }
 
-/* A grouping or a sort hands nothing out until it has read everything. So whatever its output, it
- * can start over under a better dialect. */
-static int read_for_whole_result(csvjet_reader *reader, csvjet_error *error)
-{
-    int status;
-    do {
-        bool is_done;
-        status = csvjet_begin_query(reader, error);
-        while (!status && !reader->querying.has_read_all)
-            status = csvjet_advance_query(reader, &is_done, error);
-    } while (csvjet_revise(reader, &status, error));
-    return status;
-}
-
-static int fill_from_query(csvjet_reader *reader, csvjet_error *error)
-{
-    /* The query tells such an output each time it begins, unless a call for the schema began it. */
-    const bool will_be_told = reader->output->may_start_over && !reader->querying.execution;
-    TRY(needs_all_rows(&reader->syntax) ? read_for_whole_result(reader, error)
-                                        : csvjet_begin_query(reader, error));
-    if (!will_be_told)
-        TRY(csvjet_start_output(reader, error));
-    for (bool is_done = false; !is_done;)
-        TRY(csvjet_advance_query(reader, &is_done, error));
-    return 0;
-}
-
 int csvjet_fill_output(csvjet_reader *reader, csvjet_error *error)
 {
-    return reader->syntax.is_query ? fill_from_query(reader, error) : fill_from_load(reader, error);
+    return reader->statement.is_query ? csvjet_run_query(reader, error)
+                                      : fill_from_load(reader, error);
 }
 
 void csvjet_detach_output(csvjet_reader *reader)
 {
     csvjet_end_pass(reader);
-    if (reader->querying.execution)
-        csvjet_execution_stop(reader->querying.execution);
+    csvjet_querying_stop(&reader->querying);
     reader->output = NULL;
 }

@@ -8,14 +8,22 @@
 static bool wants_few_rows(const csvjet_reader *reader)
 {
     const struct settings *settings = &reader->load.settings;
-    return !reader->syntax.is_query && settings->limit <= SAMPLE_RECORDS &&
+    return !reader->querier && settings->limit <= SAMPLE_RECORDS &&
            settings->on_error != ON_ERROR_SKIP;
+}
+
+/* In a query of several tables, the limit that spares one leaves the others to be read in full. */
+static bool stops_early(const csvjet_reader *reader)
+{
+    const struct statement *statement = reader->querier ? &reader->querier->statement : NULL;
+    return statement ? statement->input_count == 1 && csvjet_stops_early(statement)
+                     : reader->load.settings.limit != UNLIMITED;
 }
 
 bool csvjet_infers_everything(const csvjet_reader *reader, bool is_stream)
 {
     const struct load *load = &reader->load;
-    if (stops_early(&reader->syntax, load->settings.limit))
+    if (stops_early(reader))
         return false;
     if (load->settings.given[KEY_INFER_ROWS])
         return load->settings.infer_rows == UNLIMITED;
@@ -30,7 +38,7 @@ static int begin_counted_pass(csvjet_reader *reader, struct pass_goal goal, csvj
 {
     struct load *load = &reader->load;
     TRY(csvjet_ledger_open(load, error));
-    if (reader->syntax.is_query) /* a query's limit counts result rows, not input rows */
+    if (reader->querier) /* a query's limit counts result rows, not input rows */
         load->ledger.most_rows = UNLIMITED;
     goal.input_count = load->ledger.is_full ? 0 : load->input_count;
     goal.on_error = load->settings.on_error;
@@ -167,7 +175,6 @@ static int infer_from_starts(csvjet_reader *reader, csvjet_error *error)
 static int infer(csvjet_reader *reader, bool is_stream, csvjet_error *error)
 {
     struct load *load = &reader->load;
-    TRY(csvjet_prepare(reader, error));
     bool is_inferring = csvjet_schema_is_inferring(&load->schema);
     if (is_inferring && csvjet_infers_everything(reader, is_stream)) {
         TRY(begin_counted_pass(
@@ -186,19 +193,28 @@ void csvjet_accept_inferred_types(csvjet_reader *reader)
     reader->stage = STAGE_TYPED;
 }
 
-int csvjet_settle_types(csvjet_reader *reader, bool is_stream, csvjet_error *error)
+int csvjet_settle_load(csvjet_reader *reader, bool is_stream, csvjet_error *error)
 {
     struct load *load = &reader->load;
-    int status;
     if (reader->stage >= STAGE_TYPED)
         return 0;
-    do
-        status = infer(reader, is_stream, error);
-    while (csvjet_revise(reader, &status, error));
-    TRY(status);
+    TRY(infer(reader, is_stream, error));
     reader->has_all_evidence = csvjet_infers_everything(reader, is_stream);
-    csvjet_note_types(&load->schema, NULL, &reader->run.report->notices);
+    csvjet_note_types(&load->schema, NULL, &load->report->notices);
     csvjet_schema_freeze(&load->schema);
     reader->stage = STAGE_TYPED;
     return 0;
+}
+
+int csvjet_settle_types(csvjet_reader *reader, bool is_stream, csvjet_error *error)
+{
+    int status;
+    if (reader->stage >= STAGE_TYPED)
+        return 0;
+    do {
+        status = csvjet_prepare(reader, error);
+        if (!status)
+            status = csvjet_settle_load(reader, is_stream, error);
+    } while (csvjet_revise(reader, &status, error));
+    return status;
 }

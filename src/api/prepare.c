@@ -122,17 +122,23 @@ static int check_backend(struct load *load, csvjet_error *error)
     return 0;
 }
 
+static void start_clock(csvjet_reader *reader)
+{
+    const struct settings *settings = &reader->load.settings;
+    struct usage *usage = &reader->run.usage;
+    usage->start = csvjet_now();
+    usage->timeline = (struct timeline){.is_on = settings->stats || settings->trace.data,
+                                        .keeps_spans = settings->trace.data != NULL,
+                                        .last = usage->start};
+}
+
 static int begin_load(csvjet_reader *reader, csvjet_error *error)
 {
     struct load *load = &reader->load;
-    load->run->usage.start = csvjet_now();
-    load->run->usage.timeline =
-        (struct timeline){.is_on = load->settings.stats || load->settings.trace.data,
-                          .keeps_spans = load->settings.trace.data != NULL,
-                          .last = load->run->usage.start};
     TRY(csvjet_list_inputs(reader, error));
     if (!load->input_count)
-        return fail_usage(error, "the reader has no input");
+        return fail_usage(error,
+                          reader->is_table ? "a table has no input" : "the reader has no input");
     TRY(check_output(load, KEY_REJECTS, load->settings.rejects.data, error));
     TRY(check_output(load, KEY_TRACE, load->settings.trace.data, error));
     TRY(csvjet_check_rejects_path(load->settings.rejects.data, error));
@@ -143,12 +149,11 @@ static int begin_load(csvjet_reader *reader, csvjet_error *error)
     return csvjet_open_inputs(reader, error);
 }
 
-int csvjet_prepare(csvjet_reader *reader, csvjet_error *error)
+/* The first half, after which a query can drop the columns that it does not use. */
+static int detect_columns(csvjet_reader *reader, csvjet_error *error)
 {
     struct load *load = &reader->load;
-    struct notices *notices = &reader->run.report->notices;
-    if (reader->stage >= STAGE_PREPARED)
-        return 0;
+    struct notices *notices = &load->report->notices;
     if (!reader->revisions)
         TRY(begin_load(reader, error));
     csvjet_report_search(reader);
@@ -156,33 +161,87 @@ int csvjet_prepare(csvjet_reader *reader, csvjet_error *error)
     struct input_survey survey = {
         .load = load, .lock = PTHREAD_MUTEX_INITIALIZER, .sampled = SIZE_MAX};
     size_t visited;
-    int status = detect_inputs(reader, &survey, &visited, error);
+    const int status = detect_inputs(reader, &survey, &visited, error);
     pthread_mutex_destroy(&survey.lock);
     for (size_t i = 0; i < visited; i++)
         csvjet_notices_move(notices, &load->inputs[i].notices);
+    reader->sample = survey.sample;
+    reader->sampled = survey.sampled == SIZE_MAX ? NULL : &load->inputs[survey.sampled];
+    TRY(status);
 
     load->schema.keys = &load->keys;
     load->schema.lacks_skipped_files = load->skipped.count && !load->confinement.is_range;
-    if (!status)
-        status = csvjet_schema_bind(&load->schema, load->inputs, load->input_count, &load->settings,
-                                    notices, error);
-    if (!status && !load->confinement.is_range)
-        status = csvjet_check_empty_inputs(load->inputs, load->input_count, &load->settings,
-                                           notices, error);
-    if (!status && reader->syntax.is_query)
-        status = csvjet_resolve_names(&reader->syntax, &load->schema, load->inputs,
-                                      load->input_count, error);
-    bool has_sample = survey.sampled != SIZE_MAX;
-    if (!status && has_sample && !load->confinement.is_range &&
-        csvjet_needs_first_records(&load->settings))
-        status = csvjet_prefix_read_sample(&survey.sample, error);
-    if (!status && !load->confinement.is_range)
-        status = csvjet_sample_types(
-            &load->schema, has_sample ? &load->inputs[survey.sampled] : NULL,
-            has_sample ? &survey.sample : NULL, &load->settings, notices, error);
-    csvjet_prefix_close(&survey.sample);
-    csvjet_spent(&load->run->usage.timeline, DOING_DETECT);
-    if (!status)
-        reader->stage = STAGE_PREPARED;
+    TRY(csvjet_bind_columns(reader, error));
+    return load->confinement.is_range ? 0
+                                      : csvjet_check_empty_inputs(load->inputs, load->input_count,
+                                                                  &load->settings, notices, error);
+}
+
+static int sample_types(csvjet_reader *reader, csvjet_error *error)
+{
+    struct load *load = &reader->load;
+    if (load->confinement.is_range)
+        return 0;
+    if (reader->sampled && csvjet_needs_first_records(&load->settings))
+        TRY(csvjet_prefix_read_sample(&reader->sample, error));
+    return csvjet_sample_types(&load->schema, reader->sampled,
+                               reader->sampled ? &reader->sample : NULL, &load->settings,
+                               &load->report->notices, error);
+}
+
+/* For a table whose options make a query, or set a limit. */
+static int hold_result(struct named_table *table, csvjet_error *error)
+{
+    struct ArrowArrayStream result;
+    TRY(csvjet_load_table(table->reader, &result, error));
+    const int status = csvjet_held_table_new(&table->held, &result, table->name, error);
+    if (result.release)
+        result.release(&result);
+    return status;
+}
+
+static int detect_tables(csvjet_reader *reader, csvjet_error *error)
+{
+    TRY(csvjet_find_tables(reader, error));
+    for (size_t i = 0; i < reader->statement.input_count; i++) {
+        struct named_table *table = &reader->tables.items[reader->tables.of_input[i]];
+        if (table->reader)
+            table->reader->load.report->forgoes_bad_records =
+                reader->load.report->forgoes_bad_records;
+        if (!table->held && table->reader->querier != reader)
+            TRY(hold_result(table, error));
+        TRY(table->held ? csvjet_held_table_prepare(table->held, &reader->run, error)
+                        : detect_columns(table->reader, error));
+    }
+    return csvjet_check_shared_columns(reader, error);
+}
+
+static int prepare(csvjet_reader *reader, csvjet_error *error)
+{
+    TRY(has_sql(reader) ? detect_tables(reader, error) : detect_columns(reader, error));
+    if (reader->statement.is_query)
+        TRY(csvjet_resolve_query(reader, error));
+    for (size_t i = 0; i < (has_sql(reader) ? reader->statement.input_count : 1); i++) {
+        const struct named_table table = csvjet_table_of(reader, i);
+        TRY(table.held ? csvjet_held_table_choose_columns(table.held, error)
+                       : sample_types(table.reader, error));
+    }
+    return 0;
+}
+
+int csvjet_prepare(csvjet_reader *reader, csvjet_error *error)
+{
+    if (reader->stage >= STAGE_PREPARED)
+        return 0;
+    if (!reader->revisions && !reader->is_table)
+        start_clock(reader);
+    const int status = prepare(reader, error);
+    csvjet_reader *table;
+    for (size_t at = 0; (table = csvjet_next_scanned(reader, &at));) {
+        csvjet_prefix_close(&table->sample);
+        table->stage = status ? table->stage : STAGE_PREPARED;
+    }
+    csvjet_spent(&reader->load.run->usage.timeline, DOING_DETECT);
+    reader->stage = status ? reader->stage : STAGE_PREPARED;
     return status;
 }

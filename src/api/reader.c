@@ -16,18 +16,40 @@ const char *csvjet_version(void)
     return PACKAGE_VERSION;
 }
 
-static int set_up(csvjet_reader *reader, const csvjet_options *options, csvjet_error *error)
+/* To ignore one of these would give other rows than were asked for. */
+static int refuse_keys_beside_sql(const struct settings *settings, csvjet_error *error)
+{
+    for (enum key key = KEY_SELECT; key <= KEY_DISTINCT; key++)
+        if (settings->given[key])
+            return fail_usage(error, "%s cannot be combined with sql; write it in the statement",
+                              csvjet_key_info(key)->key);
+    return 0;
+}
+
+int csvjet_parse_statement(csvjet_reader *reader, csvjet_error *error)
+{
+    const struct settings *settings = &reader->load.settings;
+    struct statement *statement = &reader->statement;
+    csvjet_statement_free(statement);
+    *statement = (struct statement){0};
+    if (!has_sql(reader))
+        return csvjet_statement_of_keys(statement, settings, error);
+    TRY(refuse_keys_beside_sql(settings, error));
+    return csvjet_statement_parse(statement, settings->given[KEY_SQL], settings->limit, error);
+}
+
+static int set_up_load(csvjet_reader *reader, struct run *run, const csvjet_options *options,
+                       csvjet_error *error)
 {
     struct load *load = &reader->load;
     atomic_init(&reader->users, 1);
-    load->run = &reader->run;
+    load->run = run;
     reader->destination = TO_STREAM;
     TRY(csvjet_settings_parse(&load->settings, options, error));
-    TRY(csvjet_syntax_parse(&reader->syntax, &load->settings, error));
-    load->run->stages = csvjet_stages(load->settings.isa);
-    if (!load->run->stages)
-        return fail_usage(error, "isa: this processor lacks %s", load->settings.given[KEY_ISA]);
-    TRY(csvjet_run_begin(load->run, &load->settings, options, error));
+    TRY(csvjet_parse_statement(reader, error));
+    reader->querier = reader->statement.is_query ? reader : NULL;
+    if (load->settings.explain && !reader->querier)
+        return fail_usage(error, "explain needs a query: sql, or a key such as where");
     load->commons = (struct source_commons){.interrupted = &load->run->interrupted,
                                             .threads = load->settings.threads,
                                             .memory_limit = load->settings.memory_limit,
@@ -36,8 +58,33 @@ static int set_up(csvjet_reader *reader, const csvjet_options *options, csvjet_e
                                             .replay_lock = PTHREAD_MUTEX_INITIALIZER,
                                             .replay_file = {.skips_memory = true},
                                             .spool_limit = load->settings.spool_limit};
-    reader->run.report = csvjet_report_new();
-    return reader->run.report ? 0 : fail_memory(error);
+    load->report = csvjet_report_new();
+    return load->report ? 0 : fail_memory(error);
+}
+
+static int set_up(csvjet_reader *reader, const csvjet_options *options, csvjet_error *error)
+{
+    struct run *run = &reader->run;
+    const struct settings *settings = &reader->load.settings;
+    TRY(set_up_load(reader, run, options, error));
+    run->report = reader->load.report;
+    run->stages = csvjet_stages(settings->isa);
+    if (!run->stages)
+        return fail_usage(error, "isa: this processor lacks %s", settings->given[KEY_ISA]);
+    return csvjet_run_begin(run, settings, options, error);
+}
+
+int csvjet_table_reader_new(csvjet_reader **out, csvjet_reader *query,
+                            const csvjet_options *options, csvjet_error *error)
+{
+    csvjet_reader *table = *out = calloc(1, sizeof *table);
+    if (!table)
+        return fail_memory(error);
+    table->is_table = true;
+    TRY(set_up_load(table, &query->run, options, error));
+    if (!table->querier && table->load.settings.limit == UNLIMITED)
+        table->querier = query;
+    return 0;
 }
 
 int csvjet_reader_new(csvjet_reader **reader, const csvjet_options *options, csvjet_error *error)
@@ -53,30 +100,42 @@ int csvjet_reader_new(csvjet_reader **reader, const csvjet_options *options, csv
     return status;
 }
 
+static bool has_read(csvjet_reader *reader)
+{
+    const csvjet_reader *table;
+    for (size_t at = 0; (table = csvjet_next_load(reader, &at));)
+        if (table->load.ledger.report)
+            return true;
+    return reader->querying.is_done;
+}
+
 /* Makes the stats and writes the rejects and the trace, once the load is over. */
 static int write_files_once(csvjet_reader *reader, csvjet_error *error)
 {
     const struct settings *settings = &reader->load.settings;
-    if (reader->files_written || !reader->load.ledger.report)
+    if (reader->files_written || !has_read(reader))
         return 0;
     reader->files_written = true;
     if (settings->stats)
-        csvjet_describe_stats(reader, &reader->run.report->stats);
+        csvjet_describe_stats(reader, &reader->load.report->stats);
     if (settings->rejects.data)
-        TRY(csvjet_write_rejects(reader->run.report, settings->rejects.data, error));
+        TRY(csvjet_write_rejects(reader->load.report, settings->rejects.data, error));
     return settings->trace.data ? csvjet_write_trace(reader, error) : 0;
 }
 
 /* Ends a call whose work gave `status`, with the details in the reader's own error. */
 static int conclude(csvjet_reader *reader, int status, csvjet_error *error)
 {
-    if (!status && reader->run.report->notices.out_of_memory)
+    const int gathered = csvjet_gather_reports(reader, NULL);
+    if (!status && (gathered || reader->load.report->notices.out_of_memory))
         status = fail_memory(&reader->error);
     if (status)
         csvjet_detach_output(reader);
     if (status == CSVJET_ERROR_DATA && !reader->has_sought_damage) {
         reader->has_sought_damage = true;
-        csvjet_blame_damage(&reader->load, &reader->error);
+        csvjet_reader *table;
+        for (size_t at = 0; (table = csvjet_next_load(reader, &at));)
+            csvjet_blame_damage(&table->load, &reader->error);
     }
     /* After a data error, the bad records that led up to it are still worth writing. */
     if (status == CSVJET_ERROR_DATA)
@@ -95,6 +154,8 @@ static int begin(csvjet_reader *reader, const void *out, enum stage latest, csvj
 {
     if (!reader || !out)
         return fail_usage(error, "a reader or a place for the result is missing");
+    if (reader->is_table)
+        return fail_usage(error, "a table's reader only takes inputs; read its query's");
     if (!reader->error.code && atomic_load(&reader->run.cancelled))
         (void)fail_cancelled(&reader->error);
     if (reader->error.code)
@@ -112,6 +173,9 @@ int csvjet_reader_schema(csvjet_reader *reader, struct ArrowSchema *schema, csvj
 int csvjet_reader_job(csvjet_reader *reader, const char **text, csvjet_error *error)
 {
     TRY(begin(reader, text, STAGE_USED, error));
+    if (has_sql(reader) || reader->load.settings.explain)
+        return fail_usage(error, "a job describes one load, so it cannot be made with %s",
+                          has_sql(reader) ? "sql" : "explain");
     reader->wants_only_types = true;
     const int status = csvjet_settle_types(reader, true, &reader->error);
     reader->wants_only_types = false;
@@ -175,18 +239,10 @@ int csvjet_share_with_stream(csvjet_reader *reader, const void *stream,
 
 static int read_whole(csvjet_reader *reader, struct ArrowArrayStream *table, csvjet_error *error)
 {
-    reader->keeps_dialects |= reader->stage >= STAGE_TYPED;
-    int status;
-    for (bool goes_on = true; goes_on;) {
-        const int loaded = status = csvjet_load_table(reader, table, &reader->error);
-        goes_on = csvjet_revise(reader, &status, &reader->error);
-        if (table && !loaded && (goes_on || status))
-            table->release(table);
-    }
+    int status = csvjet_load_table(reader, table, &reader->error);
     if (!status && table && reader->cuda &&
         (status = csvjet_complete_cuda_table(reader->cuda, table, &reader->error)))
         table->release(table);
-    reader->stage = STAGE_USED;
     int concluded = conclude(reader, status, error);
     if (concluded && !status && table)
         table->release(table);
@@ -221,7 +277,7 @@ int csvjet_reader_feed(csvjet_reader *reader, struct consumer *chain, csvjet_err
 
 const csvjet_report *csvjet_reader_report(const csvjet_reader *reader)
 {
-    return reader ? reader->run.report : NULL;
+    return reader ? reader->load.report : NULL;
 }
 
 size_t csvjet_reader_threads(const csvjet_reader *reader)
@@ -233,20 +289,18 @@ size_t csvjet_reader_threads(const csvjet_reader *reader)
 void csvjet_reader_cancel(csvjet_reader *reader)
 {
     if (reader)
-        csvjet_run_cancel(&reader->run);
+        csvjet_run_cancel(reader->load.run);
 }
 
-void csvjet_reader_close(csvjet_reader *reader)
+void csvjet_reader_free(csvjet_reader *reader)
 {
-    if (!reader || atomic_fetch_sub(&reader->users, 1) > 1)
+    if (!reader)
         return;
     struct load *load = &reader->load;
-    csvjet_pass_stop(reader->pass);
-    /* A stream that was abandoned early may have rejected rows too, so report them. */
-    if (reader->stage == STAGE_READING && !reader->error.code)
-        write_files_once(reader, NULL);
     csvjet_querying_free(&reader->querying);
-    csvjet_syntax_free(&reader->syntax);
+    csvjet_end_pass(reader);
+    csvjet_statement_free(&reader->statement);
+    csvjet_prefix_close(&reader->sample);
     struct input *input;
     for (size_t i = 0; (input = any_input(load, i)); i++) {
         csvjet_source_close(&input->source);
@@ -267,9 +321,22 @@ void csvjet_reader_close(csvjet_reader *reader)
     csvjet_collector_clear(&reader->streamed);
     csvjet_run_end(&reader->run);
     csvjet_ledger_free(&reader->load.ledger);
-    csvjet_report_free(reader->run.report);
+    csvjet_report_free(reader->load.report);
     csvjet_text_free(&reader->job);
     free(reader);
+}
+
+void csvjet_reader_close(csvjet_reader *reader)
+{
+    if (!reader || reader->is_table || atomic_fetch_sub(&reader->users, 1) > 1)
+        return;
+    csvjet_detach_output(reader);
+    /* A stream that was abandoned early may have rejected rows too, so report them. */
+    if (reader->stage == STAGE_READING && !reader->error.code)
+        write_files_once(reader, NULL);
+    csvjet_querying_free(&reader->querying);
+    csvjet_tables_free(&reader->tables);
+    csvjet_reader_free(reader);
 }
 
 int csvjet_read_table(struct ArrowArrayStream *table, csvjet_report **report, const char *path,
@@ -281,7 +348,7 @@ int csvjet_read_table(struct ArrowArrayStream *table, csvjet_report **report, co
     TRY(csvjet_reader_open(&reader, path, options, error));
     int status = csvjet_reader_table(reader, table, error);
     if (!status && report)
-        *report = csvjet_report_share(reader->run.report);
+        *report = csvjet_report_share(reader->load.report);
     csvjet_reader_close(reader);
     return status;
 }

@@ -5,9 +5,11 @@
 
 #include "api/collector.h"
 #include "api/finding.h"
+#include "api/querying.h"
+#include "api/tables.h"
 #include "base/atomic_file.h"
+#include "detect/prefix.h"
 #include "load/ledger.h"
-#include "query/ops/execution.h"
 
 enum stage {
     STAGE_ADDING,   /* inputs may still be added */
@@ -18,17 +20,11 @@ enum stage {
     STAGE_USED   /* a table or a check has used the reader up */
 };
 
-/* The state of a reader's query. Starts as {0}. */
-struct querying {
-    struct query query;
-    struct execution *execution; /* NULL until the query has begun */
-    bool has_read_all;
-    bool is_past_input; /* the work that follows the reading has begun */
-};
-
+/* A reader with SQL has no inputs of its own. Each of its tables is another reader, which it owns
+ * and drives, and whose `load.run` is the query's. */
 struct csvjet_reader {
     atomic_size_t users;
-    struct run run;
+    struct run run; /* unused in a table */
     struct load load;
     size_t input_capacity;
     struct input_search search;
@@ -37,8 +33,17 @@ struct csvjet_reader {
     struct consumer *pass_consumer; /* the head of the running pass's chain, or NULL */
     struct consumer *output;        /* gets the result; NULL until a call has asked for one */
     struct collector streamed;      /* the output of a stream */
-    struct syntax syntax;
+    struct statement statement;
     struct querying querying;
+    struct tables tables;
+    /* The reader whose query gets this load's rows: this one for the keys; NULL for a plain load.
+     */
+    csvjet_reader *querier;
+    bool is_table;
+    bool shares_types, shares_defaults; /* those options are the query's, for all its tables */
+    /* Between the two halves of preparing: the start of an input, and that input or NULL. */
+    struct prefix sample;
+    const struct input *sampled;
     enum destination destination; /* of a stream's batches */
     struct cuda_request *cuda;    /* during csvjet_reader_cuda_table */
     size_t holder; /* the `device` number of the worker that holds the latest batch */
@@ -56,8 +61,25 @@ struct csvjet_reader {
 
 static inline const struct schema *result_schema(const csvjet_reader *reader)
 {
-    return reader->syntax.is_query ? &reader->querying.query.result : &reader->load.schema;
+    return reader->load.settings.explain ? &reader->querying.explanation
+           : reader->statement.is_query  ? &reader->querying.query.result
+                                         : &reader->load.schema;
 }
+
+static inline bool has_sql(const csvjet_reader *reader)
+{
+    return reader->load.settings.given[KEY_SQL] && !reader->is_table;
+}
+
+/* reader.c: a reader for one of a query's tables. Free it even after a failure. */
+int csvjet_table_reader_new(csvjet_reader **table, csvjet_reader *query,
+                            const csvjet_options *options, csvjet_error *error);
+
+/* reader.c: frees all but a reader's tables. NULL is ignored. */
+void csvjet_reader_free(csvjet_reader *reader);
+
+/* reader.c: parses the reader's SQL or its keys, in place of any earlier statement. */
+int csvjet_parse_statement(csvjet_reader *reader, csvjet_error *error);
 
 /* inputs.c: the first makes room for one more input, and gives its source, which has only its name
  * so far. The second counts the input if giving its source a kind went well. */
@@ -72,6 +94,11 @@ int csvjet_apply_partitions(struct load *load, bool is_final, csvjet_error *erro
 
 /* prepare.c: detection for every input, and the first schema. */
 int csvjet_prepare(csvjet_reader *reader, csvjet_error *error);
+
+/* shared_columns.c: the first makes the load's schema from its inputs' names. The second is for a
+ * reader with SQL, once its tables have theirs. */
+int csvjet_bind_columns(csvjet_reader *reader, csvjet_error *error);
+int csvjet_check_shared_columns(csvjet_reader *reader, csvjet_error *error);
 
 /* revise.c: call this after an attempt at the load that ended with `*status`, and that has handed
  * nothing to the caller. True if the attempt's bad records have changed the guess at a dialect, so
@@ -95,7 +122,10 @@ int csvjet_inference_ends(struct load *load, uint64_t **ends, csvjet_error *erro
 /* Makes the types final, after a pass that has read all the input for its rows. */
 void csvjet_accept_inferred_types(csvjet_reader *reader);
 
-/* Makes the types final, by a pass of their own if need be. */
+/* Makes a prepared load's types final, by a pass of their own if need be. */
+int csvjet_settle_load(csvjet_reader *reader, bool is_stream, csvjet_error *error);
+
+/* The same from any stage, and again if that revises a dialect. Not for a reader with SQL. */
 int csvjet_settle_types(csvjet_reader *reader, bool is_stream, csvjet_error *error);
 
 /* A pass whose results go through the ledger, and then to `consumer`, which may be NULL. Unless
@@ -113,20 +143,6 @@ int csvjet_read_to_end(csvjet_reader *reader, csvjet_error *error);
 
 /* Stops the pass, if there is one. */
 void csvjet_end_pass(csvjet_reader *reader);
-
-/* querying.c */
-
-/* Makes the types final, and builds the query. This may already read the input for the query, if
- * the types can be inferred in the same pass: see `start` in load/consumer.h. */
-int csvjet_begin_query(csvjet_reader *reader, csvjet_error *error);
-
-/* Does some of the query's work for the reader's output. Sets `*is_done` once that is finished. */
-int csvjet_advance_query(csvjet_reader *reader, bool *is_done, csvjet_error *error);
-void csvjet_querying_free(struct querying *querying);
-
-/* ordering.c: once the types are final, fails if the query orders a column that is mostly numbers
- * or dates but stayed text. */
-int csvjet_check_ordering(csvjet_reader *reader, csvjet_error *error);
 
 /* output.c */
 
@@ -146,7 +162,8 @@ int csvjet_fill_output(csvjet_reader *reader, csvjet_error *error);
 /* Ends all the threads that use the output, so that its owner may free it. */
 void csvjet_detach_output(csvjet_reader *reader);
 
-/* table.c: reads everything into `table`; if that is NULL, only checks the input. */
+/* table.c: reads everything into `table`; if that is NULL, only checks the input. It uses the
+ * reader up. */
 int csvjet_load_table(csvjet_reader *reader, struct ArrowArrayStream *table, csvjet_error *error);
 
 /* reader.c: csvjet_reader_next for any destination; and the call by which a stream takes over a

@@ -123,5 +123,5 @@ int csvjet_report_rejects(const csvjet_report *report, struct ArrowArrayStream *
 void csvjet_reader_forgo_rejects(csvjet_reader *reader)
 {
     if (reader)
-        reader->run.report->forgoes_bad_records = !reader->load.settings.rejects.data;
+        reader->load.report->forgoes_bad_records = !reader->load.settings.rejects.data;
 }

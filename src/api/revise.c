@@ -36,39 +36,60 @@ static int detect_again(struct input *input, const struct settings *settings, bo
 static void forget_load(csvjet_reader *reader)
 {
     struct load *load = &reader->load;
-    csvjet_querying_free(&reader->querying);
-    csvjet_syntax_free(&reader->syntax);
     csvjet_schema_free(&load->schema);
-    csvjet_names_free(&reader->run.report->notices.lines);
-    csvjet_names_free(&reader->run.report->columns);
-    reader->syntax = (struct syntax){0};
+    csvjet_names_free(&reader->load.report->notices.lines);
+    csvjet_names_free(&reader->load.report->columns);
     load->schema = (struct schema){0};
     for (struct input *input = load->inputs; input < load->inputs + load->input_count; input++) {
         free(input->column_of_field);
         input->column_of_field = NULL;
         input->saw_stray_text = input->has_new_witness = false;
     }
+    reader->has_all_evidence = false;
     reader->stage = STAGE_ADDING;
     reader->revisions++;
 }
 
-static int revise(csvjet_reader *reader, bool has_failed, bool *has_changed, csvjet_error *error)
+/* A query has narrowed every table's schema by its statement, so they all start over together. */
+static int forget_all(csvjet_reader *reader, csvjet_error *error)
 {
-    struct load *load = &reader->load;
-    for (size_t i = 0; i < load->input_count; i++)
-        if (load->inputs[i].has_new_witness)
-            TRY(detect_again(&load->inputs[i], &load->settings, has_changed, error));
-    if (!*has_changed)
+    csvjet_querying_free(&reader->querying);
+    csvjet_reader *table;
+    for (size_t at = 0; (table = csvjet_next_scanned(reader, &at));)
+        forget_load(table);
+    if (has_sql(reader))
+        forget_load(reader);
+    return csvjet_parse_statement(reader, error);
+}
+
+/* Sets `*changed` to a load whose dialect has changed, if any has. */
+static int detect_all_again(csvjet_reader *reader, struct load **changed, csvjet_error *error)
+{
+    csvjet_reader *table;
+    for (size_t at = 0; (table = csvjet_next_scanned(reader, &at));) {
+        struct load *load = &table->load;
+        bool has_changed = false;
+        for (size_t i = 0; i < load->input_count; i++)
+            if (load->inputs[i].has_new_witness)
+                TRY(detect_again(&load->inputs[i], &load->settings, &has_changed, error));
+        *changed = has_changed ? load : *changed;
+    }
+    return 0;
+}
+
+static int revise(csvjet_reader *reader, bool has_failed, struct load **changed,
+                  csvjet_error *error)
+{
+    TRY(detect_all_again(reader, changed, error));
+    if (!*changed)
         return 0;
-    forget_load(reader);
-    TRY(csvjet_syntax_parse(&reader->syntax, &load->settings, error));
+    TRY(forget_all(reader, error));
     /* Later inputs may need the same revision. Skim them all now, since starting over once for each
      * would take time quadratic in their number. */
-    if (has_failed && load->input_count > 1) {
+    if (has_failed && (*changed)->input_count > 1) {
         TRY(csvjet_prepare(reader, error));
-        TRY(csvjet_skim(load, NULL, error));
-        forget_load(reader);
-        TRY(csvjet_syntax_parse(&reader->syntax, &load->settings, error));
+        TRY(csvjet_skim(*changed, NULL, error));
+        TRY(forget_all(reader, error));
     }
     return 0;
 }
@@ -78,11 +99,15 @@ bool csvjet_revise(csvjet_reader *reader, int *status, csvjet_error *error)
     if ((*status && *status != CSVJET_ERROR_DATA) || reader->keeps_dialects ||
         reader->revisions >= MOST_REVISIONS)
         return false;
-    csvjet_end_pass(reader);
-    bool has_changed = false;
-    const int own =
-        can_be_read_again(&reader->load) ? revise(reader, *status, &has_changed, error) : 0;
+    bool can_start_over = true;
+    csvjet_reader *table;
+    for (size_t at = 0; (table = csvjet_next_scanned(reader, &at));) {
+        csvjet_end_pass(table);
+        can_start_over &= can_be_read_again(&table->load);
+    }
+    struct load *changed = NULL;
+    const int own = can_start_over ? revise(reader, *status, &changed, error) : 0;
     if (own)
         *status = own;
-    return has_changed && !own;
+    return changed && !own;
 }

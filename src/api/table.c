@@ -80,7 +80,7 @@ static int finish(struct consumer *consumer, csvjet_error *error)
 {
     struct loaded_table *table = (struct loaded_table *)consumer;
     csvjet_reader *reader = table->reader;
-    if (!reader->syntax.is_query)
+    if (!reader->statement.is_query)
         TRY(redo_stale_batches(table, &reader->load, error));
     return copy_schema(&table->schema, result_schema(reader), error);
 }
@@ -90,15 +90,6 @@ static int start(struct consumer *consumer, csvjet_error *error)
     (void)error;
     csvjet_collector_clear((struct collector *)consumer);
     return 0;
-}
-
-static int read_query(csvjet_reader *reader, bool keeps_rows, csvjet_error *error)
-{
-    /* A check keeps no rows, so its query runs as a stream would. Its types must still be those
-     * that a table would get. */
-    if (!keeps_rows && !needs_all_rows(&reader->syntax))
-        TRY(csvjet_settle_types(reader, false, error));
-    return csvjet_fill_output(reader, error);
 }
 
 static int read_load(csvjet_reader *reader, bool keeps_rows, csvjet_error *error)
@@ -118,8 +109,8 @@ static int read_everything(csvjet_reader *reader, struct consumer *output, csvje
 {
     const bool keeps_rows = output->destination != TO_NOWHERE;
     reader->output = output;
-    const int status = reader->syntax.is_query ? read_query(reader, keeps_rows, error)
-                                               : read_load(reader, keeps_rows, error);
+    const int status = reader->statement.is_query ? csvjet_run_query(reader, error)
+                                                  : read_load(reader, keeps_rows, error);
     csvjet_detach_output(reader);
     return status;
 }
@@ -148,11 +139,12 @@ static void release(void *state)
     free(table);
 }
 
-int csvjet_load_table(csvjet_reader *reader, struct ArrowArrayStream *stream, csvjet_error *error)
+static int load_once(csvjet_reader *reader, struct ArrowArrayStream *stream, csvjet_error *error)
 {
     static const struct stream_source source = {get_schema, get_next, release};
     if (!stream) /* a check is a consumer that does nothing with its rows */
-        return read_everything(reader, &(struct consumer){.destination = TO_NOWHERE}, error);
+        return read_everything(
+            reader, &(struct consumer){.may_start_over = true, .destination = TO_NOWHERE}, error);
     struct loaded_table *table = calloc(1, sizeof *table);
     if (!table)
         return fail_memory(error);
@@ -171,5 +163,19 @@ int csvjet_load_table(csvjet_reader *reader, struct ArrowArrayStream *stream, cs
     if (!status)
         return csvjet_arrow_stream_new(stream, &source, table, error);
     release(table);
+    return status;
+}
+
+int csvjet_load_table(csvjet_reader *reader, struct ArrowArrayStream *table, csvjet_error *error)
+{
+    reader->keeps_dialects |= reader->stage >= STAGE_TYPED;
+    int status;
+    for (bool goes_on = true; goes_on;) {
+        const int loaded = status = load_once(reader, table, error);
+        goes_on = csvjet_revise(reader, &status, error);
+        if (table && !loaded && (goes_on || status))
+            table->release(table);
+    }
+    reader->stage = STAGE_USED;
     return status;
 }

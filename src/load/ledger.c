@@ -11,7 +11,7 @@
 int csvjet_ledger_open(struct load *load, csvjet_error *error)
 {
     struct ledger *ledger = &load->ledger;
-    csvjet_report *report = load->run->report;
+    csvjet_report *report = load->report;
     csvjet_ledger_free(ledger);
     *ledger = (struct ledger){.load = load, .report = report, .input = SIZE_MAX};
     ledger->most_rows = load->settings.limit;

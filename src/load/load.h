@@ -22,7 +22,7 @@ struct confinement {
 /* How far the load has come in file order. Only the calling thread uses it: see load/ledger.h. */
 struct ledger {
     struct load *load;
-    csvjet_report *report; /* the run's; NULL until the first pass that counts rows */
+    csvjet_report *report; /* the load's; NULL until the first pass that counts rows */
     size_t input;
     uint64_t line;           /* where the next chunk starts */
     struct misfits *misfits; /* by column */
@@ -39,6 +39,7 @@ struct skipped_inputs {
 /* All the passes of a load share it. Lanes add to the schema's evidence while a pass runs. */
 struct load {
     struct run *run;
+    csvjet_report *report; /* the run's, or a part of that if the run has several loads */
     struct settings settings;
     struct source_commons commons;
     struct input *inputs;

@@ -122,11 +122,8 @@ int csvjet_pass_next(struct pass *pass, struct result **result, csvjet_error *er
         is_settled = wait_for_result(pass, result);
         if (*result)
             count_result(pass, *result);
-        uint64_t total = pass->policy.total_size;
-        load->run->progress_done = total ? MIN(pass->bytes_done, total) : pass->bytes_done;
-        load->run->progress_total = total;
-        if (load->run->progress && (*result || !is_settled) &&
-            load->run->progress(load->run->progress_user, load->run->progress_done, total))
+        if (csvjet_run_progress(load->run, pass->bytes_done, pass->policy.total_size,
+                                *result || !is_settled))
             return fail_cancelled(error);
     }
     return 0;

@@ -18,10 +18,8 @@ csvjet_report *csvjet_report_share(const csvjet_report *report)
     return shared;
 }
 
-void csvjet_report_free(csvjet_report *report)
+static void release(csvjet_report *report)
 {
-    if (!report || atomic_fetch_sub(&report->users, 1) > 1)
-        return;
     csvjet_names_free(&report->notices.lines);
     csvjet_text_free(&report->stats);
     csvjet_tape_free(&report->bad_records);
@@ -29,7 +27,27 @@ void csvjet_report_free(csvjet_report *report)
     for (size_t i = 0; i < report->file_count; i++)
         free(report->files[i]);
     free(report->files);
+    free(report->parts);
     free(report);
+}
+
+void csvjet_report_free(csvjet_report *report)
+{
+    if (!report || atomic_fetch_sub(&report->users, 1) > 1)
+        return;
+    for (size_t i = 0; i < report->part_count; i++)
+        if (atomic_fetch_sub(&report->parts[i]->users, 1) == 1)
+            release(report->parts[i]);
+    release(report);
+}
+
+int csvjet_report_add_part(csvjet_report *report, const csvjet_report *part, csvjet_error *error)
+{
+    if (!csvjet_grow(&report->parts, &report->part_capacity, report->part_count + 1,
+                     sizeof(csvjet_report *)))
+        return fail_memory(error);
+    report->parts[report->part_count++] = csvjet_report_share(part);
+    return 0;
 }
 
 const char *csvjet_report_notice(const csvjet_report *report, size_t index)
@@ -64,10 +82,27 @@ int csvjet_report_name_things(csvjet_report *report, const struct input *inputs,
     return 0;
 }
 
+static const csvjet_report *part_at(const struct reject_cursor *cursor)
+{
+    return cursor->report->part_count ? cursor->report->parts[cursor->part] : cursor->report;
+}
+
+/* Moves on to a part that has records left, if there is one. */
+static bool has_more(struct reject_cursor *cursor)
+{
+    while (cursor->position + cursor->record >= part_at(cursor)->bad_records.size) {
+        if (cursor->part + 1 >= cursor->report->part_count)
+            return false;
+        cursor->part++;
+        cursor->position = cursor->record = cursor->window.size = 0;
+    }
+    return true;
+}
+
 /* Makes the window hold `size` bytes from the next record on. */
 static int widen_window(struct reject_cursor *cursor, size_t size, csvjet_error *error)
 {
-    const struct tape *tape = &cursor->report->bad_records;
+    const struct tape *tape = &part_at(cursor)->bad_records;
     if (cursor->record + size <= cursor->window.size)
         return 0;
     cursor->position += cursor->record;
@@ -82,12 +117,12 @@ static int widen_window(struct reject_cursor *cursor, size_t size, csvjet_error 
 
 int csvjet_next_reject(struct reject_cursor *cursor, struct reject *reject, csvjet_error *error)
 {
-    const csvjet_report *report = cursor->report;
     struct bad_record record;
     struct fault fault;
     reject->raw = NULL;
-    if (cursor->position + cursor->record >= report->bad_records.size)
+    if (!has_more(cursor))
         return 0;
+    const csvjet_report *report = part_at(cursor);
     TRY(widen_window(cursor, sizeof record, error));
     memcpy(&record, cursor->window.data + cursor->record, sizeof record);
     TRY(widen_window(cursor, stored_size(&record), error));

@@ -23,10 +23,17 @@ struct csvjet_report {
     struct names columns;
     char **files;
     size_t file_count;
+
+    /* A query with several loads has no bad records but theirs, which follow one another. */
+    csvjet_report **parts;
+    size_t part_count, part_capacity;
 };
 
 csvjet_report *csvjet_report_new(void);
 csvjet_report *csvjet_report_share(const csvjet_report *report);
+
+/* Shares the part, which has no parts itself. */
+int csvjet_report_add_part(csvjet_report *report, const csvjet_report *part, csvjet_error *error);
 
 /* Copies the file and column names that bad records refer to, if the report lacks them. */
 int csvjet_report_name_things(csvjet_report *report, const struct input *inputs, size_t input_count,
@@ -43,7 +50,8 @@ struct reject {
 /* Reads a report's rejects in order, through a buffered window. Starts as {report}. */
 struct reject_cursor {
     const csvjet_report *report;
-    uint64_t position; /* where `window` starts in `report->bad_records` */
+    size_t part;       /* that is being read, if the report has parts */
+    uint64_t position; /* where `window` starts in the `bad_records` */
     struct text window, reason;
     /* The next record's offset in `window`, and the index of its next fault. */
     size_t record, fault;

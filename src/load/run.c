@@ -47,6 +47,14 @@ uint64_t csvjet_run_row_memory(const struct run *run)
     return run->memory_limit ? memory_for_rows(run->memory_limit) : csvjet_usable_memory() / 2;
 }
 
+bool csvjet_run_progress(struct run *run, uint64_t done, uint64_t total, bool calls)
+{
+    run->progress_done = run->bytes_in_earlier_loads + (total ? MIN(done, total) : done);
+    run->progress_total = total ? total + run->bytes_in_other_loads : 0;
+    return calls && run->progress &&
+           run->progress(run->progress_user, run->progress_done, run->progress_total);
+}
+
 static bool is_cancelled(void *context, bool may_report)
 {
     struct run *run = context;

@@ -37,6 +37,8 @@ struct run {
     csvjet_progress_fn *progress;
     void *progress_user;
     uint64_t progress_done, progress_total; /* the latest figures, which a crew reports again */
+    /* While a query reads one of several loads, what progress adds to that load's own figures. */
+    uint64_t bytes_in_earlier_loads, bytes_in_other_loads;
 };
 
 /* `options` may be NULL. If they name no context, the run gets one of its own. End the run even
@@ -46,6 +48,10 @@ int csvjet_run_begin(struct run *run, const struct settings *settings,
 
 /* Frees all but the report, which may outlive the run. */
 void csvjet_run_end(struct run *run);
+
+/* Gives the progress function a pass's figures, if `calls`; `total` is 0 if unknown. True if the
+ * function asks to cancel. */
+bool csvjet_run_progress(struct run *run, uint64_t done, uint64_t total, bool calls);
 
 /* For any thread, and for a signal handler. */
 void csvjet_run_cancel(struct run *run);

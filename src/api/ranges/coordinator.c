@@ -31,8 +31,10 @@ int csvjet_end_range_call(csvjet_reader *reader, int status, csvjet_error *error
 
 int csvjet_prepare_to_share(csvjet_reader *reader, csvjet_error *error)
 {
+    if (has_sql(reader) || reader->load.settings.explain)
+        return fail_usage(error, "sql and explain cannot be combined with a load by ranges");
     /* Where the load would end depends on the query's results, which summaries do not count. */
-    if (reader->syntax.is_query && reader->load.settings.limit != UNLIMITED)
+    if (reader->statement.is_query && reader->load.settings.limit != UNLIMITED)
         return fail_usage(error, "limit cannot be combined with a query in a load by ranges");
     reader->keeps_dialects = true;
     TRY(csvjet_prepare(reader, error));
