@@ -10,6 +10,10 @@
 static const struct flag flags[FLAG_COUNT] = {
     [FLAG_ROWS] = {"-n", NULL, "N", "Show N rows, not 10; the same as --limit."},
     [FLAG_OUTPUT] = {"-o", "--output", "OUT", "Write to OUT, not to standard output."},
+    [FLAG_TABLE] = {NULL, "--table", "NAME=INPUT",
+                    "Name a table. INPUT is a file, folder, pattern, archive or URL, a .job file "
+                    "with its options, or - for standard input. Repeat NAME to add more inputs."},
+    [FLAG_FILE] = {"-f", "--file", "FILE", "Read the statement from FILE, in place of SQL."},
     [FLAG_LISTEN] = {NULL, "--listen", "HOST:PORT",
                      "Listen there. The default is 127.0.0.1:0, and port 0 is any free one."},
     [FLAG_PROVIDER] = {NULL, "--provider", "NAME",
@@ -109,6 +113,10 @@ static enum status parse_flag(struct argument_parser *parser, enum flag_id id,
         return add_setting(parser, "limit", option->value);
     if (id == FLAG_OUTPUT)
         request->output = option->value;
+    if (id == FLAG_TABLE && (!strchr(option->value, '=') || *option->value == '='))
+        return usage_error("--table takes NAME=INPUT, not '%s'", without_secrets(option->value));
+    if (id == FLAG_TABLE)
+        request->tables[request->table_count++] = option->value;
     if (id == FLAG_HELP)
         request->wants_help = true;
     if (id == FLAG_JOB && csvjet_options_read_job(request->options, option->value, &error))
@@ -176,7 +184,7 @@ static enum status parse_option(struct argument_parser *parser, const char *argu
 
 static enum status check_inputs(const struct request *request, const struct command *command)
 {
-    if (command->operand)
+    if (command->operand && !command->reads_input)
         return request->input_count == 1
                    ? STATUS_OK
                    : usage_error("%s takes one %s; see 'csvjet help %s'", command->name,
@@ -184,13 +192,22 @@ static enum status check_inputs(const struct request *request, const struct comm
     if (!command->reads_input && request->input_count)
         return usage_error("%s takes no arguments, but got '%s'", command->name,
                            without_secrets(request->inputs[0]));
-    if (command->reads_input && !request->input_count)
+    if (command->reads_input && !command->operand && !request->input_count &&
+        !csvjet_options_get(request->options, "sql"))
         return usage_error("%s needs a file, or - for standard input", command->name);
 
     size_t dashes = 0;
     for (size_t i = 0; i < request->input_count; i++)
         dashes += strcmp(request->inputs[i], "-") == 0;
+    for (size_t i = 0; i < request->table_count; i++)
+        dashes += strcmp(strchr(request->tables[i], '=') + 1, "-") == 0;
     return dashes > 1 ? usage_error("standard input (-) can be read only once") : STATUS_OK;
+}
+
+/* SQL may start with a comment, as in "-- Totals". */
+static bool is_option(const char *argument)
+{
+    return argument[0] == '-' && argument[1] && strncmp(argument, "-- ", 3) != 0;
 }
 
 static enum status parse(struct argument_parser *parser)
@@ -200,7 +217,7 @@ static enum status parse(struct argument_parser *parser)
 
     while (*parser->next) {
         const char *argument = *parser->next++;
-        if (options_ended || argument[0] != '-' || !argument[1]) {
+        if (options_ended || !is_option(argument)) {
             request->inputs[request->input_count++] = argument;
         } else if (strcmp(argument, "--") == 0) {
             options_ended = true;
@@ -218,7 +235,7 @@ static enum status parse(struct argument_parser *parser)
             return library_error(&error);
     }
     const char *input = csvjet_options_get(request->options, "input");
-    if (input && !request->input_count)
+    if (input && !request->input_count && !parser->command->operand)
         request->inputs[request->input_count++] = input;
     if (!request->output)
         request->output = csvjet_options_get(request->options, "output");
@@ -234,11 +251,13 @@ enum status request_parse(struct request *request, const struct command *command
     *request = (struct request){
         .options = csvjet_options_new(),
         .inputs = calloc(slots, sizeof *request->inputs),
+        .tables = calloc(slots, sizeof *request->tables),
     };
     struct setting *settings = calloc(slots, sizeof *settings);
     struct argument_parser parser = {command, request, arguments, settings, 0};
-    enum status status =
-        request->options && request->inputs && settings ? parse(&parser) : out_of_memory();
+    enum status status = request->options && request->inputs && request->tables && settings
+                             ? parse(&parser)
+                             : out_of_memory();
     free(settings);
     return status;
 }
@@ -248,4 +267,5 @@ void request_free(struct request *request)
     if (request->options)
         csvjet_options_free(request->options);
     free(request->inputs);
+    free(request->tables);
 }

@@ -16,6 +16,8 @@ enum status {
 enum flag_id {
     FLAG_ROWS,
     FLAG_OUTPUT,
+    FLAG_TABLE,
+    FLAG_FILE,
     FLAG_LISTEN,
     FLAG_PROVIDER,
     FLAG_MAX_CONNECTIONS,
@@ -35,6 +37,8 @@ struct request {
     csvjet_options *options;
     const char **inputs;
     size_t input_count;
+    const char **tables; /* each NAME=INPUT */
+    size_t table_count;
     const char *output;                  /* from -o, or NULL */
     const char *flag_values[FLAG_COUNT]; /* the last given for each, or NULL; "" for a switch */
     bool wants_help;
@@ -47,11 +51,11 @@ struct command {
     const char *example; /* arguments */
     unsigned flags;      /* 1 << flag_id for each that it takes, apart from --job and --help */
     bool reads_input;    /* it takes files, --job and the library's keys */
-    const char *operand; /* or else a placeholder for its one argument, if it has one */
+    const char *operand; /* a placeholder for its one argument, if that is not a file to read */
     enum status (*run)(struct request *request);
 };
 
 extern const struct command command_head, command_schema, command_check, command_convert,
-    command_devices, command_serve;
+    command_query, command_devices, command_serve;
 
 #endif

@@ -93,20 +93,21 @@ void help_overview(FILE *stream, const struct command *const *commands)
 
 void help_command(FILE *stream, const struct command *command)
 {
-    const char *operand = command->reads_input ? "FILE..." : command->operand;
+    const char *operand = command->operand || !command->reads_input ? command->operand : "FILE...";
     fprintf(stream, "Usage: csvjet %s%s%s\n\n%s\n\n", command->name, operand ? " [OPTION]... " : "",
             or_empty(operand), command->summary);
     wrap(stream, command->description, 0, 0);
-    if (command->operand)
+    if (command->operand && !command->reads_input)
         print_flags(stream, command);
     if (!command->reads_input)
         return;
 
-    fprintf(stream,
-            "\nA FILE may also be a folder, a pattern, an archive, a URL, or - for standard\n"
-            "input. Together they form one table. For example:\n\n"
-            "  csvjet %s %s\n",
-            command->name, command->example);
+    fputs(command->operand
+              ? "\nFor example:\n"
+              : "\nA FILE may also be a folder, a pattern, an archive, a URL, or - for standard\n"
+                "input. Together they form one table. For example:\n",
+          stream);
+    fprintf(stream, "\n  csvjet %s %s\n", command->name, command->example);
     print_flags(stream, command);
     print_keys(stream);
 }

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <unistd.h>
@@ -29,6 +30,37 @@ int load_infer_from_everything(struct command_load *load, struct request *reques
     return load_set_default(load, request, "infer-rows", "all");
 }
 
+static int add_input(csvjet_reader *reader, const char *path, csvjet_error *error)
+{
+    return strcmp(path, "-") == 0 ? csvjet_reader_add_fd(reader, STDIN_FILENO, "stdin", error)
+                                  : csvjet_reader_add_path(reader, path, error);
+}
+
+/* The first --table of each name adds the table, with the inputs of all that have this name. */
+static int add_table(csvjet_reader *reader, const struct request *request, size_t first,
+                     csvjet_error *error)
+{
+    const char *argument = request->tables[first];
+    const size_t prefix = strcspn(argument, "=") + 1;
+    for (size_t i = 0; i < first; i++)
+        if (strncmp(request->tables[i], argument, prefix) == 0)
+            return 0;
+    char *name = strndup(argument, prefix - 1);
+    if (!name) {
+        *error = (csvjet_error){.code = CSVJET_ERROR_MEMORY, .message = "out of memory"};
+        return error->code;
+    }
+    /* Only this call takes a job file, and it takes no descriptor. */
+    const char *path = strcmp(argument + prefix, "-") == 0 ? NULL : argument + prefix;
+    csvjet_reader *table;
+    int code = csvjet_reader_add_table(reader, name, path, NULL, &table, error);
+    free(name);
+    for (size_t i = path ? first + 1 : first; !code && i < request->table_count; i++)
+        if (strncmp(request->tables[i], argument, prefix) == 0)
+            code = add_input(table, request->tables[i] + prefix, error);
+    return code;
+}
+
 int load_open(struct command_load *load, const struct request *request)
 {
     csvjet_reader *reader;
@@ -39,12 +71,10 @@ int load_open(struct command_load *load, const struct request *request)
     interrupt_watch(reader);
     csvjet_reader_forgo_rejects(reader);
 
-    for (size_t i = 0; !code && i < request->input_count; i++) {
-        const char *path = request->inputs[i];
-        code = strcmp(path, "-") == 0
-                   ? csvjet_reader_add_fd(reader, STDIN_FILENO, "stdin", &load->error)
-                   : csvjet_reader_add_path(reader, path, &load->error);
-    }
+    for (size_t i = 0; !code && i < request->input_count; i++)
+        code = add_input(reader, request->inputs[i], &load->error);
+    for (size_t i = 0; !code && i < request->table_count; i++)
+        code = add_table(reader, request, i, &load->error);
     return code;
 }
 
@@ -68,12 +98,13 @@ void load_say_counts(struct command_load *load, const struct request *request)
 {
     load_say_notices(load);
     const char *on_error = csvjet_options_get(request->options, "on-error");
-    if (!on_error || strcasecmp(on_error, "fail") == 0)
-        return;
-
     uint64_t kept = load_count(load, CSVJET_ROWS_KEPT);
     uint64_t rejected = load_count(load, CSVJET_ROWS_REJECTED);
     uint64_t repaired = load_count(load, CSVJET_ROWS_REPAIRED);
+    /* A table's job may have an on-error of its own. */
+    if ((!on_error || strcasecmp(on_error, "fail") == 0) && !rejected && !repaired)
+        return;
+
     char repairs[48] = "";
     if (repaired)
         snprintf(repairs, sizeof repairs, ", %" PRIu64 " repaired", repaired);

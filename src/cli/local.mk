@@ -21,6 +21,7 @@ csvjet_SOURCES = \
 	src/cli/message.h \
 	src/cli/progress.c \
 	src/cli/progress.h \
+	src/cli/query.c \
 	src/cli/schema.c \
 	src/cli/serve.c \
 	src/cli/server/folder.c \
@@ -31,6 +32,8 @@ csvjet_SOURCES = \
 	src/cli/server/peer.h \
 	src/cli/server/session.c \
 	src/cli/server/session.h \
+	src/cli/show.c \
+	src/cli/show.h \
 	src/cli/table.c \
 	src/cli/table.h
 csvjet_LDADD = libcsvjet.la libplumbing.la

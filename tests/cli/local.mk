@@ -5,6 +5,7 @@ cli_tests = \
 	tests/cli/usage.sh \
 	tests/cli/inspect.sh \
 	tests/cli/convert.sh \
+	tests/cli/query.sh \
 	tests/cli/safeguards.sh \
 	tests/cli/pipes.py \
 	tests/cli/terminal.py \

@@ -72,6 +72,16 @@ def only_text_goes_to_a_terminal(folder: Path) -> None:
     assert on_terminal("convert", source) == (0, b"a,b\r\n1,x\r\n")
 
 
+def a_query_shows_an_aligned_table_of_its_first_rows(folder: Path) -> None:
+    source = folder / "in.csv"
+    source.write_text("n,text\n" + "".join(f"{n},\x1b[2J\n" for n in range(1001)))
+    status, shown = on_terminal("query", f"select * from '{source}'", "--chunk-size=1K")
+    assert status == 0 and b"int64  string" in shown and b"\x1b" not in shown, shown
+    assert b"  999  " in shown and b" 1000  " not in shown and b"first 1000 rows" in shown, shown
+    status, shown = on_terminal("query", f"select * from '{source}' where n > 0")
+    assert status == 0 and b" 1000  " in shown and b"first" not in shown, shown
+
+
 def schema_cannot_drive_a_terminal(folder: Path) -> None:
     source = folder / "in.csv"
     source.write_bytes(b"first\x1b[2J,second\xc2\x9b\n1,x\n")
@@ -84,6 +94,7 @@ def main() -> None:
     plain = (
         ignored_signal_stays_ignored,
         only_text_goes_to_a_terminal,
+        a_query_shows_an_aligned_table_of_its_first_rows,
         schema_cannot_drive_a_terminal,
     )
     tests: list[tuple[str, Test]] = [(test.__name__, test) for test in plain]

@@ -20,7 +20,7 @@ test_exported_symbols_are_the_listed_ones() {
 }
 
 test_options_are_the_listed_ones() {
-    options_of head schema check convert serve | diff "$lists/options.txt" -
+    options_of head schema check convert query serve | diff "$lists/options.txt" -
 }
 
 test_help_shows_values_and_negations() {
@@ -57,6 +57,8 @@ test_completion_has_the_same_options() {
     options_of convert | diff - offered
     offers c
     holds out check convert
+    offers query --t
+    holds out --table --thousands --threads --timestamp-format --to --trace --trim --types
     offers check --on-error ''
     holds out fail null skip
     offers check --isa = av
