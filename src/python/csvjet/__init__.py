@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from typing import Literal, overload
 
-from . import _cuda, _native, _write
+from . import _cuda, _native, _sql, _write
 from ._cuda import CudaBatch, CudaColumn, CudaStream, CudaTable
 from ._errors import (
     DataError,
@@ -50,6 +50,7 @@ __all__ = [
     "convert",
     "devices",
     "open_csv",
+    "query",
     "read_csv",
     "release_memory",
     "write",
@@ -105,6 +106,53 @@ def open_csv(
     number = _cuda.cuda_number(device)
     reader = _Reader(source, options)
     return Stream(reader, is_whole_load=True) if number is None else CudaStream(reader, number)
+
+
+@overload
+def query(  # type: ignore[overload-overlap]
+    sql: str, /, *, stream: Literal[True], device: Literal["cpu"] | None = None, **keywords: object
+) -> Stream: ...
+
+
+@overload
+def query(  # type: ignore[overload-overlap]
+    sql: str, /, *, stream: Literal[True], device: object, **keywords: object
+) -> CudaStream: ...
+
+
+@overload
+def query(  # type: ignore[overload-overlap]
+    sql: str, /, *, output: _write.Destination, **keywords: object
+) -> Report: ...
+
+
+@overload
+def query(  # type: ignore[overload-overlap]
+    sql: str, /, *, device: Literal["cpu"] | None = None, **keywords: object
+) -> Table: ...
+
+
+@overload
+def query(sql: str, /, *, device: object, **keywords: object) -> CudaTable: ...
+
+
+def query(sql: str, /, **keywords: object) -> Table | CudaTable | Stream | CudaStream | Report:
+    """Runs one SELECT statement, with its joins fused into the reading of the files.
+
+    A keyword is an option, as for read_csv, or else names a table: any source of read_csv, a .job
+    file, or an object with `__arrow_c_stream__`. `tables` takes a dict of them, under any names.
+    FROM 'orders.csv' names an input itself; for SQL that others write, pass `sql_inputs=False`.
+
+    The result is a table, or with `stream=True` batches as from open_csv, either perhaps on a
+    `device`; or with `output`, a file as from convert.
+    """
+    device, is_stream = keywords.pop("device", None), keywords.pop("stream", False)
+    options = _sql.options_of(sql, keywords)
+    if options.get("output") is None:
+        return (open_csv if is_stream else read_csv)(None, device=device, **options)
+    if is_stream or device not in (None, "cpu"):
+        raise UsageError("output cannot be combined with stream or device")
+    return convert(None, None, **options)
 
 
 def write(data: object, path: _write.Destination, **options: object) -> None:

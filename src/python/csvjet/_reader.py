@@ -20,6 +20,7 @@ from ._names import public_name
 from ._native import ArrowArray, ArrowArrayStream, ArrowSchema, declare, declare_checked
 from ._options import Options
 from ._sources import Inputs
+from ._sql import add_tables
 from ._table import Batch, Batches, Report, Table
 
 T = TypeVar("T")
@@ -84,6 +85,8 @@ class Reader:
     def __init__(
         self, source: object, keywords: Mapping[str, object], writes: bool = False
     ) -> None:
+        keywords = dict(keywords)
+        tables = keywords.pop("tables", None)
         self.options = Options(keywords, writes)
         handle = c_void_p()
         _new(handle, self.options.handle)
@@ -100,6 +103,8 @@ class Reader:
         try:
             if source is not None:
                 self._inputs.add(source)
+            if tables is not None:
+                add_tables(self._inputs, self.handle, tables)
         except BaseException:
             self.close()
             raise

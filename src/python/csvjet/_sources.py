@@ -95,6 +95,14 @@ class Inputs:
         self._held = ExitStack()
         self._unmoved: list[int] = []
 
+    def add_to(self, reader: int, source: object) -> None:
+        """For the reader of a query's table, which lives as long as the query's own."""
+        own, self._reader = self._reader, reader
+        try:
+            self.add(source)
+        finally:
+            self._reader = own
+
     def add(self, source: object) -> None:
         count = 0
         for count, one in enumerate(_each_input(source), 1):
