@@ -31,6 +31,10 @@ INPUTS = {
     "access.log": b'::1 - - [10/Oct/2024:13:55:36 +0200] "GET / HTTP/1.1" 200 5\n' * 20,
     "set.zip": zip_of({"a.csv": b"id\n1\n", "b.csv.gz": gzip.compress(b"id\n2\n"), "README": b""}),
     "set.tgz": tar_of({"k=1/a.csv": b"id\n3\n"}, "w:gz"),
+    "join.sql": b"select o.note, count(*) from 'late.csv' l full join o on l.id = o.note"
+    b" where l.price not in (select id from 'few.job') or o.id = 7 group by 1"
+    b" union select name, 0 from 'late.csv' order by 1, 2",
+    "few.job": b"input = wide.csv\nlimit = 3\n",
     "load.job": b"types = id=int32, name=fixed(8)\ndefaults = price=0\ncolumns = name, id, price\n",
 }
 # Its input is a pipe where a command reads "-".
@@ -46,6 +50,7 @@ COMMANDS = [
     "convert late.csv --all-text -o out.tsv.gz",
     "convert late.csv --limit 3 --columns id,name --partition-by name -o out.parquet",
     "schema bad.csv --on-error skip --where price>1",
+    "query -f join.sql --table o=other.csv.gz -o out.csv",
     "head late.csv",
     "convert *.zip -o out.csv" + " *.tgz/**/a*" * has_libarchive(),
 ]

@@ -5,7 +5,8 @@ fuzzers = \
 	tests/fuzz/messages \
 	tests/fuzz/options \
 	tests/fuzz/query \
-	tests/fuzz/reader
+	tests/fuzz/reader \
+	tests/fuzz/sql
 EXTRA_PROGRAMS = $(fuzzers)
 CLEANFILES += $(fuzzers)
 EXTRA_DIST += tests/fuzz/dictionaries tests/fuzz/fuzz.sh tests/fuzz/seeds
@@ -28,6 +29,9 @@ tests_fuzz_query_LDFLAGS = $(fuzz_link_flags)
 tests_fuzz_reader_SOURCES = $(fuzz_sources) tests/fuzz/reader.c
 tests_fuzz_reader_LDADD = libcsvjet.la
 tests_fuzz_reader_LDFLAGS = $(fuzz_link_flags)
+tests_fuzz_sql_SOURCES = $(fuzz_sources) tests/fuzz/sql.c
+tests_fuzz_sql_LDADD = libcsvjet.la
+tests_fuzz_sql_LDFLAGS = $(fuzz_link_flags)
 tests_fuzz_messages_SOURCES = tests/fuzz/messages.c
 tests_fuzz_messages_LDADD = libwire.la
 tests_fuzz_messages_LDFLAGS = $(fuzz_link_flags)

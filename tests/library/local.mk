@@ -64,6 +64,7 @@ tests_library_suites_SOURCES = \
 	tests/library/sort_pairs.c \
 	tests/library/spell.c \
 	tests/library/spell.h \
+	tests/library/sql.c \
 	tests/library/suites.h \
 	tests/library/times.c \
 	tests/library/writing.c

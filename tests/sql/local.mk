@@ -1,1 +1,4 @@
-EXTRA_DIST += tests/sql/answers.py tests/sql/tpch tests/sql/tpch_suite.py
+# run.py gives pytest every test_*.py in this folder.
+sql_tests = tests/sql/run.py
+TESTS += $(sql_tests)
+EXTRA_DIST += tests/sql
