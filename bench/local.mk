@@ -44,12 +44,12 @@ EXTRA_DIST += \
 	bench/jobs.py \
 	bench/logs.py \
 	bench/python_read.py \
-	bench/queries.py \
 	bench/real.py \
 	bench/s3.py \
 	bench/scaling_chart.py \
 	bench/sort.py \
 	bench/timeline.py \
+	bench/tpch.py \
 	bench/to_torch.py
 
 noinst_PROGRAMS += bench/decode/rate
@@ -58,7 +58,7 @@ bench_decode_rate_LDADD = libcore.la
 
 if WITH_OPENCL
 noinst_PROGRAMS += bench/device bench/link
-bench_link_SOURCES = bench/link.c bench/timing.h
+bench_link_SOURCES = bench/link.c bench/gpu.h bench/timing.h
 bench_link_LDADD = libcore.la
 bench_device_SOURCES = bench/device.c bench/timing.h
 bench_device_LDADD = libcore.la
