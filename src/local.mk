@@ -74,7 +74,12 @@ libcore_la_SOURCES = \
 	src/api/each_input.h \
 	src/api/empty_inputs.c \
 	src/api/empty_inputs.h \
+	src/api/explaining.c \
 	src/api/feedback.c \
+	src/api/foreign_column.c \
+	src/api/foreign_column.h \
+	src/api/held_table.c \
+	src/api/held_table.h \
 	src/api/finding.h \
 	src/api/inputs.c \
 	src/api/job.c \
@@ -86,7 +91,9 @@ libcore_la_SOURCES = \
 	src/api/partitions.c \
 	src/api/passes.c \
 	src/api/prepare.c \
+	src/api/planning.c \
 	src/api/querying.c \
+	src/api/querying.h \
 	src/api/ranges/boundary.c \
 	src/api/ranges/coordinator.c \
 	src/api/ranges/fold.c \
@@ -100,11 +107,14 @@ libcore_la_SOURCES = \
 	src/api/rejects_file.c \
 	src/api/rejects_table.c \
 	src/api/revise.c \
+	src/api/shared_columns.c \
 	src/api/side_files.c \
 	src/api/side_files.h \
 	src/api/stats.c \
 	src/api/streams.c \
 	src/api/table.c \
+	src/api/tables.c \
+	src/api/tables.h \
 	src/api/write.c \
 	src/arrow/array.c \
 	src/arrow/schema.c \
@@ -255,6 +265,8 @@ libcore_la_SOURCES = \
 	src/query/expr/vectors.h \
 	src/query/expr/wide.h \
 	src/query/ops/answer.h \
+	src/query/ops/chain.c \
+	src/query/ops/chain.h \
 	src/query/ops/duplicates.c \
 	src/query/ops/duplicates.h \
 	src/query/ops/entries.c \
@@ -281,8 +293,10 @@ libcore_la_SOURCES = \
 	src/query/ops/runner.h \
 	src/query/ops/short_keys.c \
 	src/query/ops/short_keys.h \
-	src/query/ops/step.c \
-	src/query/ops/step.h \
+	src/query/ops/sinks.c \
+	src/query/ops/sinks.h \
+	src/query/ops/stage.c \
+	src/query/ops/stage.h \
 	src/query/ops/uploader.c \
 	src/query/ops/uploader.h \
 	src/query/query.h \
@@ -323,21 +337,26 @@ libcore_la_SOURCES = \
 	src/query/sql/expressions.c \
 	src/query/sql/expressions.h \
 	src/query/sql/functions.c \
+	src/query/sql/grammar.h \
 	src/query/sql/literals.c \
 	src/query/sql/names.c \
 	src/query/sql/nodes.c \
 	src/query/sql/operators.c \
 	src/query/sql/parser.c \
 	src/query/sql/parser.h \
+	src/query/sql/selects.c \
 	src/query/sql/sql_types.c \
-	src/query/sql/steps.c \
+	src/query/sql/statement.c \
+	src/query/sql/statement.h \
 	src/query/sql/syntax.c \
 	src/query/sql/syntax.h \
+	src/query/sql/tables.c \
 	src/query/sql/terms.c \
 	src/query/sql/terms.h \
 	src/query/sql/times.c \
 	src/query/sql/tokens.c \
 	src/query/sql/tokens.h \
+	src/query/sql/usage.c \
 	src/schema/automaton.c \
 	src/schema/automaton.h \
 	src/schema/date_orders.c \
