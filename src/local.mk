@@ -66,7 +66,9 @@ libcore_la_SOURCES = \
 	src/api/collector.c \
 	src/api/collector.h \
 	src/api/convert.c \
+	src/api/cuda_stream.c \
 	src/api/cuda_table.c \
+	src/api/cuda_table.h \
 	src/api/damage.c \
 	src/api/each_input.c \
 	src/api/each_input.h \
@@ -186,6 +188,7 @@ libcore_la_SOURCES = \
 	src/device/cpu/rows.c \
 	src/device/cpu/worker.c \
 	src/device/device.h \
+	src/device/opencl/inlet.h \
 	src/device/opencl/opencl.h \
 	src/load/budget.h \
 	src/load/claims.c \
@@ -196,6 +199,7 @@ libcore_la_SOURCES = \
 	src/load/explain.c \
 	src/load/feeder.c \
 	src/load/feeder.h \
+	src/load/fetch.c \
 	src/load/first_values.c \
 	src/load/lane.c \
 	src/load/lanes.h \
@@ -207,6 +211,7 @@ libcore_la_SOURCES = \
 	src/load/pass.c \
 	src/load/pass.h \
 	src/load/policy.c \
+	src/load/pump.c \
 	src/load/relay.c \
 	src/load/report.c \
 	src/load/report.h \
@@ -352,22 +357,32 @@ libcore_la_SOURCES = \
 
 if WITH_OPENCL
 libcore_la_SOURCES += \
+	src/device/cuda/builder.c \
+	src/device/cuda/builder.h \
 	src/device/cuda/column.c \
 	src/device/cuda/column.h \
 	src/device/cuda/concatenate.c \
 	src/device/cuda/cuda.h \
 	src/device/cuda/driver.c \
 	src/device/cuda/driver.h \
+	src/device/cuda/growth.c \
+	src/device/cuda/matrix.c \
 	src/device/cuda/memory.c \
 	src/device/cuda/memory.h \
 	src/device/cuda/parts.c \
 	src/device/cuda/parts.h \
 	src/device/cuda/pieces.c \
 	src/device/cuda/pieces.h \
+	src/device/cuda/sharing.c \
+	src/device/cuda/sharing.h \
 	src/device/opencl/cache.c \
 	src/device/opencl/capacity.c \
+	src/device/opencl/completion.c \
+	src/device/opencl/compose.c \
+	src/device/opencl/compose.h \
 	src/device/opencl/device_array.c \
 	src/device/opencl/gpu.h \
+	src/device/opencl/inlet.c \
 	src/device/opencl/lending.c \
 	src/device/opencl/loader.c \
 	src/device/opencl/loader.h \
@@ -378,6 +393,7 @@ libcore_la_SOURCES += \
 	src/device/opencl/pipeline_columns.c \
 	src/device/opencl/pipeline_scan.c \
 	src/device/opencl/program.c \
+	src/device/opencl/publish.c \
 	src/device/opencl/queue.c \
 	src/device/opencl/registry.c \
 	src/device/opencl/self_test.c \
@@ -388,11 +404,14 @@ libcore_la_SOURCES += \
 	src/device/opencl/worker.c \
 	src/query/opencl/query.c \
 	src/query/opencl/query.h \
-	src/query/opencl/query_source.c
+	src/query/opencl/query_source.c \
+	src/query/opencl/selection.c \
+	src/query/opencl/selection.h
 else
 libcore_la_SOURCES += \
 	src/device/cuda/absent.c \
 	src/device/opencl/absent.c \
+	src/device/opencl/inlet_absent.c \
 	src/device/opencl/sort_absent.c \
 	src/query/opencl/query_absent.c
 endif

@@ -20,6 +20,7 @@ struct cuda_column {
     } form;
     uint32_t width; /* of a value or an offset */
     uint64_t rows, nulls, text_size;
+    uint64_t row_room, text_room; /* what its buffers can hold */
     struct cuda_memory *memory;
     uint64_t places[BUFFERS_OF_A_COLUMN]; /* offsets in `memory`; VALIDITY's may be NO_BUFFER */
 };
@@ -27,5 +28,14 @@ struct cuda_column {
 /* Exports the columns as one struct array. Each child keeps only its own memory alive. */
 int csvjet_cuda_table_array(const struct cuda_column *columns, size_t count, uint64_t rows,
                             int ordinal, struct ArrowDeviceArray *table, csvjet_error *error);
+
+/* The column behind an array that a user passes in. Also fails if `out`, the user's place for a
+ * result, is NULL. */
+int csvjet_cuda_column_of(const struct ArrowArray *array, const void *out,
+                          const struct cuda_column **column, csvjet_error *error);
+
+/* Exports one column as an array of its own, which keeps its memory alive. */
+int csvjet_cuda_export_alone(const struct cuda_column *column, struct ArrowDeviceArray *out,
+                             csvjet_error *error);
 
 #endif

@@ -3,23 +3,39 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
-from ctypes import POINTER, c_char_p, c_int, c_void_p
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from ctypes import POINTER, c_char_p, c_int, c_size_t, c_void_p, py_object
 from functools import cached_property
-from typing import Any
+from typing import Any, final
 
 from . import _native
 from ._errors import DataError, UsageError
-from ._native import ArrayPointer, ArrowArray, ArrowSchema, declare_checked
+from ._native import ArrayPointer, ArrowArray, ArrowSchema, declare_checked, declare_with_gil
 from ._reader import Reader
+from ._stream import StreamOf
 from ._table import Batches, Columns, Report, Reported, summary
-from ._tensor import ON_CUDA, CudaTensor, DeviceArray
+from ._tensor import ON_CUDA, CudaTensor, DeviceArray, dtype_name, dtype_of_code, owner_of
+from ._types import Field, field_at
 
 _load = declare_checked(
     "reader_cuda_table", c_void_p, c_int, _native.SchemaPointer, POINTER(DeviceArray)
 )
+_stream_schema = declare_checked("reader_cuda_schema", c_void_p, c_int, _native.SchemaPointer)
+_stream_next = declare_checked("reader_cuda_next", c_void_p, c_int, POINTER(DeviceArray))
+_matrix = declare_checked(
+    "cuda_matrix",
+    _native.SchemaPointer,
+    ArrayPointer,
+    POINTER(c_size_t),
+    c_size_t,
+    c_char_p,
+    POINTER(DeviceArray),
+)
 _values = declare_checked("cuda_values", ArrayPointer, c_char_p, POINTER(DeviceArray))
 _validity = declare_checked("cuda_validity", ArrayPointer, POINTER(DeviceArray))
+_names = declare_with_gil("python_column_names", py_object, c_void_p)
+_schema = declare_with_gil("python_table_schema", _native.SchemaPointer, c_void_p)
 
 
 def cuda_number(device: object) -> int | None:
@@ -35,11 +51,12 @@ def cuda_number(device: object) -> int | None:
 class CudaColumn:
     """One contiguous column. With one width and no nulls, it is a tensor itself."""
 
-    def __init__(self, batches: Batches, index: int, device: int) -> None:
+    def __init__(self, batches: Batches, field: Field, array: ArrowArray, device: int) -> None:
+        """`batches` holds `array`."""
         self._batches = batches
         self._device = device
-        self._field = batches.fields[index]
-        self._array: ArrowArray = batches.arrays()[0].children[index].contents
+        self._field = field
+        self._array = array
         self._is_text = self._field.kind in ("string", "binary")
         self.name = self._field.name
         self.type = self._field.type_name
@@ -48,12 +65,12 @@ class CudaColumn:
     def __len__(self) -> int:
         return int(self._array.length)
 
-    def _derived(self, make: Callable[[DeviceArray], None], code: str, *width: int) -> CudaTensor:
+    def _derived(self, make: Callable[[DeviceArray], None], dtype: str, *width: int) -> CudaTensor:
         made = DeviceArray()
         make(made)
-        owner = self._batches.with_only(made.array)
+        owner = owner_of(made)
         (array,) = owner.arrays()
-        return CudaTensor(owner, array, self._device, code, (array.length, *width))
+        return CudaTensor(owner, array, self._device, dtype, (array.length, *width))
 
     def _check_width(self) -> None:
         if self._is_text:
@@ -64,8 +81,8 @@ class CudaColumn:
 
     def _filled(self, fill: bytes | None) -> CudaTensor:
         field = self._field
-        forms = {"bool": ("?",), "fixed": ("B", field.width), "decimal": ("q", 2)}
-        form: tuple[Any, ...] = forms.get(field.kind, (field.code,))
+        forms = {"bool": ("bool",), "fixed": ("uint8", field.width), "decimal": ("int64", 2)}
+        form: tuple[Any, ...] = forms.get(field.kind) or (dtype_of_code(field.code),)
         return self._derived(lambda made: _values(self._array, fill, made), *form)
 
     def fill_null(self, value: object) -> CudaTensor:
@@ -78,7 +95,7 @@ class CudaColumn:
     @cached_property
     def validity(self) -> CudaTensor:
         """A bool for each row: False for a null."""
-        return self._derived(lambda made: _validity(self._array, made), "?")
+        return self._derived(lambda made: _validity(self._array, made), "bool")
 
     def _check_text(self) -> None:
         if not self._is_text:
@@ -89,14 +106,18 @@ class CudaColumn:
         """Of text: where each row starts in `text`, then the end. int32, or int64 past 2 GiB."""
         self._check_text()
         return CudaTensor(
-            self._batches, self._array, self._device, self._field.code, (len(self) + 1,)
+            self._batches,
+            self._array,
+            self._device,
+            dtype_of_code(self._field.code),
+            (len(self) + 1,),
         )
 
     @property
     def text(self) -> CudaTensor:
         """Of text: the bytes of every row, end to end. Only `validity` tells a null from empty."""
         self._check_text()
-        return self._derived(lambda made: _values(self._array, None, made), "B")
+        return self._derived(lambda made: _values(self._array, None, made), "uint8")
 
     @cached_property
     def _tensor(self) -> CudaTensor:
@@ -127,35 +148,71 @@ class CudaColumn:
         )
 
 
-class CudaTable(Columns, Reported):
-    """The result of read_csv with device="cuda". Indexing it by name gives a column."""
+class CudaBatch(Columns):
+    """Some rows on a GPU. Indexing it by name gives a column."""
 
-    def __init__(self, batches: Batches, device: int, report: Report) -> None:
+    def __init__(self, batches: Batches, device: int) -> None:
         super().__init__(batches)
         self.device = f"cuda:{device}"
         self._number = device
-        self._report = report
-
-    @property
-    def report(self) -> Report:
-        return self._report
+        self._schema: ArrowSchema = _schema(batches.handle).contents
+        (self._array,) = batches.arrays()
+        self._columns: dict[str, CudaColumn] = {}
 
     @property
     def num_rows(self) -> int:
         return self._batches.rows
 
     @cached_property
+    def _indexes(self) -> dict[str, int]:
+        names = self.column_names
+        return dict(zip(names, range(len(names))))
+
+    @property
+    def column_names(self) -> list[str]:
+        names: list[str] = _names(self._batches.handle)
+        return names
+
+    @cached_property
     def columns(self) -> dict[str, CudaColumn]:
-        return {
-            name: CudaColumn(self._batches, index, self._number)
-            for index, name in enumerate(self.column_names)
-        }
+        return {name: self[name] for name in self}
 
     def __getitem__(self, name: str) -> CudaColumn:
-        return self.columns[name]
+        # A table may have thousands of columns, so each gets its object only when it is asked for.
+        if name not in self._columns:
+            index = self._indexes[name]
+            field, array = field_at(self._schema, index), self._array.children[index].contents
+            self._columns[name] = CudaColumn(self._batches, field, array, self._number)
+        return self._columns[name]
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self.columns)
+        return iter(self._indexes)
+
+    def to_tensor(
+        self, columns: Iterable[str] | None = None, dtype: object = "float32"
+    ) -> CudaTensor:
+        """One row-major matrix of these columns, or of all, made on the GPU.
+
+        `dtype` is float32, float64, float16, bfloat16, int64, int32 or uint8, by name or as PyTorch,
+        NumPy or CuPy have it. A null is NaN in a float type, and an error in any other. So is a value
+        that would become infinite, or that an integer type cannot hold exactly.
+        """
+        indexes, count = None, self._array.n_children
+        if columns is not None:
+            names = [columns] if isinstance(columns, str) else columns
+            found = [self._indexes[name] for name in names]
+            indexes, count = (c_size_t * len(found))(*found), len(found)
+        name, made = dtype_name(dtype), DeviceArray()
+        _matrix(
+            self._schema,
+            self._array,
+            indexes,
+            count,
+            name.encode(errors="replace").replace(b"\0", b"?"),
+            made,
+        )
+        owner = owner_of(made)
+        return CudaTensor(owner, owner.arrays()[0], self._number, name, (self.num_rows, count))
 
     def _export(self, address: int) -> int:
         exported = DeviceArray.from_address(address)
@@ -170,21 +227,75 @@ class CudaTable(Columns, Reported):
             raise NotImplementedError(f"unsupported options: {unknown}")
         return self.__arrow_c_schema__(), _native.capsule(b"arrow_device_array", self._export)
 
+    def _summary(self) -> str:
+        return summary(self, self.num_rows, self._array.n_children)
+
     def __repr__(self) -> str:
         from ._preview import preview
 
-        title = summary(self, self.num_rows, len(self._batches.fields), self._report)
-        return preview(f"{title}, on {self.device}", self._batches.fields, [])
+        return preview(f"{self._summary()}, on {self.device}", self._batches.fields, [])
 
 
-def load(reader: Reader, device: int) -> CudaTable:
-    """Loads everything, and closes the reader."""
+class CudaTable(CudaBatch, Reported):
+    """The result of read_csv with device="cuda"."""
 
-    def work() -> Batches:
-        schema, table = ArrowSchema(), DeviceArray()
+    def __init__(self, batches: Batches, device: int, report: Report) -> None:
+        super().__init__(batches, device)
+        self._report = report
+
+    @property
+    def report(self) -> Report:
+        return self._report
+
+    def _summary(self) -> str:
+        return summary(self, self.num_rows, self._array.n_children, self._report)
+
+
+@final
+class CudaStream(StreamOf[CudaBatch]):
+    """The result of open_csv with device="cuda". Each batch outlives it."""
+
+    def __init__(self, reader: Reader, device: int) -> None:
+        self.device = f"cuda:{device}"
+        self._number = device
+        super().__init__(reader, is_whole_load=True)
+
+    def _read_heading(self) -> Batches:
+        def work() -> Batches:
+            schema = ArrowSchema()
+            _stream_schema(self._reader.handle, self._number, schema)
+            return Batches(schema)
+
+        return self._reader.run(work)
+
+    def _read_batch(self) -> CudaBatch | None:
+        def work() -> Batches | None:
+            table = DeviceArray()
+            _stream_next(self._reader.handle, self._number, table)
+            return self._batches.with_only(table.array) if table.array.release else None
+
+        batches = self._reader.run(work)
+        return CudaBatch(batches, self._number) if batches else None
+
+
+def load(source: object, options: Mapping[str, object], device: int) -> CudaTable:
+    start = time.perf_counter()
+    schema, table = ArrowSchema(), DeviceArray()
+
+    def work() -> tuple[Batches, float]:
+        before = time.perf_counter()
         _load(reader.handle, device, schema, table)
-        return Batches(schema).with_only(table.array)
+        seconds = time.perf_counter() - before
+        return Batches(schema).with_only(table.array), seconds
 
-    batches = reader.run(work)
-    reader.close()
-    return CudaTable(batches, device, reader.report())
+    with Reader(source, options) as reader:
+        batches, loading = reader.run(work)
+    reader.warn_of_bad_records()
+    result = CudaTable(batches, device, reader.report())
+    if result.report.stats:
+        whole = time.perf_counter() - start
+        result.report.stats += (
+            f"read_csv: {1e3 * whole:.2f} ms, of which {1e3 * (whole - loading):.2f} ms in Python, "
+            "opening and closing the reader\n"
+        )
+    return result
