@@ -19,24 +19,6 @@ enum {
     BLOCKS_A_REST = 256
 };
 
-struct key_filter {
-    struct block memory;
-    bool is_bitmap;
-    int64_t least; /* these two are for one integer column */
-    uint64_t span;
-    uint32_t word_count; /* these two are for a Bloom filter */
-    uint64_t seed;
-    size_t count;
-    struct type types[];
-};
-
-static inline uint64_t bloom_bits(uint64_t hash)
-{
-    const uint64_t one = 1;
-    return one << (hash >> 8) % 64 | one << (hash >> 14) % 64 | one << (hash >> 20) % 64 |
-           one << (hash >> 26) % 64;
-}
-
 /* ---- Making ---------------------------------------------------------------------------------- */
 
 struct bloom_filling {

@@ -6,7 +6,18 @@
 
 #include "query/join/join.h"
 
-struct key_filter;
+/* In a bitmap, the key that lies n above `least` has bit n % 32 of the 32-bit word n / 32. In a
+ * Bloom filter, a key has its hash's bloom_bits in the 64-bit word that hashed_bucket picks. */
+struct key_filter {
+    struct block memory;
+    bool is_bitmap;
+    int64_t least; /* these two are for one integer column */
+    uint64_t span;
+    uint32_t word_count; /* these two are for a Bloom filter */
+    uint64_t seed;
+    size_t count;
+    struct type types[];
+};
 
 /* After csvjet_join_build. Summarizes `count` build columns, at least one, taken together. The
  * filter does not depend on the join afterwards. It is NULL if the join has

@@ -90,4 +90,12 @@ static inline uint32_t hashed_bucket(uint64_t hash, uint32_t bucket_count)
     return (uint32_t)((hash >> 32) * bucket_count >> 32);
 }
 
+/* For key_filter.h. */
+static inline uint64_t bloom_bits(uint64_t hash)
+{
+    const uint64_t one = 1;
+    return one << (hash >> 8) % 64 | one << (hash >> 14) % 64 | one << (hash >> 20) % 64 |
+           one << (hash >> 26) % 64;
+}
+
 #endif
