@@ -13,8 +13,6 @@ enum {
 
 struct binder {
     struct query *query;
-    const struct schema *schema;
-    bool has_all_evidence;
     const struct rules *rules; /* the default rules, since literals do not depend on the dialect */
     const struct term *term;   /* being bound */
     uint32_t *node_of_term;
@@ -28,20 +26,17 @@ static inline struct type type_of(const struct binder *binder, uint32_t node)
     return binder->query->nodes[node].type;
 }
 
-static inline struct type plain_type(enum type_id id)
-{
-    return (struct type){.id = id};
-}
-
 static inline struct type decimal_type(uint32_t scale)
 {
     return (struct type){.id = TYPE_DECIMAL, .precision = MOST_DIGITS, .scale = (uint8_t)scale};
 }
 
+/* choices.c: records that `term` depends on the order of the node's values. */
+void csvjet_note_ordering(struct binder *binder, uint32_t node, const struct term *term);
+
 static inline void note_ordering(struct binder *binder, uint32_t node, const struct term *term)
 {
-    if (!binder->query->nodes[node].ordered_by)
-        binder->query->nodes[node].ordered_by = term;
+    csvjet_note_ordering(binder, node, term);
 }
 
 /* Fails with a message that points at the current term, unless there is a failure already. Its
