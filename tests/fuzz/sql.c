@@ -31,7 +31,7 @@ static int open_query(csvjet_reader **reader, const char *const (*settings)[2], 
     csvjet_options *options = csvjet_options_new();
     for (size_t i = 0; i < count; i++)
         if (csvjet_options_set(options, settings[i][0], settings[i][1], error))
-            give_up("%s", error->message);
+            give_up(error->message);
     int status = csvjet_reader_new(reader, options, error);
     csvjet_options_free(options);
     for (size_t i = 0; !status && i < COUNT_OF(tables); i++) {
