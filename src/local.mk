@@ -442,11 +442,18 @@ libcore_la_SOURCES += \
 	src/device/opencl/sort.h \
 	src/device/opencl/transfer.c \
 	src/device/opencl/worker.c \
+	src/query/opencl/chain.c \
+	src/query/opencl/chain.h \
+	src/query/opencl/groups.c \
+	src/query/opencl/lane.c \
+	src/query/opencl/lane.h \
 	src/query/opencl/query.c \
 	src/query/opencl/query.h \
 	src/query/opencl/query_source.c \
 	src/query/opencl/selection.c \
-	src/query/opencl/selection.h
+	src/query/opencl/selection.h \
+	src/query/opencl/tables.c \
+	src/query/opencl/tables.h
 else
 libcore_la_SOURCES += \
 	src/device/cuda/absent.c \

@@ -1,5 +1,7 @@
 #include "load/run.h"
 
+#include <string.h>
+
 #include "load/budget.h"
 #include "options/list.h"
 
@@ -67,4 +69,14 @@ void csvjet_run_init_crew(struct run *run, struct crew *crew, uint64_t memory)
 {
     csvjet_crew_init(crew, (size_t)run->threads, is_cancelled, run);
     crew->size = (size_t)MIN(crew->size, MAX(memory / MEMORY_A_THREAD, 2));
+}
+
+void csvjet_note_left_to_cpu(struct usage *usage, const char *what)
+{
+    for (size_t i = 0; i < COUNT_OF(usage->left_to_cpu); i++) {
+        const char *noted = NULL;
+        if (atomic_compare_exchange_strong(&usage->left_to_cpu[i], &noted, what) ||
+            strcmp(noted, what) == 0)
+            return;
+    }
 }

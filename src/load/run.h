@@ -18,7 +18,14 @@ struct usage {
     } shares[1 + 64]; /* by a worker's `device` */
     unsigned passes;
     size_t most_lanes;
+
+    /* What devices have done of a query, summed over its chunks, and what they have sent back. */
+    _Atomic uint64_t device_steps, device_probes, rows_returned, groups_returned;
+    _Atomic(const char *) left_to_cpu[16]; /* each different reason, until the first NULL */
 };
+
+/* For any thread. `what` is a literal, such as "joins that have spilled". */
+void csvjet_note_left_to_cpu(struct usage *usage, const char *what);
 
 /* Starts as {0}. */
 struct run {

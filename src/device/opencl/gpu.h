@@ -113,7 +113,7 @@ int csvjet_gpu_kernels(struct gpu *gpu, struct program_source source, cl_kernel 
 int csvjet_gpu_self_test(struct gpu *gpu, csvjet_error *error);
 
 #define GPU_KERNELS(X)                                                                             \
-    X(align_text) \
+    X(align_text)                                                                                  \
     X(scan_plain)                                                                                  \
     X(scan_general)                                                                                \
     X(follow_custom)                                                                               \
@@ -232,8 +232,6 @@ struct gpu_worker {
     void (*on_launch)(struct gpu_worker *worker, const char *kernel);
 
     struct sent_plan plan;
-    struct gpu_query *query; /* NULL until this worker has run a query */
-    void (*free_query)(struct gpu_worker *worker);
     bool expects_trouble; /* the last chunk had bad records, so skip the clean path for the next */
     struct summary *summary; /* the counts and findings read back from the device */
     struct loan *summary_memory, *excerpt_memory;

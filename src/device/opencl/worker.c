@@ -31,8 +31,6 @@ static int parse(struct worker *base, const struct parse_plan *plan, const uint8
 void csvjet_gpu_worker_free(struct gpu_worker *worker)
 {
     const struct cl_api *cl = worker->gpu->cl;
-    if (worker->query)
-        worker->free_query(worker);
     struct loan *loans[] = {worker->staging, worker->summary_memory, worker->excerpt_memory};
     for (size_t i = 0; i < COUNT_OF(loans); i++)
         if (loans[i])

@@ -23,7 +23,9 @@ uint32_t csvjet_probe_rules(const struct query_join *join)
                                      [JOIN_BUILD_SEMI] = ONLY_MARKS,
                                      [JOIN_BUILD_ANTI] = ONLY_MARKS,
                                      [JOIN_BUILD_MARK] = ONLY_MARKS};
-    return rules[join->kind] | (join->kind != JOIN_IN ? 0 : join->test ? NULL_TEST_IS_UNKNOWN : NULL_KEY_IS_UNKNOWN);
+    return rules[join->kind] | (join->kind != JOIN_IN ? 0
+                                : join->test          ? NULL_TEST_IS_UNKNOWN
+                                                      : NULL_KEY_IS_UNKNOWN);
 }
 
 bool csvjet_compares_keys(const struct query_join *join)
@@ -31,22 +33,18 @@ bool csvjet_compares_keys(const struct query_join *join)
     return join->key_count != 1 || value_size(join->prober->layout.types[0]) != sizeof(uint64_t);
 }
 
-static bool reads_input(const struct query *query, const struct query_step *step, size_t input)
-{
-    const uint32_t node = step ? step->inputs[input] : NO_NODE;
-    return node != NO_NODE && step->needs[node] && is_input(query, step, node) && step->input_of_node[node] == input;
-}
-
-bool csvjet_reads_build_column(const struct query *query, const struct query_step *step, size_t column)
+bool csvjet_reads_build_column(const struct query_step *step, size_t column)
 {
     const size_t input = step->layout.count + column;
     return (column < step->join->key_count && csvjet_compares_keys(step->join)) ||
-           reads_input(query, step->next, input) || reads_input(query, step->join->test, input);
+           reads_input_column(step->next, input) ||
+           (step->join->test && reads_input_column(step->join->test, input));
 }
 
 /* Adds the step's nodes to `*nodes`, and returns why no kernel can compute them, or NULL. `step`
  * may be NULL. */
-static const char *obstacle_in_nodes(const struct query *query, const struct query_step *step, size_t *nodes)
+static const char *obstacle_in_nodes(const struct query *query, const struct query_step *step,
+                                     size_t *nodes)
 {
     for (uint32_t i = 0; step && i < query->node_count; i++) {
         if (!step->needs[i] || is_input(query, step, i))
@@ -60,12 +58,17 @@ static const char *obstacle_in_nodes(const struct query *query, const struct que
 }
 
 /* A filter on the keys that the step itself probes with would only repeat that probe. */
-static void add_filters(struct chain *chain, const struct device_goal *goal, size_t index, uint64_t *room)
+static void add_filters(struct device_chain *chain, const struct device_goal *goal, size_t index,
+                        uint64_t *room)
 {
     const struct chain_step *own = &chain->steps[index];
-    for (size_t i = 0; i < own->step->key_filter_count && chain->filter_count < MOST_CHAIN_FILTERS; i++) {
+    for (size_t i = 0; i < own->step->key_filter_count && chain->filter_count < MOST_CHAIN_FILTERS;
+         i++) {
         const struct key_filter_use *use = &own->step->key_filters[i];
-        const struct key_filter *filter = own->table && use->join == own->step->join ? NULL : goal->key_filter(goal->state, use);
+        const struct key_filter *filter =
+            own->table && use->join == own->step->join
+                ? NULL
+                : sink_of(goal->plan, use->join->builder)->key_filters[use->column];
         if (filter && csvjet_filter_size(filter) <= *room) {
             *room -= csvjet_filter_size(filter);
             chain->filters[chain->filter_count++] = (struct chain_filter){index, use->key, filter};
@@ -74,59 +77,67 @@ static void add_filters(struct chain *chain, const struct device_goal *goal, siz
 }
 
 /* Sets `last->table` if the chain can go on to the next step. Otherwise returns why not. */
-static const char *cross_link(struct chain_step *last, const struct device_goal *goal, size_t *nodes, uint64_t *room)
+static const char *cross_link(struct chain_step *last, const struct device_goal *goal,
+                              size_t *nodes, uint64_t *room)
 {
     const struct query_step *step = last->step;
-    const char *obstacle = obstacle_in_nodes(goal->query, step->next, nodes);
+    const char *obstacle = obstacle_in_nodes(goal->plan->query, step->next, nodes);
     if (obstacle || step->link == THEN_PASS)
         return obstacle;
     if (step->link != THEN_PROBE)
         return "repeated rows";
-    const struct join_table *table = csvjet_join_table(goal->join(goal->state, step->join));
+    const struct join_table *table =
+        csvjet_join_table(sink_of(goal->plan, step->join->builder)->join);
     if (!table)
         return "joins that have spilled";
-    const uint64_t size = csvjet_table_size(goal->query, step, table);
+    const uint64_t size = csvjet_table_size(step, table);
     if (size > *room || sizeof(struct cursor) != sizeof(struct wide))
         return "join tables too large for the device";
-    obstacle = obstacle_in_nodes(goal->query, step->join->test, nodes);
+    obstacle = obstacle_in_nodes(goal->plan->query, step->join->test, nodes);
     last->table = obstacle ? NULL : table;
     *room -= obstacle ? 0 : size;
     return obstacle;
 }
 
 /* No probe row passes a join that only marks build rows, so the step after that is the last. */
-static bool is_dead_end(const struct chain *chain)
+static bool is_dead_end(const struct device_chain *chain)
 {
-    const struct chain_step *before = chain->step_count > 1 ? &chain->steps[chain->step_count - 2] : NULL;
-    return before && before->table && !(csvjet_probe_rules(before->step->join) & (KEEPS_MATCHED | KEEPS_UNMATCHED));
+    const struct chain_step *before =
+        chain->step_count > 1 ? &chain->steps[chain->step_count - 2] : NULL;
+    return before && before->table &&
+           !(csvjet_probe_rules(before->step->join) & (KEEPS_MATCHED | KEEPS_UNMATCHED));
 }
 
-static void add_steps(struct chain *chain, const struct device_goal *goal, uint64_t *room)
+static void add_steps(struct device_chain *chain, const struct device_goal *goal, uint64_t *room)
 {
     size_t nodes = 0;
-    chain->obstacle = obstacle_in_nodes(goal->query, goal->pipeline->first, &nodes);
-    for (const struct query_step *step = goal->pipeline->first; !chain->obstacle; step = step->next) {
+    chain->obstacle = obstacle_in_nodes(goal->plan->query, goal->pipeline->first, &nodes);
+    for (const struct query_step *step = goal->pipeline->first; !chain->obstacle;
+         step = step->next) {
         struct chain_step *last = &chain->steps[chain->step_count++];
         *last = (struct chain_step){step, .probe = chain->probe_count};
         if (!step->next || is_dead_end(chain))
             return;
-        chain->obstacle = chain->step_count == MOST_CHAIN_STEPS ? "steps past the twelfth" : cross_link(last, goal, &nodes, room);
+        chain->obstacle = chain->step_count == MOST_CHAIN_STEPS
+                              ? "steps past the twelfth"
+                              : cross_link(last, goal, &nodes, room);
         chain->probe_count += last->table != NULL;
     }
 }
 
 /* A partial group's text is kept as its place in the chunk, so it must have one. */
-static bool can_group(const struct chain *chain)
+static bool can_group(const struct device_chain *chain)
 {
     const struct query_step *step = last_step(chain);
     for (size_t i = step->layout.key_count; i < step->layout.count; i++)
-        if (holds_text(step->layout.types[i]) && (chain->step_count > 1 || !is_input(chain->query, step, step->outputs[i].node)))
+        if (holds_text(step->layout.types[i]) &&
+            (chain->step_count > 1 || !is_input(chain->query, step, step->outputs[i].node)))
             return false;
     return true;
 }
 
 /* Drops steps from the end until the last has outputs that a kernel can give. */
-static void choose_outputs(struct chain *chain)
+static void choose_outputs(struct device_chain *chain)
 {
     while (chain->step_count && last_step(chain)->layout.count > MOST_CHAIN_OUTPUTS) {
         chain->obstacle = "steps of over 48 outputs";
@@ -147,28 +158,31 @@ static void choose_outputs(struct chain *chain)
         csvjet_add_chain_output(chain, POSITION_OF_ROW);
 }
 
-void csvjet_add_chain_output(struct chain *chain, uint32_t node)
+void csvjet_add_chain_output(struct device_chain *chain, uint32_t node)
 {
-    chain->types[chain->output_count] = node == POSITION_OF_ROW ? (struct type){.id = TYPE_INT64} : chain->query->nodes[node].type;
+    chain->types[chain->output_count] =
+        node == POSITION_OF_ROW ? (struct type){.id = TYPE_INT64} : chain->query->nodes[node].type;
     chain->outputs[chain->output_count++] = node;
 }
 
 /* Such a chain is not worth a build: the batch crosses as it is. */
-static bool only_picks_columns(const struct chain *chain)
+static bool only_picks_columns(const struct device_chain *chain)
 {
     const struct query_step *step = last_step(chain);
     for (size_t i = 0; i < step->layout.count; i++)
         if (!is_input(chain->query, step, step->outputs[i].node))
             return false;
-    return chain->step_count == 1 && step->filter == NO_NODE && !chain->filter_count && !chain->groups;
+    return chain->step_count == 1 && step->filter == NO_NODE && !chain->filter_count &&
+           !chain->groups;
 }
 
-void csvjet_plan_chain(struct chain *chain, const struct device_goal *goal, uint64_t room)
+void csvjet_plan_chain(struct device_chain *chain, const struct device_goal *goal, uint64_t room)
 {
     const struct query_step *first = goal->pipeline->first;
-    *chain = (struct chain){.query = goal->query};
+    *chain = (struct device_chain){.query = goal->plan->query};
     add_steps(chain, goal, &room);
-    chain->is_selection = goal->stays_on_device && chain->step_count && !first->next && !first->groups && csvjet_choose_selected(chain);
+    chain->is_selection = goal->stays_on_device && chain->step_count && !first->next &&
+                          !first->groups && csvjet_choose_selected(chain);
     if (!chain->is_selection)
         choose_outputs(chain);
     for (size_t i = 0; i < chain->step_count; i++)

@@ -15,7 +15,7 @@ enum {
 /* As an output of a chain: the row's position in its chunk. */
 #define POSITION_OF_ROW NO_NODE
 
-struct chain {
+struct device_chain {
     const struct query *query;
     size_t step_count; /* 0 if the host runs the whole pipeline */
     struct chain_step {
@@ -42,7 +42,7 @@ struct chain {
     const char *obstacle; /* why the device does not run the rest of the pipeline, or NULL */
 };
 
-static inline const struct query_step *last_step(const struct chain *chain)
+static inline const struct query_step *last_step(const struct device_chain *chain)
 {
     return chain->steps[chain->step_count - 1].step;
 }
@@ -56,9 +56,9 @@ static inline bool is_input(const struct query *query, const struct query_step *
 /* chain.c */
 
 /* Finds the longest chain whose join tables and key filters fit in `room` bytes. */
-void csvjet_plan_chain(struct chain *chain, const struct device_goal *goal, uint64_t room);
+void csvjet_plan_chain(struct device_chain *chain, const struct device_goal *goal, uint64_t room);
 
-void csvjet_add_chain_output(struct chain *chain, uint32_t node);
+void csvjet_add_chain_output(struct device_chain *chain, uint32_t node);
 
 /* The probe_rule bits for a join. */
 uint32_t csvjet_probe_rules(const struct query_join *join);
@@ -67,11 +67,11 @@ uint32_t csvjet_probe_rules(const struct query_join *join);
 bool csvjet_compares_keys(const struct query_join *join);
 
 /* Whether the kernels read that column of the table that `step` probes. */
-bool csvjet_reads_build_column(const struct query *query, const struct query_step *step, size_t column);
+bool csvjet_reads_build_column(const struct query_step *step, size_t column);
 
 /* query_source.c: appends the chain's program to `source`. It holds only the shape of the chain.
  * Literals are data, so no user's text is in it, and queries that differ only in them share one
  * build. */
-void csvjet_query_source(struct text *source, const struct chain *chain);
+void csvjet_query_source(struct text *source, const struct device_chain *chain);
 
 #endif

@@ -6,6 +6,8 @@
 
 enum {
     FEWEST_GROUPS = 1024,
+    /* All the lanes may hand over their groups at once, into a grouper that has memory in use. */
+    LANES_IN_MEMORY = 64,
     MOST_DEVICE_GROUPS = 1 << 28,
     /* Each group has two slots, and each slot the head of a list. */
     SLOT_BYTES_A_GROUP = 4 * sizeof(uint32_t)
@@ -24,24 +26,27 @@ static uint32_t capacity_for(uint64_t count)
 static bool has_room(const struct device_lane *lane, uint64_t count, uint64_t text_size)
 {
     const struct gpu *gpu = lane->share->gpu;
-    const struct chain *chain = &lane->share->chain;
+    const struct device_chain *chain = &lane->share->chain;
     count += lane->rows.rows;
     text_size += lane->text_size;
     if (count > MOST_DEVICE_GROUPS || text_size > INT32_MAX ||
-        csvjet_columns_size(chain, (size_t)count) + text_size > lane->pipeline->goal.group_memory)
+        csvjet_columns_size(chain, (size_t)count) + text_size >
+            lane->pipeline->goal.plan->memory / LANES_IN_MEMORY)
         return false;
     const uint64_t capacity = capacity_for(count),
-                   size = csvjet_columns_size(chain, (size_t)capacity) + capacity * SLOT_BYTES_A_GROUP + 2 * text_size;
+                   size = csvjet_columns_size(chain, (size_t)capacity) +
+                          capacity * SLOT_BYTES_A_GROUP + 2 * text_size;
     return size <= MIN(gpu->largest_buffer, gpu->memory_size / 64);
 }
 
 bool csvjet_groups_can_keep(const struct device_lane *lane)
 {
-    return lane->share->chain.groups && lane->pipeline->goal.grouper && has_room(lane, 0, 0);
+    return lane->share->chain.groups && lane->pipeline->goal.keeps_groups && has_room(lane, 0, 0);
 }
 
-#define GROUP_ARGUMENTS \
-    MEMORY(GROUP_ENTRIES), MEMORY(GROUP_TEXT), NUMBER(groups->capacity), MEMORY(GROUP_SLOTS), NUMBER(groups->seed)
+#define GROUP_ARGUMENTS                                                                            \
+    MEMORY(GROUP_ENTRIES), MEMORY(GROUP_TEXT), NUMBER(groups->capacity), MEMORY(GROUP_SLOTS),      \
+        NUMBER(groups->seed)
 
 /* Returns the old memory, which the caller must keep until the device has finished with it. */
 static struct loan *take_memory(struct device_lane *lane, enum query_memory which)
@@ -67,7 +72,10 @@ static void grow_text(struct device_lane *lane, size_t size)
     struct loan *old = take_memory(lane, GROUP_TEXT);
     const struct loan *text = csvjet_lane_reserve(lane, GROUP_TEXT, 2 * size);
     if (text && lane->groups.text_size)
-        csvjet_gpu_note(worker, "moving groups", worker->gpu->cl->EnqueueCopyBuffer(worker->queue, old->buffer, text->buffer, 0, 0, lane->groups.text_size, 0, NULL, NULL));
+        csvjet_gpu_note(worker, "moving groups",
+                        worker->gpu->cl->EnqueueCopyBuffer(worker->queue, old->buffer, text->buffer,
+                                                           0, 0, lane->groups.text_size, 0, NULL,
+                                                           NULL));
     finish_with(lane, old);
 }
 
@@ -77,13 +85,16 @@ static void grow_table(struct device_lane *lane, size_t count)
     const uint32_t old_capacity = groups->capacity;
     if (count <= old_capacity)
         return;
-    struct loan *old = take_memory(lane, GROUP_ENTRIES), *old_slots = take_memory(lane, GROUP_SLOTS);
+    struct loan *old = take_memory(lane, GROUP_ENTRIES),
+                *old_slots = take_memory(lane, GROUP_SLOTS);
     groups->capacity = capacity_for(count);
     groups->seed = csvjet_hash_seed();
-    csvjet_lane_reserve(lane, GROUP_ENTRIES, (size_t)csvjet_columns_size(&lane->share->chain, groups->capacity));
+    csvjet_lane_reserve(lane, GROUP_ENTRIES,
+                        (size_t)csvjet_columns_size(&lane->share->chain, groups->capacity));
     csvjet_lane_fill(lane, GROUP_SLOTS, 0xff, (size_t)groups->capacity * SLOT_BYTES_A_GROUP);
     if (groups->count)
-        LAUNCH(MOVE_GROUPS, work_groups_for(lane, groups->count), GROUP_ARGUMENTS, BUFFER(old), NUMBER(old_capacity), NUMBER(groups->count));
+        LAUNCH(MOVE_GROUPS, work_groups_for(lane, groups->count), GROUP_ARGUMENTS, BUFFER(old),
+               NUMBER(old_capacity), NUMBER(groups->count));
     finish_with(lane, old);
     csvjet_gpu_return(old_slots);
 }
@@ -100,7 +111,8 @@ static const struct query_report *run_merge(struct device_lane *lane)
     LAUNCH(LINK_PARTIALS, work_groups, MERGE_ARGUMENTS);
     LAUNCH(CHOOSE_FOLDERS, work_groups, MERGE_ARGUMENTS);
     csvjet_lane_sum(lane, work_groups, 1, offsetof(struct query_report, new_groups));
-    LAUNCH(FOLD_PARTIALS, work_groups, MERGE_ARGUMENTS, NUMBER(groups->count), NUMBER(groups->text_size), MEMORY(REPORT));
+    LAUNCH(FOLD_PARTIALS, work_groups, MERGE_ARGUMENTS, NUMBER(groups->count),
+           NUMBER(groups->text_size), MEMORY(REPORT));
     return csvjet_lane_download(lane, REPORT, PINNED_REPORT, sizeof(struct query_report));
 }
 
@@ -109,7 +121,8 @@ int csvjet_merge_output(struct device_lane *lane, uint64_t parcel, csvjet_error 
     struct device_groups *groups = &lane->groups;
     if (!has_room(lane, groups->count, groups->text_size))
         TRY(csvjet_hand_over_groups(lane, error));
-    if (!csvjet_grow(&groups->chunks, &groups->chunk_capacity, groups->chunk_count + 1, sizeof *groups->chunks))
+    if (!csvjet_grow(&groups->chunks, &groups->chunk_capacity, groups->chunk_count + 1,
+                     sizeof *groups->chunks))
         return fail_memory(error);
     const struct query_report *report = run_merge(lane);
     csvjet_spent(lane->worker->timeline, DOING_KERNELS);
@@ -124,24 +137,28 @@ int csvjet_merge_output(struct device_lane *lane, uint64_t parcel, csvjet_error 
 
 /* ---- Handing over ---- */
 
-static int fetch_groups(struct device_lane *lane, uint8_t *columns, uint8_t *text, csvjet_error *error)
+static int fetch_groups(struct device_lane *lane, uint8_t *columns, uint8_t *text,
+                        csvjet_error *error)
 {
-    const struct chain *chain = &lane->share->chain;
+    const struct device_chain *chain = &lane->share->chain;
     const size_t count = lane->groups.count, capacity = lane->groups.capacity;
     for (size_t i = 0, from = 0, to = 0; i < chain->output_count; i++) {
         const enum value_form form = form_of(chain->types[i]);
         const size_t values = (size_t)output_values_size(form, count);
         TRY(csvjet_lane_read(lane, GROUP_ENTRIES, from, columns + to, values, error));
-        TRY(csvjet_lane_read(lane, GROUP_ENTRIES, from + (size_t)output_values_size(form, capacity), columns + to + values, count, error));
+        TRY(csvjet_lane_read(lane, GROUP_ENTRIES, from + (size_t)output_values_size(form, capacity),
+                             columns + to + values, count, error));
         from += (size_t)output_column_size(form, capacity);
         to += (size_t)output_column_size(form, count);
     }
     return csvjet_lane_read(lane, GROUP_TEXT, 0, text, lane->groups.text_size, error);
 }
 
-static int add_chunk(const struct device_lane *lane, const struct vectors *fetched, struct chunk_groups chunk, size_t first, csvjet_error *error)
+static int add_chunk(const struct device_lane *lane, const struct vectors *fetched,
+                     struct chunk_groups chunk, size_t first, csvjet_error *error)
 {
-    struct grouper *grouper = lane->pipeline->goal.grouper;
+    struct grouper *grouper =
+        sink_of(lane->pipeline->goal.plan, lane->pipeline->goal.pipeline)->grouper;
     struct partial_groups *partials;
     struct vector block[MOST_CHAIN_OUTPUTS];
     TRY(csvjet_grouper_begin_parcel(grouper, lane->thread, chunk.parcel, &partials, error));
@@ -163,15 +180,18 @@ int csvjet_hand_over_groups(struct device_lane *lane, csvjet_error *error)
     uint8_t *columns = calloc(size + groups->text_size + ROW_STRIDE * sizeof(struct wide), 1);
     int status = columns ? fetch_groups(lane, columns, columns + size, error) : fail_memory(error);
     struct vector vectors[MOST_CHAIN_OUTPUTS];
-    const struct vectors fetched = {lane->rows.count, lane->rows.types, groups->count, .columns = vectors};
+    const struct vectors fetched = {lane->rows.count, lane->rows.types, groups->count,
+                                    .columns = vectors};
     if (!status)
         csvjet_unpack_rows(&fetched, columns, columns + size);
-    atomic_fetch_add(&lane->pipeline->goal.run->usage.groups_returned, groups->count);
+    atomic_fetch_add(&usage_of(lane)->groups_returned, groups->count);
     const unsigned host_mode = swap_float_mode(NEAREST_WITHOUT_TRAPS);
-    for (size_t i = 0, first = 0; !status && i < groups->chunk_count; first += groups->chunks[i++].count)
+    for (size_t i = 0, first = 0; !status && i < groups->chunk_count;
+         first += groups->chunks[i++].count)
         status = add_chunk(lane, &fetched, groups->chunks[i], first, error);
     swap_float_mode(host_mode);
     free(columns);
-    *groups = (struct device_groups){.chunks = groups->chunks, .chunk_capacity = groups->chunk_capacity};
+    *groups =
+        (struct device_groups){.chunks = groups->chunks, .chunk_capacity = groups->chunk_capacity};
     return status;
 }

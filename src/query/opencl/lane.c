@@ -5,16 +5,8 @@
 #include "query/opencl/tables.h"
 
 static const char *const kernel_names[QUERY_KERNELS] = {
-    "count_output", "prefix_sum", "emit_output", "match_rows", "aggregate_rows",
+    "count_output",  "prefix_sum",     "emit_output",   "match_rows", "aggregate_rows",
     "link_partials", "choose_folders", "fold_partials", "move_groups"};
-
-struct device_pipeline *csvjet_device_pipeline_new(const struct device_goal *goal)
-{
-    struct device_pipeline *pipeline = malloc(sizeof *pipeline);
-    if (pipeline)
-        *pipeline = (struct device_pipeline){*goal, PTHREAD_MUTEX_INITIALIZER, NULL};
-    return pipeline;
-}
 
 static void free_share(struct device_share *share)
 {
@@ -35,9 +27,24 @@ void csvjet_device_pipeline_free(struct device_pipeline *pipeline)
     free(pipeline);
 }
 
-struct device_lane *csvjet_device_lane_new(struct device_pipeline *pipeline, size_t thread)
+/* The first lane to ask makes it. NULL if memory ran out. */
+static struct device_pipeline *shared_pipeline(const struct device_goal *goal)
 {
-    struct device_lane *lane = calloc(1, sizeof *lane);
+    struct sink *sink = sink_of(goal->plan, goal->pipeline);
+    struct device_pipeline *made = malloc(sizeof *made), *earlier = NULL;
+    if (!made)
+        return NULL;
+    *made = (struct device_pipeline){*goal, PTHREAD_MUTEX_INITIALIZER, NULL};
+    if (atomic_compare_exchange_strong(&sink->on_device, &earlier, made))
+        return made;
+    csvjet_device_pipeline_free(made);
+    return earlier;
+}
+
+struct device_lane *csvjet_device_lane_new(const struct device_goal *goal, size_t thread)
+{
+    struct device_pipeline *pipeline = shared_pipeline(goal);
+    struct device_lane *lane = pipeline ? malloc(sizeof *lane) : NULL;
     if (lane)
         *lane = (struct device_lane){.pipeline = pipeline, .thread = thread};
     return lane;
@@ -52,7 +59,8 @@ static void leave_device(struct device_lane *lane)
     for (size_t i = 0; i < QUERY_MEMORIES; i++)
         csvjet_gpu_return(lane->memory[i]);
     free(lane->groups.chunks);
-    *lane = (struct device_lane){.pipeline = lane->pipeline, .thread = lane->thread, .worker = lane->worker};
+    *lane = (struct device_lane){
+        .pipeline = lane->pipeline, .thread = lane->thread, .worker = lane->worker};
 }
 
 void csvjet_device_lane_free(struct device_lane *lane)
@@ -64,7 +72,8 @@ void csvjet_device_lane_free(struct device_lane *lane)
 
 /* ---- Preparing ---- */
 
-static int add_share(struct device_pipeline *pipeline, struct gpu_worker *worker, csvjet_error *error)
+static int add_share(struct device_pipeline *pipeline, struct gpu_worker *worker,
+                     csvjet_error *error)
 {
     struct gpu *gpu = worker->gpu;
     cl_device_fp_config doubles = 0;
@@ -75,7 +84,8 @@ static int add_share(struct device_pipeline *pipeline, struct gpu_worker *worker
     gpu->cl->GetDeviceInfo(gpu->id, CL_DEVICE_DOUBLE_FP_CONFIG, sizeof doubles, &doubles, NULL);
     /* The parser needs most of the memory, and an input may have several pipelines. */
     if (doubles)
-        csvjet_plan_chain(&share->chain, &pipeline->goal, MIN(gpu->largest_buffer / 8 * 7, gpu->memory_size / 8));
+        csvjet_plan_chain(&share->chain, &pipeline->goal,
+                          MIN(gpu->largest_buffer / 8 * 7, gpu->memory_size / 8));
     else
         share->chain.obstacle = "every step, since the device lacks fp64";
     if (share->chain.step_count) {
@@ -105,7 +115,7 @@ static int find_share(struct device_lane *lane, csvjet_error *error)
     return status;
 }
 
-static bool has_kernel(const struct chain *chain, size_t kernel)
+static bool has_kernel(const struct device_chain *chain, size_t kernel)
 {
     return kernel < MATCH_ROWS || (kernel == MATCH_ROWS ? chain->probe_count : chain->groups);
 }
@@ -128,7 +138,7 @@ static int make_kernels(struct device_lane *lane, csvjet_error *error)
 static int set_up(struct device_lane *lane, csvjet_error *error)
 {
     TRY(find_share(lane, error));
-    const struct chain *chain = &lane->share->chain;
+    const struct device_chain *chain = &lane->share->chain;
     if (!chain->step_count)
         return 0;
     const struct layout *layout = &last_step(chain)->layout;
@@ -177,56 +187,73 @@ void csvjet_lane_fill(struct device_lane *lane, enum query_memory which, uint8_t
     size = (size + sizeof word - 1) / sizeof word * sizeof word;
     const struct loan *loan = size ? csvjet_lane_reserve(lane, which, size) : NULL;
     if (loan)
-        csvjet_gpu_note(worker, "clearing memory", worker->gpu->cl->EnqueueFillBuffer(worker->queue, loan->buffer, &word, sizeof word, 0, size, 0, NULL, NULL));
+        csvjet_gpu_note(worker, "clearing memory",
+                        worker->gpu->cl->EnqueueFillBuffer(worker->queue, loan->buffer, &word,
+                                                           sizeof word, 0, size, 0, NULL, NULL));
 }
 
-void csvjet_lane_upload(struct device_lane *lane, enum query_memory to, const void *bytes, size_t size)
+void csvjet_lane_upload(struct device_lane *lane, enum query_memory to, const void *bytes,
+                        size_t size)
 {
     struct gpu_worker *worker = lane->worker;
     const struct loan *loan = csvjet_lane_reserve(lane, to, size);
     if (loan && size)
-        csvjet_gpu_note(worker, "uploading", worker->gpu->cl->EnqueueWriteBuffer(worker->queue, loan->buffer, CL_FALSE, 0, size, bytes, 0, NULL, NULL));
+        csvjet_gpu_note(worker, "uploading",
+                        worker->gpu->cl->EnqueueWriteBuffer(worker->queue, loan->buffer, CL_FALSE,
+                                                            0, size, bytes, 0, NULL, NULL));
 }
 
-void *csvjet_lane_download(struct device_lane *lane, enum query_memory from, enum query_memory to, size_t size)
+void *csvjet_lane_download(struct device_lane *lane, enum query_memory from, enum query_memory to,
+                           size_t size)
 {
     struct gpu_worker *worker = lane->worker;
     /* Vector loops read whole strides, even past the end. */
-    const struct loan *pinned = csvjet_lane_reserve(lane, to, size + ROW_STRIDE * sizeof(struct wide));
+    const struct loan *pinned =
+        csvjet_lane_reserve(lane, to, size + ROW_STRIDE * sizeof(struct wide));
     cl_event event = NULL;
     if (!pinned)
         return NULL;
-    const cl_int status = worker->gpu->cl->EnqueueReadBuffer(worker->queue, lane->memory[from]->buffer, CL_FALSE, 0, size, pinned->host, 0, NULL, &event);
+    const cl_int status =
+        worker->gpu->cl->EnqueueReadBuffer(worker->queue, lane->memory[from]->buffer, CL_FALSE, 0,
+                                           size, pinned->host, 0, NULL, &event);
     csvjet_gpu_await(worker, "waiting for results", status, event);
     return worker->status ? NULL : pinned->host;
 }
 
-int csvjet_lane_read(const struct device_lane *lane, enum query_memory from, size_t offset, void *out, size_t size, csvjet_error *error)
+int csvjet_lane_read(const struct device_lane *lane, enum query_memory from, size_t offset,
+                     void *out, size_t size, csvjet_error *error)
 {
     const struct gpu *gpu = lane->share->gpu;
     if (csvjet_cl_is_forked())
         return fail(error, CSVJET_ERROR_DEVICE, FORKED_REASON);
-    const cl_int status = size ? gpu->cl->EnqueueReadBuffer(gpu->queue, lane->memory[from]->buffer, CL_TRUE, offset, size, out, 0, NULL, NULL) : CL_SUCCESS;
+    const cl_int status =
+        size ? gpu->cl->EnqueueReadBuffer(gpu->queue, lane->memory[from]->buffer, CL_TRUE, offset,
+                                          size, out, 0, NULL, NULL)
+             : CL_SUCCESS;
     return status ? csvjet_cl_fail(error, gpu->name, "fetching a query's results", status) : 0;
 }
 
-void csvjet_lane_launch(struct device_lane *lane, enum query_kernel which, size_t groups, const struct argument *arguments, size_t count)
+void csvjet_lane_launch(struct device_lane *lane, enum query_kernel which, size_t groups,
+                        const struct argument *arguments, size_t count)
 {
     struct gpu_worker *worker = lane->worker;
     const struct launch_shape shape = {lane->group_size, groups, 1};
     if (!worker->status)
-        csvjet_gpu_note(worker, kernel_names[which], csvjet_cl_launch(worker->gpu->cl, worker->queue, lane->kernels[which], shape, arguments, count));
+        csvjet_gpu_note(worker, kernel_names[which],
+                        csvjet_cl_launch(worker->gpu->cl, worker->queue, lane->kernels[which],
+                                         shape, arguments, count));
 }
 
 void csvjet_lane_sum(struct device_lane *lane, uint32_t count, size_t lines, size_t first_total)
 {
     const uint32_t pitch = pitch_for(count), position = (uint32_t)(first_total / sizeof(uint32_t));
-    LAUNCH(SUM_COUNTS, lines, MEMORY(SUMS), NUMBER(count), NUMBER(pitch), MEMORY(REPORT), NUMBER(position));
+    LAUNCH(SUM_COUNTS, lines, MEMORY(SUMS), NUMBER(count), NUMBER(pitch), MEMORY(REPORT),
+           NUMBER(position));
 }
 
 /* ---- Outputs ---- */
 
-uint64_t csvjet_columns_size(const struct chain *chain, size_t rows)
+uint64_t csvjet_columns_size(const struct device_chain *chain, size_t rows)
 {
     uint64_t size = 0;
     for (size_t i = 0; i < chain->output_count; i++)
@@ -242,7 +269,8 @@ void csvjet_unpack_rows(const struct vectors *rows, uint8_t *output, const uint8
         for (size_t row = 0; form == FORM_text && row < rows->rows; row++) {
             struct wide span;
             memcpy(&span, output + row * sizeof span, sizeof span);
-            ((struct cursor *)output)[row] = (struct cursor){text + span.low, text + span.low + span.high};
+            ((struct cursor *)output)[row] =
+                (struct cursor){text + span.low, text + span.low + span.high};
         }
         output += output_column_size(form, rows->rows);
     }

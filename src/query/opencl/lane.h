@@ -42,7 +42,7 @@ enum query_memory {
 /* What the lanes on one device share. */
 struct device_share {
     struct gpu *gpu;
-    struct chain chain;
+    struct device_chain chain;
     struct loan *joins;
     struct text source;
     struct device_share *next;
@@ -83,6 +83,11 @@ struct device_lane {
     csvjet_error loss; /* set if the device failed while it was changing the groups */
 };
 
+static inline struct usage *usage_of(const struct device_lane *lane)
+{
+    return &lane->pipeline->goal.plan->run->usage;
+}
+
 /* lane.c. Those that use the worker note any failure in it, and do nothing after one. */
 
 /* Gives the lane kernels and tables on the worker's device, unless it has them. */
@@ -93,20 +98,24 @@ struct loan *csvjet_lane_reserve(struct device_lane *lane, enum query_memory whi
 void csvjet_lane_fill(struct device_lane *lane, enum query_memory which, uint8_t byte, size_t size);
 
 /* `bytes` must stay unchanged until the next download. */
-void csvjet_lane_upload(struct device_lane *lane, enum query_memory to, const void *bytes, size_t size);
+void csvjet_lane_upload(struct device_lane *lane, enum query_memory to, const void *bytes,
+                        size_t size);
 
 /* Waits for it. NULL after a failure. */
-void *csvjet_lane_download(struct device_lane *lane, enum query_memory from, enum query_memory to, size_t size);
+void *csvjet_lane_download(struct device_lane *lane, enum query_memory from, enum query_memory to,
+                           size_t size);
 
 /* Reads into ordinary memory, and needs no worker. The lane's kernels must have finished. */
-int csvjet_lane_read(const struct device_lane *lane, enum query_memory from, size_t offset, void *out, size_t size, csvjet_error *error);
+int csvjet_lane_read(const struct device_lane *lane, enum query_memory from, size_t offset,
+                     void *out, size_t size, csvjet_error *error);
 
 static inline uint32_t work_groups_for(const struct device_lane *lane, size_t count)
 {
     return (uint32_t)((count + lane->group_size - 1) / lane->group_size);
 }
 
-void csvjet_lane_launch(struct device_lane *lane, enum query_kernel which, size_t groups, const struct argument *arguments, size_t count);
+void csvjet_lane_launch(struct device_lane *lane, enum query_kernel which, size_t groups,
+                        const struct argument *arguments, size_t count);
 
 /* The distance between two lines of SUMS, each of which has `count` numbers. */
 static inline uint32_t pitch_for(uint32_t count)
@@ -120,14 +129,14 @@ void csvjet_lane_sum(struct device_lane *lane, uint32_t count, size_t lines, siz
 #define NUMBER(variable) ((struct argument){sizeof(variable), &(variable)})
 #define BUFFER(loan) ((struct argument){sizeof(cl_mem), (loan) ? &(loan)->buffer : NULL})
 #define MEMORY(which) BUFFER(lane->memory[which])
-#define LAUNCH(which, groups, ...) \
-    do { \
-        const struct argument listed[] = {__VA_ARGS__}; \
-        csvjet_lane_launch(lane, which, groups, listed, COUNT_OF(listed)); \
+#define LAUNCH(which, groups, ...)                                                                 \
+    do {                                                                                           \
+        const struct argument listed[] = {__VA_ARGS__};                                            \
+        csvjet_lane_launch(lane, which, groups, listed, COUNT_OF(listed));                         \
     } while (0)
 
 /* The bytes of that many rows of the chain's outputs, without their text. */
-uint64_t csvjet_columns_size(const struct chain *chain, size_t rows);
+uint64_t csvjet_columns_size(const struct device_chain *chain, size_t rows);
 
 /* Points the vectors, whose count, types and rows are set, at an output on the host, and makes
  * cursors of its text. */

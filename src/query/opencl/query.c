@@ -18,7 +18,7 @@ enum {
 
 static void place_nodes(struct device_lane *lane, const struct composition *input)
 {
-    const struct chain *chain = &lane->share->chain;
+    const struct device_chain *chain = &lane->share->chain;
     const struct query *query = chain->query;
     const struct query_step *first = chain->steps->step;
     const size_t size = query->node_count * sizeof(struct node_place);
@@ -27,9 +27,12 @@ static void place_nodes(struct device_lane *lane, const struct composition *inpu
         return;
     struct node_place *places = (struct node_place *)pinned->host;
     for (uint32_t i = 0; i < query->node_count; i++) {
-        const struct column_recipe *column = is_input(query, first, i) ? recipe_of(input, first->input_of_node[i]) : NULL;
-        places[i] = column ? (struct node_place){column->validity, column->values, column->data, column->width}
-                           : (struct node_place){.values = query->nodes[i].a, .size = query->nodes[i].b};
+        const struct column_recipe *column =
+            is_input(query, first, i) ? recipe_of(input, first->input_of_node[i]) : NULL;
+        places[i] =
+            column
+                ? (struct node_place){column->validity, column->values, column->data, column->width}
+                : (struct node_place){.values = query->nodes[i].a, .size = query->nodes[i].b};
     }
     csvjet_lane_upload(lane, PLACES, places, size);
 }
@@ -38,30 +41,36 @@ static void place_nodes(struct device_lane *lane, const struct composition *inpu
  * the worker has noted, the report is empty. */
 static const char *fetch_report(struct device_lane *lane, struct query_report *report)
 {
-    const struct query_report *fetched = csvjet_lane_download(lane, REPORT, PINNED_REPORT, sizeof *report);
+    const struct query_report *fetched =
+        csvjet_lane_download(lane, REPORT, PINNED_REPORT, sizeof *report);
     *report = fetched ? *fetched : (struct query_report){0};
     lane->has_too_many_pairs = report->faults & FAULT_TOO_MANY_PAIRS;
-    return lane->has_too_many_pairs ? TOO_MANY_PAIRS
+    return lane->has_too_many_pairs          ? TOO_MANY_PAIRS
            : report->faults & FAULT_IN_A_ROW ? "chunks in which a value fails"
-           : report->faults ? TOO_LARGE : NULL;
+           : report->faults                  ? TOO_LARGE
+                                             : NULL;
 }
 
-#define SOURCE_ARGUMENTS \
-    {sizeof(cl_mem), &input->arena}, MEMORY(CONSTANTS), MEMORY(PLACES), BUFFER(lane->share->joins), \
-        MEMORY(FINDINGS), MEMORY(ITEMS), NUMBER(rows), MEMORY(REPORT)
+#define SOURCE_ARGUMENTS                                                                           \
+    {sizeof(cl_mem), &input->arena}, MEMORY(CONSTANTS), MEMORY(PLACES),                            \
+        BUFFER(lane->share->joins), MEMORY(FINDINGS), MEMORY(ITEMS), NUMBER(rows), MEMORY(REPORT)
 
 /* This and the next return why the host must run the chunk, or NULL. */
-static const char *list_items(struct device_lane *lane, const struct composition *input, uint32_t *items)
+static const char *list_items(struct device_lane *lane, const struct composition *input,
+                              uint32_t *items)
 {
-    const uint32_t rows = (uint32_t)input->rows, groups = work_groups_for(lane, rows), no = false, yes = true;
-    const uint32_t budget = MIN(MOST_PAIRS_A_ROW, UINT32_MAX / rows - 1); /* so the count has 32 bits */
+    const uint32_t rows = (uint32_t)input->rows, groups = work_groups_for(lane, rows), no = false,
+                   yes = true;
+    const uint32_t budget =
+        MIN(MOST_PAIRS_A_ROW, UINT32_MAX / rows - 1); /* so the count has 32 bits */
     struct query_report report;
     csvjet_lane_reserve(lane, STARTS, rows * sizeof(uint32_t));
 #define MATCH_ARGUMENTS SOURCE_ARGUMENTS, MEMORY(STARTS), MEMORY(SUMS), NUMBER(budget)
     LAUNCH(MATCH_ROWS, groups, MATCH_ARGUMENTS, NUMBER(no));
     csvjet_lane_sum(lane, groups, 1, offsetof(struct query_report, matches));
     const char *obstacle = fetch_report(lane, &report);
-    const uint64_t size = (uint64_t)report.matches * (1 + lane->share->chain.probe_count) * sizeof(uint32_t);
+    const uint64_t size =
+        (uint64_t)report.matches * (1 + lane->share->chain.probe_count) * sizeof(uint32_t);
     *items = report.matches;
     if (obstacle || !report.matches)
         return obstacle;
@@ -75,9 +84,10 @@ static const char *list_items(struct device_lane *lane, const struct composition
 }
 
 /* Fills OUTPUT from that many items, and sets the counts of its rows and text. */
-static const char *make_output(struct device_lane *lane, const struct composition *input, uint32_t rows)
+static const char *make_output(struct device_lane *lane, const struct composition *input,
+                               uint32_t rows)
 {
-    const struct chain *chain = &lane->share->chain;
+    const struct device_chain *chain = &lane->share->chain;
     const size_t largest = lane->share->gpu->largest_buffer;
     const uint32_t groups = work_groups_for(lane, rows), pitch = pitch_for(groups);
     struct query_report report;
@@ -92,7 +102,8 @@ static const char *make_output(struct device_lane *lane, const struct compositio
         LAUNCH(AGGREGATE_ROWS, spans, SOURCE_ARGUMENTS, MEMORY(PICKS), MEMORY(PARTIALS));
     }
     csvjet_lane_reserve(lane, SUMS, 2 * sizeof(uint32_t) * pitch);
-#define EMIT_ARGUMENTS SOURCE_ARGUMENTS, MEMORY(PICKS), MEMORY(PARTIALS), MEMORY(SUMS), NUMBER(pitch)
+#define EMIT_ARGUMENTS                                                                             \
+    SOURCE_ARGUMENTS, MEMORY(PICKS), MEMORY(PARTIALS), MEMORY(SUMS), NUMBER(pitch)
     LAUNCH(COUNT_OUTPUT, groups, EMIT_ARGUMENTS);
     csvjet_lane_sum(lane, groups, 2, offsetof(struct query_report, rows));
     const char *obstacle = fetch_report(lane, &report);
@@ -108,7 +119,7 @@ static const char *make_output(struct device_lane *lane, const struct compositio
 
 static const char *run_kernels(struct device_lane *lane, const struct composition *input)
 {
-    const struct chain *chain = &lane->share->chain;
+    const struct device_chain *chain = &lane->share->chain;
     uint32_t items = (uint32_t)input->rows;
     if (input->is_for_host)
         return "inputs whose columns only the host completes";
@@ -117,15 +128,17 @@ static const char *run_kernels(struct device_lane *lane, const struct compositio
     if (chain->probe_count) {
         /* SUMS must not move between the two parts, while the first may still be running. */
         const uint64_t most = MAX((uint64_t)items * MOST_ITEMS_A_ROW, ITEMS_ALWAYS_ALLOWED);
-        csvjet_lane_reserve(lane, SUMS, 2 * sizeof(uint32_t) * pitch_for(work_groups_for(lane, (size_t)most)));
+        csvjet_lane_reserve(lane, SUMS,
+                            2 * sizeof(uint32_t) * pitch_for(work_groups_for(lane, (size_t)most)));
     }
     const char *obstacle = chain->probe_count ? list_items(lane, input, &items) : NULL;
     return obstacle || !items ? obstacle : make_output(lane, input, items);
 }
 
-static int give_output(struct device_lane *lane, const struct composition *input, struct device_answer *answer, csvjet_error *error)
+static int give_output(struct device_lane *lane, const struct composition *input,
+                       struct device_answer *answer, csvjet_error *error)
 {
-    const struct chain *chain = &lane->share->chain;
+    const struct device_chain *chain = &lane->share->chain;
     const size_t rows = lane->rows.rows, size = (size_t)csvjet_columns_size(chain, rows);
     if (chain->is_selection) {
         const struct selected selected = {lane->memory[OUTPUT]->buffer, rows, lane->text_size};
@@ -135,8 +148,8 @@ static int give_output(struct device_lane *lane, const struct composition *input
     }
     if (csvjet_groups_can_keep(lane)) {
         /* The input's memory may go to another lane once this call returns. */
-        if (input->made)
-            csvjet_gpu_note(lane->worker, "waiting for results", lane->share->gpu->cl->Finish(lane->worker->queue));
+        csvjet_gpu_note(lane->worker, "waiting for results",
+                        lane->share->gpu->cl->Finish(lane->worker->queue));
         lane->keeps_output = true;
         return csvjet_gpu_check(lane->worker, error);
     }
@@ -150,10 +163,11 @@ static int give_output(struct device_lane *lane, const struct composition *input
     return 0;
 }
 
-static int run_chain(struct device_lane *lane, const struct composition *input, struct device_answer *answer, csvjet_error *error)
+static int run_chain(struct device_lane *lane, const struct composition *input,
+                     struct device_answer *answer, csvjet_error *error)
 {
-    const struct chain *chain = &lane->share->chain;
-    struct usage *usage = &lane->pipeline->goal.run->usage;
+    const struct device_chain *chain = &lane->share->chain;
+    struct usage *usage = usage_of(lane);
     const char *obstacle = run_kernels(lane, input);
     csvjet_spent(lane->worker->timeline, DOING_KERNELS);
     TRY(csvjet_gpu_check(lane->worker, error));
@@ -170,7 +184,8 @@ static int run_chain(struct device_lane *lane, const struct composition *input, 
     return 0;
 }
 
-int csvjet_device_run(struct device_lane *lane, const struct parcel *parcel, struct device_answer *answer, csvjet_error *error)
+int csvjet_device_run(struct device_lane *lane, const struct parcel *parcel,
+                      struct device_answer *answer, csvjet_error *error)
 {
     struct composition input;
     *answer = (struct device_answer){.is_for_host = true};
@@ -178,9 +193,9 @@ int csvjet_device_run(struct device_lane *lane, const struct parcel *parcel, str
     lane->keeps_output = false;
     lane->rows.rows = 0;
     TRY(csvjet_prepare_lane(lane, error));
-    const struct chain *chain = &lane->share->chain;
+    const struct device_chain *chain = &lane->share->chain;
     if (chain->obstacle)
-        csvjet_note_left_to_cpu(&lane->pipeline->goal.run->usage, chain->obstacle);
+        csvjet_note_left_to_cpu(usage_of(lane), chain->obstacle);
     if (!chain->step_count || lane->has_too_many_pairs)
         return 0;
     int status = csvjet_gpu_complete(lane->worker, parcel->plan, parcel->parsed, &input, error);
@@ -206,12 +221,15 @@ static int lose_groups_if(struct device_lane *lane, int status, csvjet_error *er
     return lane->loss.code;
 }
 
-int csvjet_device_commit(struct device_lane *lane, const struct parcel *parcel, const struct device_answer *answer, csvjet_error *error)
+int csvjet_device_commit(struct device_lane *lane, const struct parcel *parcel,
+                         const struct device_answer *answer, csvjet_error *error)
 {
     TRY(lose_groups_if(lane, 0, error));
     if (!answer->is_for_host && lane->keeps_output)
         return lose_groups_if(lane, csvjet_merge_output(lane, parcel->number, error), error);
-    return answer->is_for_host || answer->rows ? lose_groups_if(lane, csvjet_hand_over_groups(lane, error), error) : 0;
+    return answer->is_for_host || answer->rows
+               ? lose_groups_if(lane, csvjet_hand_over_groups(lane, error), error)
+               : 0;
 }
 
 int csvjet_device_finish(struct device_lane *lane, csvjet_error *error)
@@ -220,10 +238,11 @@ int csvjet_device_finish(struct device_lane *lane, csvjet_error *error)
     TRY(lose_groups_if(lane, csvjet_hand_over_groups(lane, error), error));
     if (!lane->memory[FINDINGS])
         return 0;
-    const struct chain *chain = &lane->share->chain;
+    const struct device_chain *chain = &lane->share->chain;
     const size_t size = (size_t)csvjet_findings_before(chain, chain->step_count);
     uint8_t *findings = malloc(size);
-    const int status = findings ? csvjet_lane_read(lane, FINDINGS, 0, findings, size, error) : fail_memory(error);
+    const int status =
+        findings ? csvjet_lane_read(lane, FINDINGS, 0, findings, size, error) : fail_memory(error);
     if (!status)
         csvjet_add_findings(chain, findings);
     free(findings);

@@ -4,38 +4,25 @@
 #ifndef CSVJET_QUERY_OPENCL_QUERY_H
 #define CSVJET_QUERY_OPENCL_QUERY_H
 
-#include "query/join/key_filter.h"
-#include "query/ops/grouper.h"
-#include "query/plan/pipelines.h"
+#include "query/ops/sinks.h"
 
 struct device_goal {
-    const struct query *query;
+    const struct plan_state *plan;
     const struct pipeline *pipeline;
-    struct run *run;
     bool stays_on_device; /* the result should, if the pipeline is one step that does not group */
-
-    /* NULL unless the pipeline's groups may stay on the device. They take at most `group_memory` in
-     * each lane, and then cross to the grouper. */
-    struct grouper *grouper;
-    uint64_t group_memory;
-
-    /* These are called from the first chunk on. A filter may be NULL. */
-    const struct join *(*join)(void *state, const struct query_join *join);
-    const struct key_filter *(*key_filter)(void *state, const struct key_filter_use *use);
-    void *state;
+    bool keeps_groups;    /* the sink's groups may stay on the device from chunk to chunk */
 };
 
-/* What the lanes share of one pipeline, and what one lane has. */
-struct device_pipeline;
+/* What one lane has on its device for one pipeline. */
 struct device_lane;
 
-/* Neither touches a device. NULL if memory ran out. `thread` is the lane's, for the grouper. */
-struct device_pipeline *csvjet_device_pipeline_new(const struct device_goal *goal);
-struct device_lane *csvjet_device_lane_new(struct device_pipeline *pipeline, size_t thread);
+/* The goal is the same for all the lanes, and what they share goes into the pipeline's sink. NULL
+ * if memory ran out. */
+struct device_lane *csvjet_device_lane_new(const struct device_goal *goal, size_t thread);
 
 /* The lanes go first. NULL is ignored. */
-void csvjet_device_pipeline_free(struct device_pipeline *pipeline);
 void csvjet_device_lane_free(struct device_lane *lane);
+void csvjet_device_pipeline_free(struct device_pipeline *pipeline);
 
 /* If none of these is set, the device has nothing to give for the chunk. */
 struct device_answer {
@@ -49,7 +36,7 @@ struct device_answer {
     struct ArrowArray batch; /* the pipeline's result, on the device */
 };
 
-/* A chunk takes these three calls, the first two only if its parser is an OpenCL worker. Those
+/* A chunk takes these three calls, the first two only if its parser is an OpenCL worker. Those two
  * change nothing that lasts, so after a failure of the device the CPU can take the chunk over. */
 int csvjet_device_run(struct device_lane *lane, const struct parcel *parcel,
                       struct device_answer *answer, csvjet_error *error);
@@ -62,8 +49,8 @@ int csvjet_device_deliver(const struct parcel *parcel, csvjet_error *error);
 int csvjet_device_commit(struct device_lane *lane, const struct parcel *parcel,
                          const struct device_answer *answer, csvjet_error *error);
 
-/* After the last chunk, and in parallel for different lanes. Hands the lane's groups to the grouper,
- * and the build rows that it has matched to their joins. */
+/* After the last chunk, and in parallel for different lanes. Hands the lane's groups to the
+ * grouper, and the build rows that it has matched to their joins. */
 int csvjet_device_finish(struct device_lane *lane, csvjet_error *error);
 
 #endif

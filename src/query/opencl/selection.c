@@ -9,20 +9,20 @@ enum {
 };
 
 /* The column of the input that an output repeats, or NO_NODE. */
-static uint32_t repeated_column(const struct chain *chain, size_t output)
+static uint32_t repeated_column(const struct device_chain *chain, size_t output)
 {
     const struct query_step *step = last_step(chain);
     const uint32_t node = step->outputs[output].node;
     return is_input(chain->query, step, node) ? step->input_of_node[node] : NO_NODE;
 }
 
-static bool is_computed(const struct chain *chain, size_t output)
+static bool is_computed(const struct device_chain *chain, size_t output)
 {
     return repeated_column(chain, output) == NO_NODE &&
            chain->query->nodes[last_step(chain)->outputs[output].node].operation != OP_POSITION;
 }
 
-bool csvjet_choose_selected(struct chain *chain)
+bool csvjet_choose_selected(struct device_chain *chain)
 {
     const struct query_step *step = last_step(chain);
     csvjet_add_chain_output(chain, POSITION_OF_ROW);
@@ -51,7 +51,7 @@ static struct column_recipe computed_column(enum value_form form, uint64_t start
 }
 
 /* Columns that share their buffers in the input, as absent ones do, share them in the result. */
-static int add_columns(struct composition *result, const struct chain *chain,
+static int add_columns(struct composition *result, const struct device_chain *chain,
                        const struct composition *input, struct selected selected,
                        csvjet_error *error)
 {
@@ -66,8 +66,7 @@ static int add_columns(struct composition *result, const struct chain *chain,
     for (size_t i = 0; i < layout->count; i++) {
         const uint32_t column = repeated_column(chain, i);
         const struct type type = layout->types[i];
-        size_t *made =
-            column != NO_NODE ? &made_as[input->recipe_numbers[column]] : NULL;
+        size_t *made = column != NO_NODE ? &made_as[input->recipe_numbers[column]] : NULL;
         if (made && *made) {
             csvjet_composition_repeat(result, *made - 1);
         } else if (made) {
@@ -105,7 +104,7 @@ static int fetch_positions(struct gpu_worker *worker, struct selected selected,
     return csvjet_gpu_check(worker, error);
 }
 
-int csvjet_selection_export(struct gpu_worker *worker, const struct chain *chain,
+int csvjet_selection_export(struct gpu_worker *worker, const struct device_chain *chain,
                             const struct composition *input, struct selected selected,
                             struct ArrowArray *batch, csvjet_error *error)
 {

@@ -9,7 +9,7 @@
 
 /* Sets the outputs of a chain of one step, of which the first is the row's position. False, with
  * none set, if they would be too many. */
-bool csvjet_choose_selected(struct chain *chain);
+bool csvjet_choose_selected(struct device_chain *chain);
 
 /* What the kernels of a selection have written, in the layout of cl/query/layout.h. */
 struct selected {
@@ -19,7 +19,7 @@ struct selected {
 
 /* Composes the step's result. `batch` is left released if the device cannot hold it. If the query
  * stops early, the last column, which has the rows' positions, is on the host. */
-int csvjet_selection_export(struct gpu_worker *worker, const struct chain *chain,
+int csvjet_selection_export(struct gpu_worker *worker, const struct device_chain *chain,
                             const struct composition *input, struct selected selected,
                             struct ArrowArray *batch, csvjet_error *error);
 

@@ -2,7 +2,8 @@
 
 #include "schema/records.h"
 
-/* Lays out arrays one after another. With a buffer it also copies them; without, it only measures. */
+/* Lays out arrays one after another. With a buffer it also copies them; without, it only measures.
+ */
 struct packer {
     struct gpu_worker *worker;
     cl_mem buffer;
@@ -14,7 +15,9 @@ static void copy_to(const struct packer *packer, uint64_t offset, const void *by
     struct gpu_worker *worker = packer->worker;
     if (packer->buffer && size && !worker->status)
         csvjet_gpu_note(worker, "uploading a join's table",
-                        worker->gpu->cl->EnqueueWriteBuffer(worker->queue, packer->buffer, CL_TRUE, (size_t)offset, size, bytes, 0, NULL, NULL));
+                        worker->gpu->cl->EnqueueWriteBuffer(worker->queue, packer->buffer, CL_TRUE,
+                                                            (size_t)offset, size, bytes, 0, NULL,
+                                                            NULL));
 }
 
 static uint64_t take_room(struct packer *packer, size_t size)
@@ -32,29 +35,33 @@ static uint64_t pack(struct packer *packer, const void *items, size_t count, siz
     return offset;
 }
 
-static struct device_table pack_table(struct packer *packer, const struct query *query, const struct query_step *step, const struct join_table *table)
+static struct device_table pack_table(struct packer *packer, const struct query_step *step,
+                                      const struct join_table *table)
 {
     const struct layout *layout = &step->join->builder->last->layout;
-    struct device_table packed = {.columns = take_room(packer, layout->count * sizeof(struct table_column)),
-                                  .host_text = (uintptr_t)table->text.at,
-                                  .least = table->least,
-                                  .span = table->span,
-                                  .seed = table->seed,
-                                  .bucket_count = table->bucket_count,
-                                  .entry_count = table->entry_count,
-                                  .row_count = (uint32_t)table->row_count};
+    struct device_table packed = {
+        .columns = take_room(packer, layout->count * sizeof(struct table_column)),
+        .host_text = (uintptr_t)table->text.at,
+        .least = table->least,
+        .span = table->span,
+        .seed = table->seed,
+        .bucket_count = table->bucket_count,
+        .entry_count = table->entry_count,
+        .row_count = (uint32_t)table->row_count};
     if (!table->row_count)
         return packed;
-    packed.starts = pack(packer, table->starts, table->bucket_count + (size_t)1, sizeof *table->starts);
+    packed.starts =
+        pack(packer, table->starts, table->bucket_count + (size_t)1, sizeof *table->starts);
     packed.rows = pack(packer, table->rows, table->entry_count, sizeof *table->rows);
     packed.ranks = pack(packer, table->ranks, (size_t)(table->span / 32 + 1), sizeof *table->ranks);
     packed.hashes = pack(packer, table->hashes, table->entry_count, sizeof *table->hashes);
     for (size_t i = 0; i < layout->count; i++) {
-        if (!csvjet_reads_build_column(query, step, i))
+        if (!csvjet_reads_build_column(step, i))
             continue;
         struct table_column column;
         column.marks = pack(packer, table->columns[i].marks, table->row_count, 1);
-        column.values = pack(packer, table->columns[i].values, table->row_count, value_size(layout->types[i]));
+        column.values =
+            pack(packer, table->columns[i].values, table->row_count, value_size(layout->types[i]));
         copy_to(packer, packed.columns + i * sizeof column, &column, sizeof column);
         if (holds_text(layout->types[i]) && !packed.text)
             packed.text = pack(packer, table->text.at, cursor_size(table->text), 1);
@@ -68,13 +75,17 @@ static struct device_filter pack_filter(struct packer *packer, const struct key_
     return (struct device_filter){
         filter->is_bitmap ? pack(packer, words, (size_t)(filter->span / 32 + 1), sizeof(uint32_t))
                           : pack(packer, words, filter->word_count, sizeof(uint64_t)),
-        filter->least, filter->span, filter->seed, filter->word_count, filter->is_bitmap};
+        filter->least,
+        filter->span,
+        filter->seed,
+        filter->word_count,
+        filter->is_bitmap};
 }
 
-uint64_t csvjet_table_size(const struct query *query, const struct query_step *step, const struct join_table *table)
+uint64_t csvjet_table_size(const struct query_step *step, const struct join_table *table)
 {
     struct packer packer = {0};
-    pack_table(&packer, query, step, table);
+    pack_table(&packer, step, table);
     return packer.size + table->row_count; /* and a lane's findings */
 }
 
@@ -85,7 +96,7 @@ uint64_t csvjet_filter_size(const struct key_filter *filter)
     return packer.size;
 }
 
-static void pack_all(struct packer *packer, const struct chain *chain)
+static void pack_all(struct packer *packer, const struct device_chain *chain)
 {
     struct device_joins joins = {0};
     take_room(packer, sizeof joins);
@@ -93,7 +104,7 @@ static void pack_all(struct packer *packer, const struct chain *chain)
         const struct chain_step *step = &chain->steps[i];
         if (!step->table)
             continue;
-        joins.tables[step->probe] = pack_table(packer, chain->query, step->step, step->table);
+        joins.tables[step->probe] = pack_table(packer, step->step, step->table);
         joins.tables[step->probe].findings = csvjet_findings_before(chain, i);
     }
     for (size_t i = 0; i < chain->filter_count; i++)
@@ -101,7 +112,7 @@ static void pack_all(struct packer *packer, const struct chain *chain)
     copy_to(packer, 0, &joins, sizeof joins);
 }
 
-struct loan *csvjet_upload_tables(struct gpu_worker *worker, const struct chain *chain)
+struct loan *csvjet_upload_tables(struct gpu_worker *worker, const struct device_chain *chain)
 {
     struct packer measure = {0};
     cl_int status;
@@ -123,10 +134,12 @@ struct loan *csvjet_upload_tables(struct gpu_worker *worker, const struct chain 
 
 static size_t count_findings(const struct chain_step *step)
 {
-    return step->table && csvjet_probe_rules(step->step->join) & MARKS_BUILD_ROWS ? step->table->row_count : 0;
+    return step->table && csvjet_probe_rules(step->step->join) & MARKS_BUILD_ROWS
+               ? step->table->row_count
+               : 0;
 }
 
-uint64_t csvjet_findings_before(const struct chain *chain, size_t step)
+uint64_t csvjet_findings_before(const struct device_chain *chain, size_t step)
 {
     uint64_t count = 0;
     while (step--)
@@ -134,13 +147,15 @@ uint64_t csvjet_findings_before(const struct chain *chain, size_t step)
     return count;
 }
 
-void csvjet_add_findings(const struct chain *chain, const uint8_t *findings)
+void csvjet_add_findings(const struct device_chain *chain, const uint8_t *findings)
 {
-    for (const struct chain_step *step = chain->steps; step < chain->steps + chain->step_count; step++) {
+    for (const struct chain_step *step = chain->steps; step < chain->steps + chain->step_count;
+         step++) {
         const size_t count = count_findings(step);
         for (size_t row = 0; row < count; row++)
             if (findings[row])
-                atomic_store_explicit(&step->table->findings[row], FOUND_MATCH, memory_order_relaxed);
+                atomic_store_explicit(&step->table->findings[row], FOUND_MATCH,
+                                      memory_order_relaxed);
         findings += count;
     }
 }

@@ -6,18 +6,18 @@
 #include "query/opencl/chain.h"
 
 /* The bytes that each takes there. `step` probes the table. */
-uint64_t csvjet_table_size(const struct query *query, const struct query_step *step, const struct join_table *table);
+uint64_t csvjet_table_size(const struct query_step *step, const struct join_table *table);
 uint64_t csvjet_filter_size(const struct key_filter *filter);
 
 /* Makes the buffer, and waits for the copy. It is NULL if the chain needs none, and after a
  * failure, which the worker has noted. */
-struct loan *csvjet_upload_tables(struct gpu_worker *worker, const struct chain *chain);
+struct loan *csvjet_upload_tables(struct gpu_worker *worker, const struct device_chain *chain);
 
 /* A lane has a byte for each row of the tables whose matched rows count. This is where those of a
  * step's table start, or for `chain->step_count`, how many there are. */
-uint64_t csvjet_findings_before(const struct chain *chain, size_t step);
+uint64_t csvjet_findings_before(const struct device_chain *chain, size_t step);
 
 /* Adds a lane's bytes to the host's tables. Lanes may do so in parallel. */
-void csvjet_add_findings(const struct chain *chain, const uint8_t *findings);
+void csvjet_add_findings(const struct device_chain *chain, const uint8_t *findings);
 
 #endif
