@@ -101,7 +101,8 @@ static int leave_note(const struct running_stage *stage, struct parcel *parcel,
     struct stage_note *note = malloc(sizeof *note);
     if (!note)
         return fail_memory(error);
-    *note = (struct stage_note){{.author = &stage->consumer, .release = release_note}, *answer};
+    *note = (struct stage_note){{.author = &stage->consumer, .release = release_note},
+                                .fault = *answer};
     note->fault.batch = (struct ArrowArray){0};
     if (has_positions) {
         struct ArrowArray *last = batch->children[--batch->n_children];

@@ -5,7 +5,7 @@ static void keep_condition(struct planner *planner, struct relation *relation, u
                            const struct term *term)
 {
     /* The term is for the message about an overflow. */
-    if (!relation->condition_term || !csvjet_cannot_fail(planner, condition))
+    if (!relation->condition_term || !csvjet_cannot_fail(planner, only(&condition)))
         relation->condition_term = term;
     csvjet_append(planner, &relation->conditions, condition);
 }
@@ -51,7 +51,7 @@ static uint32_t implied_for(struct planner *planner, const struct relation *tabl
         struct node_list own = {0};
         for (uint32_t i = 0; i < branch->count; i++)
             if (csvjet_provides(planner, table, branch->items[i]) &&
-                csvjet_cannot_fail(planner, branch->items[i]))
+                csvjet_cannot_fail(planner, only(&branch->items[i])))
                 csvjet_append(planner, &own, branch->items[i]);
         if (!own.count)
             return NO_NODE;

@@ -119,7 +119,7 @@ bool csvjet_is_equality(const struct planner *planner, uint32_t condition, uint3
     return true;
 }
 
-bool csvjet_only_compares(enum operation operation)
+bool csvjet_never_fails(enum operation operation)
 {
     static const enum operation sound[] = {OP_AND,
                                            OP_OR,
@@ -136,7 +136,14 @@ bool csvjet_only_compares(enum operation operation)
                                            OP_order_wides,
                                            OP_rank_real,
                                            OP_integer_to_real,
-                                           OP_integer_to_wide};
+                                           OP_integer_to_wide,
+                                           OP_wide_to_real,
+                                           OP_add_reals,
+                                           OP_subtract_reals,
+                                           OP_multiply_reals,
+                                           OP_divide_reals,
+                                           OP_take_low_half,
+                                           OP_take_high_half};
     for (size_t i = 0; i < COUNT_OF(sound); i++)
         if (operation == sound[i])
             return true;
@@ -144,15 +151,15 @@ bool csvjet_only_compares(enum operation operation)
 }
 
 /* Arithmetic on constants alone does not count, since it fails for all rows or for none. */
-bool csvjet_cannot_fail(struct planner *planner, uint32_t condition)
+bool csvjet_cannot_fail(struct planner *planner, struct node_list roots)
 {
-    const struct node_list nodes = csvjet_nodes_within(planner, only(&condition));
+    const struct node_list nodes = csvjet_nodes_within(planner, roots);
     for (uint32_t i = 0; i < nodes.count; i++) {
         const struct node *node = node_at(planner, nodes.items[i]);
         const bool varies = node->operation < OP_AND
                                 ? node->operation != OP_CONSTANT
                                 : note_of(planner, node->a) || note_of(planner, node->b);
-        if (varies && node->operation >= OP_AND && !csvjet_only_compares(node->operation))
+        if (varies && node->operation >= OP_AND && !csvjet_never_fails(node->operation))
             return false;
         set_note(planner, nodes.items[i], varies);
     }

@@ -93,7 +93,7 @@ static void copy_conditions(struct join_search *search, const struct join_key *f
         const struct node_list condition = only(&conditions.items[i]),
                                variables = variables_in(planner, condition);
         if (variables.count != 1 || variables.items[0] != source ||
-            !csvjet_cannot_fail(planner, conditions.items[i]))
+            !csvjet_cannot_fail(planner, only(&conditions.items[i])))
             continue;
         for (struct join_key *to = search->keys; to < search->keys + search->key_count; to++)
             if (to != from && to->class_number == from->class_number && is_one_table(to->tables) &&

@@ -238,7 +238,7 @@ static void apply_conditions(struct planner *planner, struct query_step *step,
                              const struct relation *relation)
 {
     uint32_t filter = csvjet_connect(planner, relation->conditions, OP_AND);
-    if (step->filter == NO_NODE || !csvjet_cannot_fail(planner, filter))
+    if (step->filter == NO_NODE || !csvjet_cannot_fail(planner, only(&filter)))
         step->filter_term = relation->condition_term;
     step->filter =
         step->filter == NO_NODE
@@ -247,13 +247,28 @@ static void apply_conditions(struct planner *planner, struct query_step *step,
                              OP_AND);
 }
 
+/* Which rows a key filter drops depends on timing, and whether a query fails must not. So none is
+ * applied below a relation that could fail in one of those rows. */
+static bool may_fail(struct planner *planner, const struct relation *relation)
+{
+    bool is_sound = csvjet_cannot_fail(planner, relation->conditions);
+    if (relation->kind == RELATION_JOIN)
+        return !is_sound || relation->join == SCALAR_JOIN ||
+               !csvjet_cannot_fail(planner, relation->tests) || keys_may_fail(planner, relation);
+    for (size_t i = 0; is_sound && i < relation->child_count; i++)
+        is_sound = csvjet_cannot_fail(planner, relation->definitions[i]);
+    return !is_sound;
+}
+
 struct flow csvjet_lower_relation(struct planner *planner, struct relation *relation,
                                   struct node_list needed, const struct key_filters *filters)
 {
     struct key_filters left_over = *filters;
     const struct node_list all =
         variables_in(planner, csvjet_concatenated(planner, needed, relation->conditions));
-    struct flow flow = lower_by_kind(planner, relation, all, &left_over);
+    const bool passes_filters = filters->count && !may_fail(planner, relation);
+    struct flow flow = lower_by_kind(planner, relation, all,
+                                     passes_filters ? &left_over : &(struct key_filters){0});
     if (relation->kind == RELATION_SCAN || relation->kind == RELATION_JOIN)
         csvjet_end_operator(planner, &flow, all);
     apply_key_filters(planner, flow.pipeline->last, &left_over);

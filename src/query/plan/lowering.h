@@ -31,6 +31,12 @@ static inline void add_key_filter(struct key_filters *filters, struct key_filter
         filters->items[filters->count++] = filter;
 }
 
+static inline bool keys_may_fail(struct planner *planner, const struct relation *join)
+{
+    return !csvjet_cannot_fail(planner, join->keys[0]) ||
+           !csvjet_cannot_fail(planner, join->keys[1]);
+}
+
 /* lowering.c */
 
 /* The last step is given at least the `needed` variables. Rows that fail one of `filters` are of no

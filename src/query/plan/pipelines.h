@@ -26,7 +26,7 @@ struct query_join {
     struct query_step *test;
 };
 
-enum source_kind {
+enum pipeline_source {
     FROM_INPUT,   /* a load, or a table in memory */
     FROM_NOTHING, /* one row with no columns */
     FROM_FEEDERS  /* what the sinks of earlier pipelines have kept, one after another */
@@ -45,7 +45,7 @@ enum sink_kind {
  */
 struct pipeline {
     size_t number; /* its place in the list */
-    enum source_kind source;
+    enum pipeline_source source;
     uint32_t input; /* FROM_INPUT. The first step is given the columns of its schema. */
     struct pipeline **feeders;
     size_t feeder_count;

@@ -159,11 +159,12 @@ uint32_t csvjet_connect(struct planner *planner, struct node_list truths,
 /* Whether a condition only says that two nodes of one form are equal, and which two. */
 bool csvjet_is_equality(const struct planner *planner, uint32_t condition, uint32_t sides[2]);
 
-/* Whether an operation is a comparison, logic or a widening, none of which can overflow. */
-bool csvjet_only_compares(enum operation operation);
+/* Whether an operation is known not to overflow. Each such one but `and`, `or` and `is null` makes
+ * a null of a null. */
+bool csvjet_never_fails(enum operation operation);
 
-/* Whether a condition only compares, so that it may be tried on rows that it was not meant for. */
-bool csvjet_cannot_fail(struct planner *planner, uint32_t condition);
+/* Whether the nodes may be computed for more rows or for fewer, with no change to the errors. */
+bool csvjet_cannot_fail(struct planner *planner, struct node_list roots);
 
 uint32_t csvjet_whole_number(struct planner *planner, enum type_id id, int64_t value);
 uint32_t csvjet_negation(struct planner *planner, uint32_t truth);
@@ -182,7 +183,7 @@ void csvjet_set_outputs(struct planner *planner, struct query_step *step, struct
 void csvjet_finish_step(struct planner *planner, struct query_step *step);
 
 /* A pipeline of one new step. */
-struct pipeline *csvjet_new_pipeline(struct planner *planner, enum source_kind source,
+struct pipeline *csvjet_new_pipeline(struct planner *planner, enum pipeline_source source,
                                      struct node_list inputs);
 
 /* The same, for reading what another has kept. */

@@ -136,10 +136,10 @@ struct flow csvjet_lower_join(struct planner *planner, struct relation *join,
     table->builder->sink = INTO_JOIN;
     table->builder->join = table;
 
-    const bool is_selective = flows[built].is_reduced && needs_match(join, probing);
-    if (is_selective)
+    if (flows[built].is_reduced && needs_match(join, probing) && !keys_may_fail(planner, join)) {
         add_own_filters(planner, join, probing, table, &by_side[probing]);
-    transfer(join, probing, &flows[built].passed, &by_side[probing]);
+        transfer(join, probing, &flows[built].passed, &by_side[probing]);
+    }
     flows[probing] =
         csvjet_lower_relation(planner, join->children[probing],
                               variables_in(planner, columns[probing]), &by_side[probing]);

@@ -108,7 +108,7 @@ struct bound_select csvjet_bind_set_operator(struct planner *planner, const stru
     }
     struct relation *all =
         csvjet_unite(planner, operands->relations, operands->columns, operands->count);
-    struct bound_select bound = {select, all};
+    struct bound_select bound = {select, .relation = all};
     if (select->is_distinct || select->kind != SELECT_UNION)
         bound.relation = csvjet_group_by(planner, all, part_of(all->variables, 0, width));
     const uint32_t *column = bound.relation->variables.items;

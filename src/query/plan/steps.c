@@ -49,7 +49,7 @@ void csvjet_finish_step(struct planner *planner, struct query_step *step)
     }
 }
 
-struct pipeline *csvjet_new_pipeline(struct planner *planner, enum source_kind source,
+struct pipeline *csvjet_new_pipeline(struct planner *planner, enum pipeline_source source,
                                      struct node_list inputs)
 {
     struct pipeline *pipeline = PLAN_NEW(planner, struct pipeline, 1);

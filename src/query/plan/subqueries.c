@@ -69,13 +69,13 @@ static bool must_have_value(const struct planner *planner, struct node_list corr
 {
     for (uint32_t i = 0; i < correlations.count; i++) {
         const struct node *node = node_at(planner, correlations.items[i]);
-        if (node->operation <= OP_IS_NULL || !csvjet_only_compares(node->operation))
+        if (node->operation <= OP_IS_NULL || !csvjet_never_fails(node->operation))
             continue;
         const struct node *a = node_at(planner, node->a), *b = node_at(planner, node->b);
         if (node->a == variable || node->b == variable ||
-            (a->operation > OP_IS_NULL && csvjet_only_compares(a->operation) &&
+            (a->operation > OP_IS_NULL && csvjet_never_fails(a->operation) &&
              (a->a == variable || a->b == variable)) ||
-            (b->operation > OP_IS_NULL && csvjet_only_compares(b->operation) && b->a == variable))
+            (b->operation > OP_IS_NULL && csvjet_never_fails(b->operation) && b->a == variable))
             return true;
     }
     return false;

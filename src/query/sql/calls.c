@@ -10,12 +10,6 @@ static uint32_t parse_argument(struct parser *parser)
     return csvjet_parse_nested(parser, csvjet_parse_expression);
 }
 
-/* Terms that wait to be joined from the last to the first. Starts as {0}. */
-struct term_list {
-    uint32_t *items;
-    size_t count, capacity;
-};
-
 static void add_to_list(struct parser *parser, struct term_list *list, uint32_t term)
 {
     if (csvjet_grow(&list->items, &list->capacity, list->count + 1, sizeof term))
