@@ -7,6 +7,18 @@
 #include "base/json.h"
 #include "base/output_file.h"
 
+static void describe_device_query(const struct usage *usage, struct text *out)
+{
+    if (usage->device_steps)
+        csvjet_text_printf(out,
+                           "query on the device: %" PRIu64 " steps and %" PRIu64
+                           " probes of chunks; %" PRIu64 " rows and %" PRIu64 " groups came back\n",
+                           usage->device_steps, usage->device_probes, usage->rows_returned,
+                           usage->groups_returned);
+    for (size_t i = 0; i < COUNT_OF(usage->left_to_cpu) && usage->left_to_cpu[i]; i++)
+        csvjet_text_printf(out, "left to the CPU: %s\n", usage->left_to_cpu[i]);
+}
+
 void csvjet_describe_stats(const csvjet_reader *reader, struct text *out)
 {
     const struct load *load = &reader->load;
@@ -27,6 +39,7 @@ void csvjet_describe_stats(const csvjet_reader *reader, struct text *out)
         csvjet_text_printf(out, ": %" PRIu64 " bytes in %" PRIu64 " chunk%s\n", share->bytes,
                            share->chunks, share->chunks == 1 ? "" : "s");
     }
+    describe_device_query(usage, out);
     csvjet_text_printf(out, "elapsed: %.2f ms, in %u pass%s on up to %zu thread%s\n",
                        (double)(csvjet_now() - usage->start) / 1e6, usage->passes,
                        usage->passes == 1 ? "" : "es", usage->most_lanes,

@@ -139,7 +139,6 @@ struct query {
 
     struct pipeline **pipelines; /* in the order in which they run; the last gives the result */
     size_t pipeline_count, join_count;
-    struct query_step *steps; /* the first of all, which a device may run */
     struct schema result;
     struct type *result_types;
     uint64_t limit;

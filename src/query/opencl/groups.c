@@ -183,7 +183,7 @@ int csvjet_hand_over_groups(struct device_lane *lane, csvjet_error *error)
     const struct vectors fetched = {lane->rows.count, lane->rows.types, groups->count,
                                     .columns = vectors};
     if (!status)
-        csvjet_unpack_rows(&fetched, columns, columns + size);
+        csvjet_unpack_output(&fetched, columns, columns + size);
     atomic_fetch_add(&usage_of(lane)->groups_returned, groups->count);
     const unsigned host_mode = swap_float_mode(NEAREST_WITHOUT_TRAPS);
     for (size_t i = 0, first = 0; !status && i < groups->chunk_count;

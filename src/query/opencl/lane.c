@@ -261,7 +261,7 @@ uint64_t csvjet_columns_size(const struct device_chain *chain, size_t rows)
     return size;
 }
 
-void csvjet_unpack_rows(const struct vectors *rows, uint8_t *output, const uint8_t *text)
+void csvjet_unpack_output(const struct vectors *rows, uint8_t *output, const uint8_t *text)
 {
     for (size_t i = 0; i < rows->count; i++) {
         const enum value_form form = form_of(rows->types[i]);

@@ -140,7 +140,7 @@ uint64_t csvjet_columns_size(const struct device_chain *chain, size_t rows);
 
 /* Points the vectors, whose count, types and rows are set, at an output on the host, and makes
  * cursors of its text. */
-void csvjet_unpack_rows(const struct vectors *rows, uint8_t *output, const uint8_t *text);
+void csvjet_unpack_output(const struct vectors *rows, uint8_t *output, const uint8_t *text);
 
 /* groups.c */
 

@@ -157,7 +157,7 @@ static int give_output(struct device_lane *lane, const struct composition *input
     csvjet_spent(lane->worker->timeline, DOING_DOWNLOAD);
     if (!output)
         return csvjet_gpu_check(lane->worker, error);
-    csvjet_unpack_rows(&lane->rows, output, output + size);
+    csvjet_unpack_output(&lane->rows, output, output + size);
     answer->step = last_step(chain);
     answer->rows = &lane->rows;
     return 0;

@@ -421,7 +421,10 @@ static int run_on_chunk(struct runner *runner, const struct parcel *chunk, struc
 
 static void run_first_step(struct chain *chain, const struct chain_input *input)
 {
-    struct runner *runner = chain->links->runner;
+    const struct link *link = chain->links;
+    while (input->computed && link->step != input->step)
+        link++;
+    struct runner *runner = link->runner;
     csvjet_error *error = &chain->step_error;
     struct answer answer;
     ran(chain,

@@ -14,9 +14,10 @@ struct chain_input {
     const struct ArrowArray *batch;
     const struct parcel *chunk;     /* whose `parsed` is on the host, and needs no further work */
     const struct vectors *vectors;  /* as for csvjet_runner_run_groups */
-    const struct vectors *computed; /* the first step's outputs, from a device */
+    const struct vectors *computed; /* the outputs of `step`, from a device */
     const struct parcel *round;     /* a parcel of a round of `join` */
     const struct query_join *join;
+    const struct query_step *step;
 };
 
 /* Distinct rows with a limit end the reading once there are enough, which only a count in file

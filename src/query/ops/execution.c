@@ -281,8 +281,11 @@ int csvjet_execution_advance(struct execution *execution, bool *is_done, csvjet_
     struct running_stage *stage = &execution->stage;
     struct producer *producer = NULL;
     timeline->last = csvjet_now();
+    const bool has_read_input = execution->progress.awaits_input;
     *is_done = execution->progress.awaits_input = false;
     TRY(csvjet_stage_check(stage, error));
+    if (has_read_input)
+        TRY(csvjet_stage_leave_devices(stage, error));
     if (execution->feeder) {
         bool is_fed = false;
         TRY(csvjet_feeder_step(execution->feeder, &is_fed, error));

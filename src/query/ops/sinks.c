@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "query/opencl/query.h"
+
 static bool may_multiply_rows(const struct pipeline *pipeline)
 {
     for (const struct query_step *step = pipeline->first; step->next; step = step->next)
@@ -87,6 +89,7 @@ void csvjet_sink_free(const struct plan_state *plan, const struct pipeline *pipe
     for (size_t i = 0; sink->key_filters && i < pipeline->join->key_count; i++)
         csvjet_key_filter_free(sink->key_filters[i]);
     free(sink->key_filters);
+    csvjet_device_pipeline_free(sink->on_device);
     csvjet_grouper_free(sink->grouper);
     csvjet_sorter_free(sink->sorter);
     csvjet_join_free(sink->join);

@@ -18,6 +18,8 @@ struct sink {
     /* The held rows. But a pipeline that makes batches has its *surplus* here: the rows for which a
      * parcel's batch had no room, since a join multiplied them. They are handed on last. */
     struct row_store *rows;
+
+    _Atomic(struct device_pipeline *) on_device; /* while its input is read, if devices run it */
 };
 
 /* What all the pipelines of a running query share. */

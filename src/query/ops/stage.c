@@ -32,26 +32,36 @@ static bool can_stop_early(const struct running_stage *stage)
 }
 
 struct stage_local {
-    size_t count;
-    struct chain *chains[];
+    size_t thread, count;
+    int status; /* of leaving the device */
+    csvjet_error error;
+    struct pipeline_local {
+        struct chain *chain;
+        struct device_lane *device; /* NULL until a device has parsed a chunk for this thread */
+        struct device_answer made;
+    } pipelines[];
 };
 
 static void free_local(void *state)
 {
     struct stage_local *local = state;
-    for (size_t i = 0; i < local->count; i++)
-        csvjet_chain_free(local->chains[i]);
+    for (size_t i = 0; i < local->count; i++) {
+        csvjet_chain_free(local->pipelines[i].chain);
+        csvjet_device_lane_free(local->pipelines[i].device);
+    }
     free(local);
 }
 
 static void *new_local(struct consumer *consumer, size_t thread)
 {
     const struct running_stage *stage = (struct running_stage *)consumer;
-    struct stage_local *local = calloc(1, sizeof *local + stage->count * sizeof(struct chain *));
+    struct stage_local *local = calloc(1, sizeof *local + stage->count * sizeof *local->pipelines);
+    if (local)
+        local->thread = thread;
     for (; local && local->count < stage->count; local->count++) {
-        local->chains[local->count] =
+        local->pipelines[local->count].chain =
             csvjet_chain_new(stage->plan, stage->pipelines[local->count], thread);
-        if (!local->chains[local->count]) {
+        if (!local->pipelines[local->count].chain) {
             free_local(local);
             return NULL;
         }
@@ -113,34 +123,94 @@ static int leave_note(const struct running_stage *stage, struct parcel *parcel,
     return 0;
 }
 
-/* Lets the device that has parsed the chunk run the first step. */
-static int run_on_device(const struct running_stage *stage, struct parcel *parcel,
-                         struct device_answer *made, csvjet_error *error)
+/* Lets the device that has parsed the chunk start on each pipeline. */
+static int run_on_device(const struct running_stage *stage, struct stage_local *local,
+                         const struct parcel *parcel, csvjet_error *error)
 {
-    const struct pipeline *first = stage->pipelines[0];
-    const bool stays = !first->first->next && csvjet_ends_on_device(&stage->consumer);
-    const bool suits = stage->count == 1 && !first->number;
-    return csvjet_gpu_query(parcel->parser, suits ? stage->plan->query : NULL, stays, parcel->plan,
-                            parcel->parsed, made, error);
+    bool is_for_host = false;
+    for (size_t i = 0; i < local->count; i++) {
+        struct pipeline_local *own = &local->pipelines[i];
+        const struct device_goal goal = {stage->plan, stage->pipelines[i],
+                                         makes_batches(stage->pipelines[i]) &&
+                                             csvjet_ends_on_device(&stage->consumer),
+                                         !groups_in_order(stage->plan->query, stage->pipelines[i])};
+        if (!own->device && !(own->device = csvjet_device_lane_new(&goal, local->thread)))
+            return fail_memory(error);
+        TRY(csvjet_device_run(own->device, parcel, &own->made, error));
+        is_for_host |= own->made.is_for_host;
+    }
+    return is_for_host ? csvjet_device_deliver(parcel, error) : 0;
 }
 
-static int run_chains(struct running_stage *stage, const struct stage_local *local,
-                      struct parcel *parcel, csvjet_error *error)
+/* Sets each pipeline's `made`, and `input` if any is for the host. No sink is given any of the
+ * parcel's rows before the last call that a device can fail. */
+static int share_work(const struct running_stage *stage, struct stage_local *local,
+                      struct parcel *parcel, struct chain_input *input, csvjet_error *error)
 {
-    struct chain_input input = {.number = number_parcel(stage, parcel)};
-    struct device_answer made = {.is_for_host = true};
+    bool is_for_host = false;
+    for (size_t i = 0; i < local->count; i++)
+        local->pipelines[i].made = (struct device_answer){.is_for_host = true};
     if (parcel->parsed && parcel->parser->device)
-        TRY(run_on_device(stage, parcel, &made, error));
-    struct answer answer = {.batch = made.batch};
-    input.computed = made.computed;
-    int status = made.is_for_host ? prepare_input(stage, parcel, &input, error) : 0;
-    const size_t count = made.is_for_host || made.computed ? local->count : 0;
-    for (size_t i = 0; !status && !answer.overflow && i < count; i++)
-        if (stage->feed == FEED_SOURCE || i == stage->resumed)
-            status = csvjet_chain_run(local->chains[i], &input, &answer, error);
+        TRY(run_on_device(stage, local, parcel, error));
+    for (struct pipeline_local *own = local->pipelines; own < local->pipelines + local->count;
+         own++) {
+        if (own->device)
+            TRY(csvjet_device_commit(own->device, parcel, &own->made, error));
+        is_for_host |= own->made.is_for_host;
+    }
+    return is_for_host ? prepare_input(stage, parcel, input, error) : 0;
+}
+
+static int run_chains(struct running_stage *stage, struct stage_local *local, struct parcel *parcel,
+                      csvjet_error *error)
+{
+    struct chain_input whole = {.number = number_parcel(stage, parcel)};
+    int status = share_work(stage, local, parcel, &whole, error);
+    struct answer answer = {.batch = local->pipelines->made.batch};
+    for (size_t i = 0; !status && !answer.overflow && i < local->count; i++) {
+        const struct device_answer *made = &local->pipelines[i].made;
+        const struct chain_input rest = {whole.number, .computed = made->rows, .step = made->step};
+        if ((made->is_for_host || made->rows) &&
+            (stage->feed == FEED_SOURCE || i == stage->resumed))
+            status = csvjet_chain_run(local->pipelines[i].chain, made->rows ? &rest : &whole,
+                                      &answer, error);
+    }
     release_array(&parcel->batch);
     parcel->batch = answer.batch;
     return status ? status : leave_note(stage, parcel, &answer, error);
+}
+
+static void leave_device(void *state, size_t index)
+{
+    struct stage_local *local = ((struct stage_local **)state)[index];
+    for (struct pipeline_local *own = local->pipelines; own < local->pipelines + local->count;
+         own++) {
+        if (own->device && !local->status)
+            local->status = csvjet_device_finish(own->device, &local->error);
+        csvjet_device_lane_free(own->device);
+        own->device = NULL;
+    }
+}
+
+int csvjet_stage_leave_devices(struct running_stage *stage, csvjet_error *error)
+{
+    struct stage_local *locals[MOST_THREADS];
+    size_t count = 0;
+    for (size_t i = 0; i < MOST_THREADS; i++)
+        if ((locals[count] = stage->consumer.locals[i]) && locals[count]->pipelines->device)
+            count++;
+    if (!count)
+        return 0;
+    struct crew crew;
+    csvjet_run_init_crew(stage->plan->run, &crew, stage->plan->memory);
+    int status = csvjet_crew_for_each(&crew, count, leave_device, locals, error);
+    csvjet_crew_stop(&crew);
+    for (size_t i = 0; !status && i < count; i++)
+        status = status_of_task(locals[i]->status, &locals[i]->error, error);
+    for (size_t i = 0; !status && i < stage->count; i++)
+        csvjet_device_pipeline_free(
+            atomic_exchange(&sink_of(stage->plan, stage->pipelines[i])->on_device, NULL));
+    return status;
 }
 
 static int consume(struct consumer *consumer, void *local, struct parcel *parcel,

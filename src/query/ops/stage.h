@@ -41,6 +41,10 @@ struct running_stage {
 void csvjet_stage_init(struct running_stage *stage, const struct plan_state *plan,
                        struct pipeline *const *pipelines, size_t count);
 
+/* After the last chunk of an input: fetches what devices have kept of it, and frees their memory.
+ */
+int csvjet_stage_leave_devices(struct running_stage *stage, csvjet_error *error);
+
 /* Fails if the rows so far had an overflow. */
 int csvjet_stage_check(const struct running_stage *stage, csvjet_error *error);
 

@@ -105,7 +105,6 @@ static void plan(struct planner *planner)
         csvjet_lower(planner, csvjet_order_joins(planner, root.relation), root.items);
     csvjet_schedule(planner, last);
     finish_pipelines(planner);
-    planner->query->steps = planner->query->pipelines[0]->first;
     describe_result(planner, last);
 }
 
