@@ -70,19 +70,25 @@ static bool split_pattern(struct cursor pattern, struct pieces *pieces)
 
 typedef uint8_t search_bytes __attribute__((vector_size(SEARCH_BYTES)));
 
-/* The piece's first place in the text, or the text's end. It compares the piece's first and last
- * bytes at 16 places at once, which for a short piece is several times as fast as memmem. */
+static inline search_bytes find_byte(const uint8_t *at, search_bytes wanted)
+{
+    search_bytes bytes;
+    memcpy(&bytes, at, sizeof bytes);
+    return (search_bytes)(bytes == wanted);
+}
+
+/* The piece's first place in the text, or the text's end. It tries four of the piece's bytes at 16
+ * places at once, so that few places are left to compare. */
 static const uint8_t *find_piece(struct cursor text, struct cursor piece)
 {
-    const size_t size = cursor_size(piece);
-    const search_bytes first = (search_bytes){0} + piece.at[0],
-                       last = (search_bytes){0} + piece.end[-1];
+    const size_t size = cursor_size(piece), second = size / 3, third = 2 * size / 3;
+    const search_bytes none = {0}, wanted[] = {none + piece.at[0], none + piece.at[second],
+                                               none + piece.at[third], none + piece.end[-1]};
     for (; cursor_size(text) >= size - 1 + SEARCH_BYTES; text.at += SEARCH_BYTES) {
-        search_bytes starts, ends;
+        const search_bytes starts =
+            find_byte(text.at, wanted[0]) & find_byte(text.at + second, wanted[1]) &
+            find_byte(text.at + third, wanted[2]) & find_byte(text.at + size - 1, wanted[3]);
         uint64_t hits[2];
-        memcpy(&starts, text.at, sizeof starts);
-        memcpy(&ends, text.at + size - 1, sizeof ends);
-        starts = (search_bytes)((starts == first) & (ends == last));
         memcpy(hits, &starts, sizeof hits);
         if (!(hits[0] | hits[1]))
             continue;
@@ -130,9 +136,13 @@ static void match_pieces(const struct operands *in, const struct pieces *pieces,
         }
         const size_t end = end_of_adjacent_texts(in->a, row, in->rows);
         const uint8_t *found[MOST_PIECES] = {0}; /* each piece's next place, once it is sought */
-        for (; row < end; row++)
-            truths[row] =
-                has_pieces(AT(in->a, text, row), pieces, AT(in->a, text, end - 1).end, found);
+        for (; row < end; row++) {
+            const struct cursor text = AT(in->a, text, row);
+            /* Only a piece between the first and the last is sought, and this row may end before
+             * it. */
+            if (!found[1] || found[1] < text.end)
+                truths[row] = has_pieces(text, pieces, AT(in->a, text, end - 1).end, found);
+        }
     }
 }
 
