@@ -54,6 +54,10 @@ uint32_t csvjet_bind_condition(struct planner *planner, struct bound_select *bou
 /* Filters the relation by WHERE, HAVING or the ON of an inner join; or by NO_TERM. */
 void csvjet_apply_condition(struct planner *planner, struct bound_select *bound, uint32_t term);
 
+/* Fails if two tables' columns are to be matched, and only one is text. That happens to keys such
+ * as 00731, if one file keeps their zeros and the other does not. */
+void csvjet_check_key_types(struct planner *planner, uint32_t a, uint32_t b);
+
 /* a = b, for the binder's term. */
 uint32_t csvjet_equality(struct planner *planner, uint32_t a, uint32_t b);
 

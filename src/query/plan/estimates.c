@@ -8,6 +8,9 @@ static const double rows_if_unknown = 1e9;
 /* The shares of rows that are taken to pass an equality, and any other test. */
 static const double share_of_equality = 0.1, share_of_other = 0.3;
 
+/* A test of an aggregate usually looks for the few groups that stand out. */
+static const double share_of_groups = 0.05;
+
 static double rows_of_input(const struct planner *planner, uint32_t input)
 {
     return planner->inputs[input].rows ? (double)planner->inputs[input].rows : rows_if_unknown;
@@ -94,8 +97,7 @@ double csvjet_estimate_values(struct planner *planner, uint32_t node)
     return most;
 }
 
-/* The share of the left rows that have a match. */
-static double share_matched(struct planner *planner, const struct relation *join)
+double csvjet_share_matched(struct planner *planner, const struct relation *join)
 {
     double share = 1;
     for (uint32_t i = 0; i < join->keys[0].count; i++) {
@@ -115,9 +117,9 @@ static double rows_of_join(struct planner *planner, const struct relation *join)
     case FULL_JOIN:
         return left + right;
     case SEMI_JOIN:
-        return left * share_matched(planner, join);
+        return left * csvjet_share_matched(planner, join);
     case ANTI_JOIN:
-        return left * (1 - share_matched(planner, join) / 2);
+        return left * (1 - csvjet_share_matched(planner, join) / 2);
     default:
         return left;
     }
@@ -136,6 +138,8 @@ void csvjet_estimate_rows(struct planner *planner, struct relation *relation)
         rows = MIN(rows, (double)relation->limit);
     if (relation->kind == RELATION_SCAN)
         rows = rows_of_input(planner, relation->input) * selectivity_of_scan(planner, relation);
+    else if (relation->kind == RELATION_GROUP && relation->conditions.count)
+        rows *= share_of_groups;
     else
         rows *= csvjet_guess_selectivity(planner, relation->conditions);
     relation->rows = MAX(rows, 1);

@@ -196,6 +196,30 @@ static void add_implied_keys(const struct join_search *search, const struct part
                           meeting.keys[class_number][side]->node);
 }
 
+/* Whether the condition equates two keys of a class that has at most one key in each table. Within
+ * a part all of those are equal already, so one pair of them is enough for a join. */
+static bool is_of_plain_class(const struct join_search *search, uint32_t condition)
+{
+    const struct join_key *found[2] = {NULL, NULL}, *end = search->keys + search->key_count;
+    uint32_t sides[2];
+    if (!csvjet_is_equality(search->planner, condition, sides))
+        return false;
+    for (const struct join_key *key = search->keys; key < end; key++)
+        if (key->node == sides[0] || key->node == sides[1])
+            found[key->node == sides[1]] = key;
+    if (!found[0] || !found[1] || found[0]->class_number != found[1]->class_number)
+        return false;
+    table_set tables = 0;
+    for (const struct join_key *key = search->keys; key < end; key++) {
+        if (key->class_number != found[0]->class_number)
+            continue;
+        if (!is_one_table(key->tables) || (tables & key->tables))
+            return false;
+        tables |= key->tables;
+    }
+    return true;
+}
+
 static struct part join_parts(struct join_search *search, const struct part *parts[2], double rows)
 {
     struct planner *planner = search->planner;
@@ -209,7 +233,8 @@ static struct part join_parts(struct join_search *search, const struct part *par
         if (!search->tables_of_condition[i] || !is_within(search->tables_of_condition[i], tables))
             continue;
         search->tables_of_condition[i] = 0;
-        if (!add_key(planner, join, conditions.items[i]))
+        if (!is_of_plain_class(search, conditions.items[i]) &&
+            !add_key(planner, join, conditions.items[i]))
             csvjet_append(planner, &join->conditions, conditions.items[i]);
     }
     add_implied_keys(search, parts, join);
@@ -270,6 +295,7 @@ static void find_keys(struct planner *planner, struct relation *join)
 {
     const struct node_list conditions = join->tests;
     join->tests = (struct node_list){0};
+    join->has_keys = true;
     for (uint32_t i = 0; i < conditions.count; i++)
         if (!add_key(planner, join, conditions.items[i]))
             csvjet_append(planner, &join->tests, conditions.items[i]);
@@ -280,16 +306,55 @@ static void find_keys(struct planner *planner, struct relation *join)
     csvjet_append(planner, &join->tests, join->membership);
 }
 
+/* The place, in a product on the left of a semi join, of the one table that the join tests. NULL if
+ * there is none. */
+static struct relation **find_tested_table(struct planner *planner, const struct relation *join)
+{
+    const struct node_list nodes = csvjet_concatenated(planner, join->keys[0], join->tests),
+                           variables = variables_in(planner, nodes);
+    struct relation *product = join->children[0];
+    while (product->kind == RELATION_JOIN && product->join != FULL_JOIN)
+        product = product->children[0];
+    for (size_t child = 0; product->kind == RELATION_PRODUCT && child < product->child_count;
+         child++) {
+        bool has_all = true;
+        for (uint32_t i = 0; has_all && i < variables.count; i++)
+            has_all =
+                csvjet_provides_variable(planner, product->children[child], variables.items[i]) ||
+                csvjet_provides_variable(planner, join->children[1], variables.items[i]);
+        if (has_all)
+            return csvjet_cannot_fail(planner, nodes) ? &product->children[child] : NULL;
+    }
+    return NULL;
+}
+
+/* A semi join that drops most rows goes before the inner joins, as a filter would. Any other stays
+ * after them, where it has fewer rows to test. Returns what takes the join's place. */
+static struct relation *place_semi_join(struct planner *planner, struct relation *join)
+{
+    const double small_share = 0.25;
+    struct relation *left = join->children[0], **table = find_tested_table(planner, join);
+    if (!table || join->conditions.count || csvjet_share_matched(planner, join) > small_share)
+        return join;
+    join->children[0] = *table;
+    *table = join;
+    return left;
+}
+
 struct relation *csvjet_order_joins(struct planner *planner, struct relation *relation)
 {
-    if (relation->rows > 0) /* a shared relation, for its second reader */
+    if (relation->rows > 0) /* it has been ordered */
         return relation;
     if (relation->kind == RELATION_PRODUCT)
         return order_product(planner, relation);
+    if (relation->kind == RELATION_JOIN && !relation->has_keys) {
+        find_keys(planner, relation);
+        relation->children[1] = csvjet_order_joins(planner, relation->children[1]);
+        if (relation->join == SEMI_JOIN)
+            return csvjet_order_joins(planner, place_semi_join(planner, relation));
+    }
     for (size_t i = 0; i < relation->child_count; i++)
         relation->children[i] = csvjet_order_joins(planner, relation->children[i]);
-    if (relation->kind == RELATION_JOIN)
-        find_keys(planner, relation);
     csvjet_estimate_rows(planner, relation);
     return relation;
 }

@@ -34,6 +34,8 @@ uint32_t csvjet_new_variable(struct planner *planner, struct relation *owner, st
 uint32_t csvjet_define(struct planner *planner, struct relation *owner, uint32_t expression)
 {
     const uint32_t node = csvjet_new_variable(planner, owner, node_at(planner, expression)->type);
+    if (node_at(planner, expression)->term)
+        planner->query->nodes[node].term = node_at(planner, expression)->term;
     planner->query->nodes[node].is_vacant = node_at(planner, expression)->is_vacant;
     if (is_variable(planner, expression))
         variable_of(planner, node)->name = variable_of(planner, expression)->name;

@@ -50,7 +50,8 @@ struct relation {
 
     enum join_type join;
     const struct term *term;  /* of a join's subquery */
-    struct node_list keys[2]; /* equal in a match, once the join has been ordered */
+    bool has_keys;            /* which ordering takes out of the tests */
+    struct node_list keys[2]; /* equal in a match */
     struct node_list tests;   /* the other conditions for a match */
     uint32_t membership;
 
@@ -118,6 +119,9 @@ void csvjet_estimate_rows(struct planner *planner, struct relation *relation);
 
 /* At most how many different values an expression has, before any filter. */
 double csvjet_estimate_values(struct planner *planner, uint32_t node);
+
+/* The share of a join's left rows that have a match. Only the right child needs an estimate. */
+double csvjet_share_matched(struct planner *planner, const struct relation *join);
 
 /* The share of rows that pass, by the look of the conditions alone. */
 double csvjet_guess_selectivity(const struct planner *planner, struct node_list conditions);

@@ -46,8 +46,10 @@ static void unify_columns(struct planner *planner, struct operands *operands)
 {
     uint32_t *nodes = PLAN_NEW(planner, uint32_t, operands->count);
     for (uint32_t column = 0; column < operands->columns->count; column++) {
-        for (size_t i = 0; i < operands->count; i++)
+        for (size_t i = 0; i < operands->count; i++) {
             nodes[i] = operands->columns[i].items[column];
+            csvjet_check_key_types(planner, nodes[0], nodes[i]);
+        }
         csvjet_unify(&planner->binder, nodes, operands->count);
         csvjet_check_binder(planner);
         for (size_t i = 0; i < operands->count; i++)

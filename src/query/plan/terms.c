@@ -9,9 +9,7 @@ static const char *column_name(const struct planner *planner, uint32_t node)
                : NULL;
 }
 
-/* Keys such as 00731 are text in a file that keeps their zeros, and numbers in one that does not.
- */
-static void check_key_types(struct planner *planner, uint32_t a, uint32_t b)
+void csvjet_check_key_types(struct planner *planner, uint32_t a, uint32_t b)
 {
     const bool is_text_first = holds_text(node_at(planner, a)->type);
     const uint32_t text = is_text_first ? a : b, other = is_text_first ? b : a;
@@ -22,14 +20,14 @@ static void check_key_types(struct planner *planner, uint32_t a, uint32_t b)
         return;
     csvjet_type_name(type, node_at(planner, other)->type);
     refuse_plan(planner, planner->binder.term,
-                "\"%s\" is text on one side, and \"%s\" is %s on the other. To match them as text, "
-                "declare the latter string in types; to match their values, declare the former %s",
+                "\"%s\" is string on one side, and \"%s\" is %s on the other; in types, declare "
+                "the second string to match them as text, or the first %s to match their values",
                 text_name, other_name, type, type);
 }
 
 uint32_t csvjet_equality(struct planner *planner, uint32_t a, uint32_t b)
 {
-    check_key_types(planner, a, b);
+    csvjet_check_key_types(planner, a, b);
     return csvjet_compare(&planner->binder, TERM_EQUAL, a, b);
 }
 
@@ -72,7 +70,7 @@ static uint32_t bind_one_term(struct planner *planner, struct bound_select *boun
     if (term->kind == TERM_SUBQUERY || term->kind == TERM_EXISTS || term->kind == TERM_IN_SUBQUERY)
         return csvjet_bind_subquery(planner, bound, term);
     if (term->kind == TERM_EQUAL)
-        check_key_types(planner, nodes[term->a], nodes[term->b]);
+        csvjet_check_key_types(planner, nodes[term->a], nodes[term->b]);
     if (term->is_distinct && term->kind != TERM_MIN && term->kind != TERM_MAX)
         return bind_distinct_aggregate(planner, bound, term);
     return csvjet_bind_term(&planner->binder);
