@@ -91,6 +91,8 @@ AC_CHECK_HEADER([check.h], [
 AC_SUBST([CHECK_LIBS])
 AM_CONDITIONAL([WITH_CHECK], [test "x$found_check" = xyes])
 
-AC_CONFIG_FILES([Makefile csvjet.pc:src/csvjet.pc.in])
+AC_CONFIG_FILES([Makefile csvjet.pc:src/csvjet.pc.in
+  csvjetConfig.cmake:src/cmake/csvjetConfig.cmake.in
+  csvjetConfigVersion.cmake:src/cmake/csvjetConfigVersion.cmake.in])
 AC_OUTPUT
 AC_MSG_NOTICE([OpenCL: $with_opencl; gzip: $found_zlib; zstd: $found_zstd; ISA-L: $found_isal; libarchive: $found_libarchive; libcurl: $found_libcurl; libfabric: $found_libfabric; Check (for tests): $found_check])

@@ -30,6 +30,17 @@ flags() {
     cc -static docs/example.c $(flags --static) -o "$prefix/static"
     cc -std=c11 -Wall -Wextra -Werror docs/example-opencl.c $(flags) -lOpenCL -o "$prefix/opencl"
 }
+
+cat >"$prefix/CMakeLists.txt" <<EOF
+cmake_minimum_required(VERSION 3.13)
+project(example C)
+find_package(csvjet 0.1 REQUIRED)
+add_executable(example "$PWD/docs/example.c")
+target_link_libraries(example csvjet::csvjet)
+EOF
+cmake -S "$prefix" -B "$prefix/by-cmake" -DCMAKE_PREFIX_PATH="$prefix" >/dev/null
+cmake --build "$prefix/by-cmake" >/dev/null
+"$prefix/by-cmake/example" docs/sample.csv | grep -E '^[1-9][0-9]* rows$'
 export LD_LIBRARY_PATH=$lib
 
 # The kernels that the tests built spare this a build.

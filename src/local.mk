@@ -3,6 +3,8 @@
 include_HEADERS = include/csvjet.h
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = csvjet.pc
+cmakedir = $(libdir)/cmake/csvjet
+cmake_DATA = csvjetConfig.cmake csvjetConfigVersion.cmake
 
 lib_LTLIBRARIES = libcsvjet.la
 libcsvjet_la_SOURCES =

@@ -19,7 +19,7 @@ import sysconfig
 import tarfile
 import tempfile
 import zipfile
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Optional, Union
@@ -91,24 +91,13 @@ def _make(build: Path, *arguments: str) -> None:
     subprocess.run(command, cwd=build, check=True)
 
 
-def platform_tag(binaries: Iterable[bytes]) -> str:
-    """Says which glibc the binaries need, so that pip refuses the wheel where they would not load.
-
-    A binary names each release of glibc that it takes a symbol from, as in GLIBC_2.34.
-    """
-    platform = re.sub(r"[-.]", "_", sysconfig.get_platform())
-    minors = [int(minor) for data in binaries for minor in re.findall(rb"GLIBC_2\.(\d+)", data)]
-    return platform.replace("linux", f"manylinux_2_{max(minors)}", 1) if minors else platform
-
-
 def _pack_wheel(contents: Mapping[str, bytes], command: Path, wheel_directory: str) -> str:
     """Writes a wheel of those files and the command, and returns its name."""
     stem = f"csvjet-{_version()}"
     script = f"{stem}.data/scripts/csvjet"
     files = {**contents, script: command.read_bytes()}
-    binaries = (data for data in files.values() if data.startswith(b"\x7fELF"))
     # Only the stable ABI is used, and through ctypes, so one wheel serves every Python 3.
-    tag = f"py3-none-{platform_tag(binaries)}"
+    tag = "py3-none-" + re.sub(r"[-.]", "_", sysconfig.get_platform())
     files[f"{stem}.dist-info/LICENSE"] = (TOP / "LICENSE").read_bytes()
     files[f"{stem}.dist-info/METADATA"] = _metadata()
     files[f"{stem}.dist-info/WHEEL"] = (

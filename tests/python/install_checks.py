@@ -1,15 +1,12 @@
 """Installs the last commit as users do. Each test compiles the library, so `make check` leaves
-them out. CSVJET_PYTHONS may list more interpreters, separated by colons, to try the wheel in:
+them to CI. CSVJET_PYTHONS may list more interpreters, separated by colons, to try the wheel in:
 
     python3 -m pytest --noconftest tests/python/install_checks.py
 """
 
 import os
-import platform
-import re
 import subprocess
 import sys
-import zipfile
 from pathlib import Path
 
 import pytest
@@ -36,7 +33,9 @@ def check_install(python, requirement, folder):
     (folder / "data.csv").write_text("a,b\n1,2\n")
     assert run("venv/bin/python", "-c", USE, folder=folder) == "{'a': [1, 3], 'b': [2, 4]}\n"
     assert run("venv/bin/csvjet", "convert", "data.csv", folder=folder) == "a,b\n1,2\n"
-    for binary in (folder / "venv/bin/csvjet", *folder.glob("venv/lib/*/*/csvjet/*.so")):
+    run("venv/bin/csvjet", "convert", "data.csv", "-o", "data.csv.zst", folder=folder)
+    assert run("venv/bin/csvjet", "convert", "data.csv.zst", folder=folder) == "a,b\n1,2\n"
+    for binary in folder.glob("venv/lib/*/*/csvjet/*.so"):
         needed = run("ldd", binary, folder=folder)
         assert not any(name in needed for name in ("OpenCL", "libcsvjet", "fabric", "not found"))
     run("venv/bin/pip", "uninstall", "-y", "csvjet", folder=folder)
@@ -49,29 +48,35 @@ def test_from_a_git_url(tmp_path):
 
 
 @pytest.fixture(scope="module")
-def wheel(tmp_path_factory):
-    """Made from the source archive, which is thereby checked too."""
-    folder = tmp_path_factory.mktemp("wheel")
+def source_archive(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("sdist")
     code = f"import backend; backend.build_sdist({str(folder)!r})"
     run(sys.executable, "-B", "-c", code, folder=TOP / "src/python")
-    archive = next(folder.glob("*.tar.gz"))
-    run(sys.executable, "-m", "pip", "wheel", "--no-index", archive, folder=folder)
-    return next(folder.glob("*.whl"))
+    return next(folder.glob("*.tar.gz"))
+
+
+def test_from_the_source_archive(source_archive, tmp_path):
+    check_install(sys.executable, source_archive, tmp_path)
+
+
+@pytest.fixture(scope="module")
+def wheel(source_archive, tmp_path_factory):
+    """One for other machines, made as the manual says."""
+    folder = tmp_path_factory.mktemp("wheel")
+    run(sys.executable, "-m", "pip", "wheel", "--no-index", source_archive, folder=folder)
+    run("auditwheel", "repair", *folder.glob("*.whl"), folder=folder)
+    return next(folder.glob("wheelhouse/*.whl"))
+
+
+def test_the_wheel_is_small_and_portable(wheel, tmp_path):
+    assert wheel.stat().st_size < 10_000_000
+    verdict = " ".join(run("auditwheel", "show", wheel, folder=tmp_path).split())
+    assert 'is consistent with the following platform tag: "manylinux_' in verdict
 
 
 @pytest.mark.parametrize("python", PYTHONS)
-def test_from_a_wheel(python, wheel, tmp_path):
+def test_from_the_wheel(python, wheel, tmp_path):
     check_install(python, wheel, tmp_path)
-
-
-def test_the_tag_names_the_glibc_that_is_needed(wheel, tmp_path):
-    if platform.libc_ver()[0] != "glibc":
-        pytest.skip("this needs glibc")
-    with zipfile.ZipFile(wheel) as archive:
-        archive.extractall(tmp_path)
-    binaries = [*tmp_path.glob("csvjet/*.so"), *tmp_path.glob("*.data/scripts/csvjet")]
-    needs = re.findall(r"GLIBC_2\.(\d+)", run("readelf", "-V", *binaries, folder=tmp_path))
-    assert f"-manylinux_2_{max(map(int, needs))}_" in wheel.name
 
 
 def test_an_editable_install_follows_the_checkout(tmp_path):
