@@ -210,6 +210,8 @@ static uint32_t bind_aggregate(struct binder *binder, enum term_kind kind, uint3
 {
     if (kind == TERM_COUNT)
         return count_values(binder, node);
+    if ((kind == TERM_MIN || kind == TERM_MAX) && binder->query->nodes[node].is_vacant)
+        return NULL_NODE; /* which still passes for any type */
     if (kind == TERM_MIN || kind == TERM_MAX) /* the folds are in the order of enum value_form */
         return aggregate(binder,
                          (kind == TERM_MIN ? FOLD_least_integer : FOLD_greatest_integer) +
