@@ -77,7 +77,7 @@ class StreamOf(Columns, Reported, Generic[B]):
         self._is_taken = True
         self._reader.close()
 
-    def __enter__(self: S) -> S:
+    def __enter__(self: S) -> S:  # noqa: PYI019 (typing.Self needs Python 3.11)
         return self
 
     def __exit__(self, *exception: object) -> None:
