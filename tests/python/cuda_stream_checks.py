@@ -169,3 +169,24 @@ def test_a_filter_of_a_wide_table_and_one_that_overflows():
     assert assert_stays_on_the_device(f"{names}\n{rows}".encode(), where="c5 = 3").num_rows == 43
     with pytest.raises(csvjet.DataError, match="overflow"):
         load(numbers(10), select="n * 9223372036854775807 as m")
+
+
+@pytest.mark.skipif(not rig.MOCK, reason="this needs the mocks")
+def test_each_failing_call_of_a_filter_and_a_matrix_is_an_error():
+    def attempt(number):
+        rig.mock_opencl.function = None
+        rig.mock_opencl.calls, rig.mock_opencl.failing = 0, number
+        try:
+            table = load(b"text,row,tiny\n,1,1\nb,2,0\nc,3,1\n", **options)
+            return fetch(table.to_tensor("row")).tolist(), fetch(table["text"].text).tobytes()
+        except csvjet.DeviceError:
+            return None
+
+    options = {"types": {"tiny": "int8"}, "defaults": {"text": "a"}, **FILTERS[0]}
+    expected = ([[1], [3]], b"ac")
+    assert attempt(0) == attempt(0) == expected
+    step = 1 if rig.IS_THOROUGH else 13
+    results = [attempt(number) for number in range(1, rig.mock_opencl.calls, step)]
+    rig.mock_opencl.acquired = 0  # some of the calls that failed were to give memory back
+    assert attempt(0) == expected
+    assert None in results and all(result in (None, expected) for result in results)

@@ -143,13 +143,13 @@ static struct matrix_shape plan_launch(const struct matrix *matrix, size_t first
     while (used < MOST_MEMORIES)
         memories[used++] = memories[0];
     const uint32_t count = (uint32_t)(end - first);
-    const uint32_t fewest_tiles = (count + MOST_TILE_COLUMNS - 1) / MOST_TILE_COLUMNS;
+    const uint32_t fewest_tiles = (count - 1) / MOST_TILE_COLUMNS + 1;
     struct matrix_shape shape = {.rows = matrix->sources[0]->rows,
                                  .columns = (uint32_t)matrix->count,
                                  .first_column = (uint32_t)first,
                                  .end_column = (uint32_t)end,
-                                 .tile_columns = (count + fewest_tiles - 1) / fewest_tiles};
-    shape.tiles_across = (count + shape.tile_columns - 1) / shape.tile_columns;
+                                 .tile_columns = (count - 1) / fewest_tiles + 1};
+    shape.tiles_across = (count - 1) / shape.tile_columns + 1;
     while ((shape.tile_columns | 1) << (shape.row_shift + 1) <= TILE_SLOTS(matrix->dtype->width))
         shape.row_shift++;
     return shape;
@@ -229,6 +229,8 @@ static int check_misfits(const struct matrix *matrix, csvjet_error *error)
 
 static int make_matrix(struct matrix *matrix, struct ArrowDeviceArray *out, csvjet_error *error)
 {
+    if (!matrix->count || matrix->count > INT32_MAX)
+        return fail_usage(error, "a matrix has from 1 to %d columns", INT32_MAX);
     for (size_t i = 0; i < matrix->count; i++)
         TRY(describe_column(matrix, i, error));
     const struct bridge bridge = matrix->sources[0]->memory->bridge;
@@ -266,10 +268,8 @@ int csvjet_cuda_matrix(const struct ArrowSchema *schema, const struct ArrowArray
                           "dtype: expected float32, float64, float16, bfloat16, int64, int32 "
                           "or uint8, not \"%s\"",
                           dtype ? dtype : "");
-    if (!matrix.count || matrix.count > INT32_MAX)
-        return fail_usage(error, "a matrix has from 1 to %d columns", INT32_MAX);
-    matrix.columns = calloc(matrix.count, sizeof *matrix.columns);
-    matrix.sources = calloc(matrix.count, sizeof(const struct cuda_column *));
+    matrix.columns = calloc(matrix.count + 1, sizeof *matrix.columns);
+    matrix.sources = calloc(matrix.count + 1, sizeof(const struct cuda_column *));
     matrix.shared = calloc(matrix.count + 1, sizeof(cl_mem));
     const int status = matrix.columns && matrix.sources && matrix.shared
                            ? make_matrix(&matrix, out, error)
