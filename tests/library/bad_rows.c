@@ -65,7 +65,7 @@ static const struct example lost_quotes[] = {
      .tail = "4,Di", .options = SKIP, .table = WIDE "1|Ann\n3|Cy x100000\n4|Di",
      .rejects = "a.csv:3-3 ~ rejected: 2,\"Bob"},
     {"one that the next quote seems to close", "n,s\r\n2,\"Bob\r\n", .body = "3,Cy\r\n",
-     .times = 20000, .tail = "4,\"D,i\"\r\n5\r\n6,Ed\r\n", .options = SKIP,
+     .times = 20000, .tail = "4,\"D,i\"\r\n5\r\n6,Ed\r\n", .options = SKIP, .is_left_to_cpu = true,
      .table = WIDE "3|Cy x20000\n4|D,i\n6|Ed",
      .rejects = "a.csv:2-2 ~ rejected: 2,\"Bob\na.csv:20004-20004 ~ rejected: 5"},
     {"after a sound quoted line break", "n,s,t\n1,\"a\nb\",\"c\n2,d,e\n", .options = SKIP,

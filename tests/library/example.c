@@ -114,7 +114,8 @@ static const char *load_fault(const struct example *example, const struct load *
         return error_fault(example, &load->error);
     if (load->malformed)
         return load->malformed;
-    if (load->rows.cell_count && (load->counts[CSVJET_BYTES_ON_OPENCL] > 0) != on_opencl)
+    if (load->rows.cell_count && !example->is_left_to_cpu &&
+        (load->counts[CSVJET_BYTES_ON_OPENCL] > 0) != on_opencl)
         return "another backend did the work";
     const char *fault = difference("the table is", spell_table(&load->rows),
                                    example->error ? "an error" : example->table);

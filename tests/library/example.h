@@ -25,7 +25,8 @@ struct example {
     /* The ways in which all this holds; 0 for every way. Those that use a device run on the CPU's
      * targets too only if this is exactly ON_DEVICE. */
     unsigned ways;
-    bool spares_opencl; /* since every query costs it a build */
+    bool spares_opencl;  /* since every query costs it a build */
+    bool is_left_to_cpu; /* by a device, one of whose work-items would have to walk a long record */
 };
 
 void check_example(const struct example *example);

@@ -27,6 +27,7 @@ START_TEST(a_field_may_span_many_chunks)
     };
     check_example(&(struct example){
         "a long field", "n,s\n1,\"", .body = "a,\"\"b\n", .times = PARTS, .tail = "\"\n2,c\n",
+        .is_left_to_cpu = true,
         .table = repeated("n:int64|s:string\n1|", "a,\"b<0a>", PARTS, "\n2|c").data});
 }
 END_TEST
