@@ -40,6 +40,7 @@ struct column_recipe {
     uint32_t from_width; /* of a value in a query's output */
     uint32_t text_size;  /* of all its rows, for text of either kind */
     uint32_t of_line;    /* in element n: which recipe is the nth of those two kinds */
+    uint32_t column;     /* the first that is made by it */
 };
 
 #endif

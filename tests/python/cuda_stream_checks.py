@@ -187,6 +187,6 @@ def test_each_failing_call_of_a_filter_and_a_matrix_is_an_error():
     assert attempt(0) == attempt(0) == expected
     step = 1 if rig.IS_THOROUGH else 13
     results = [attempt(number) for number in range(1, rig.mock_opencl.calls, step)]
-    rig.mock_opencl.acquired = 0  # some of the calls that failed were to give memory back
+    rig.mock_opencl.acquired = 0  # one call that failed was to look up how memory is given back
     assert attempt(0) == expected
     assert None in results and all(result in (None, expected) for result in results)

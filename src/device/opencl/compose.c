@@ -75,6 +75,7 @@ void csvjet_composition_add(struct composition *batch, struct type type, struct 
         return;
     struct column_recipe *recipe = &batch->recipes[batch->recipe_count++];
     *recipe = from;
+    recipe->column = (uint32_t)batch->column_count - 1;
     recipe->type = type;
     recipe->kind = kind_of(type);
     recipe->width = csvjet_type_width(type);

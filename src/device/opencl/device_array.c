@@ -91,6 +91,19 @@ int csvjet_opencl_export(struct worker *base, const struct parse_plan *plan, str
     return finish(worker, array, error);
 }
 
+static void share_column(struct gpu_worker *worker, const struct ArrowArray *original,
+                         struct ArrowArray *to)
+{
+    for (int64_t i = 0; !worker->status && i < original->n_buffers; i++) {
+        const struct device_span *span = span_of(original, (size_t)i);
+        if (span->is_whole)
+            csvjet_gpu_note(worker, "exporting a column",
+                            worker->gpu->cl->RetainMemObject(span->memory));
+        if (!worker->status)
+            to->buffers[to->n_buffers++] = span;
+    }
+}
+
 int csvjet_gpu_export_composed(struct gpu_worker *worker, struct composition *batch,
                                struct ArrowArray *array, csvjet_error *error)
 {
@@ -106,6 +119,10 @@ int csvjet_gpu_export_composed(struct gpu_worker *worker, struct composition *ba
         struct ArrowArray *child = array->children[i];
         const struct column column = {.type = types[i] = made->type, .width = made->width};
         child->null_count = -1;
+        if (made->column < i) {
+            share_column(worker, array->children[made->column], child);
+            continue;
+        }
         add_buffer(worker, child, batch->arena, made->validity, bitmap_size(batch->rows));
         add_buffer(worker, child, batch->arena, made->values, values_size(&column, batch->rows));
         if (made->kind == KIND_TEXT)
@@ -187,19 +204,6 @@ static void upload_column(struct gpu_worker *worker, struct type type,
                                                            size, bytes, 0, NULL, NULL)
                                   : cl->EnqueueFillBuffer(worker->queue, memory, &all_valid, 1,
                                                           offset, size, 0, NULL, NULL));
-    }
-}
-
-static void share_column(struct gpu_worker *worker, const struct ArrowArray *original,
-                         struct ArrowArray *to)
-{
-    for (int64_t i = 0; !worker->status && i < original->n_buffers; i++) {
-        const struct device_span *span = span_of(original, (size_t)i);
-        if (span->is_whole)
-            csvjet_gpu_note(worker, "exporting a column",
-                            worker->gpu->cl->RetainMemObject(span->memory));
-        if (!worker->status)
-            to->buffers[to->n_buffers++] = span;
     }
 }
 
