@@ -455,7 +455,8 @@ libcore_la_SOURCES += \
 	src/query/opencl/selection.c \
 	src/query/opencl/selection.h \
 	src/query/opencl/tables.c \
-	src/query/opencl/tables.h
+	src/query/opencl/tables.h \
+	src/query/opencl/waiting.c
 else
 libcore_la_SOURCES += \
 	src/device/cuda/absent.c \

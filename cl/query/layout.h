@@ -59,6 +59,7 @@ struct device_joins {
         int64_t least;
         uint64_t span, seed;
         uint32_t word_count, is_bitmap;
+        uint64_t key; /* for sift_rows: the column that it tests */
     } filters[MOST_CHAIN_FILTERS];
 };
 

@@ -17,7 +17,8 @@ query_kernel_sources = \
 	cl/query/probe.cl \
 	cl/query/aggregate.cl \
 	cl/query/emit.cl \
-	cl/query/groups.cl
+	cl/query/groups.cl \
+	cl/query/sift.cl
 EXTRA_DIST += $(query_kernel_sources)
 
 CLEANFILES += query_kernels.inc

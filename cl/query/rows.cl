@@ -1,5 +1,5 @@
-/* One row of a chain of steps. The host defines GROUPS, OUTPUTS, KEYS, FORMS and PROBES before this
- * text, and the three functions that it only declares after it.
+/* One row of a chain of steps. The host defines GROUPS, OUTPUTS, KEYS, FORMS, PROBES and WAITS
+ * before this text, and the three functions that it only declares after it.
  *
  * The kernels that follow a probe work on *items*. An item is a row of the chunk, and the row of
  * each join's table that it has matched. In a chain with no probe, it is just a row. */
@@ -31,15 +31,20 @@ __constant uchar forms[OUTPUTS] = {FORMS};
 
 /* Takes a row through all the filters and probes, trying at most `budget` build rows. Returns how
  * many items it gives, and lists them unless `items` is null. */
-INLINE uint walk_chain(struct sources in, uint row, uint budget, __global uint *items, uint *faults);
+INLINE uint walk_chain(struct sources in, uint row, uint budget, __global uint *items,
+                       uint *faults);
 INLINE void evaluate_outputs(struct sources in, uint item, struct outputs *out);
 INLINE void fold_output(uint output, union value *state, union value value);
 
 #define SOURCE_PARAMETERS                                                                          \
     __global const uchar *arena, __global const uchar *constants,                                  \
-        __global const struct node_place *places, __global const uchar *joins, \
-        __global uchar *findings, __global uint *items, uint rows, __global struct query_report *report
-#define SOURCES {arena, constants, places, joins, findings, items}
+        __global const struct node_place *places, __global const uchar *joins,                     \
+        __global uchar *findings, __global uint *items, uint rows,                                 \
+        __global struct query_report *report
+#define SOURCES                                                                                    \
+    {                                                                                              \
+        arena, constants, places, joins, findings, items                                           \
+    }
 
 #define VALUES_OF(type, node) ((__global const type *)(in.arena + in.places[node].values))
 #define CONSTANT(type, node) (*(__global const type *)(in.constants + in.places[node].values))
@@ -115,7 +120,7 @@ INLINE void report_faults(__global struct query_report *report, uint faults)
 
 /* Whether the chain keeps the item, whose outputs it then computes. */
 INLINE bool take_item(struct sources in, uint item, struct outputs *out,
-                     __global struct query_report *report)
+                      __global struct query_report *report)
 {
     uint faults = 0;
     const bool is_kept = PROBES || walk_chain(in, item, 0, 0, &faults);
@@ -131,9 +136,10 @@ INLINE bool take_item(struct sources in, uint item, struct outputs *out,
 
 INLINE ulong hash_value(ulong hash, uint form, union value value)
 {
-    return form == FORM_text   ? hash_text(hash, value.text)
-           : form == FORM_wide ? hash_wide(hash, value.wide)
-                               : hash_integer(hash, form == FORM_real ? rank_of(value.real) : value.integer);
+    return form == FORM_text ? hash_text(hash, value.text)
+           : form == FORM_wide
+               ? hash_wide(hash, value.wide)
+               : hash_integer(hash, form == FORM_real ? rank_of(value.real) : value.integer);
 }
 
 INLINE bool are_same_values(uint form, union value a, union value b)
@@ -191,7 +197,8 @@ INLINE void store_row(struct columns to, uint row, const struct outputs *own)
 {
 #pragma unroll
     for (uint i = 0; i < OUTPUTS; i++) {
-        const struct wide stored = own->marks[i] ? wide_of(0) : stored_value(forms[i], own->values[i], to.text);
+        const struct wide stored =
+            own->marks[i] ? wide_of(0) : stored_value(forms[i], own->values[i], to.text);
         if (forms[i] == FORM_text || forms[i] == FORM_wide)
             ((__global struct wide *)to.start)[row] = stored;
         else

@@ -37,6 +37,11 @@ class Case(NamedTuple):
 
 
 FOLDS = "count(*), count(x), sum(d), sum(x), min(x), max(d), min(n), max(s), min(s)"
+# The rows for the second use of `big` wait for the keys of the first.
+WAITING = (
+    "select b.n from big b join small t on b.k = t.k where t.x > 4 and b.n > 39000"
+    " and exists (select * from big c where c.far = b.far and c.n < b.n and c.x = b.x)"
+)
 # In these, `big` is the larger table, and so the one that probes.
 CASES = {
     "join into groups": Case(
@@ -82,6 +87,7 @@ CASES = {
         " on g.k = t.k and g.s = t.s where t.x > 0",
         probes=False,
     ),
+    "held rows": Case(WAITING),
     "new text after a probe": Case(
         "select b.s || t.s from big b join small t on b.k = t.k where b.x > 4",
         probes=False,

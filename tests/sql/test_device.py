@@ -43,6 +43,12 @@ def test_groups_cross_once_for_each_lane():
 
 
 @thorough
+def test_held_rows_cross_only_if_they_can_match():
+    _, _, rows, _ = device_counts(run(CASES["held rows"].sql, backend="opencl", chunk_size="50K"))
+    assert 0 < rows < 20_000
+
+
+@thorough
 @pytest.mark.parametrize(
     ("sql", "message"),
     [

@@ -57,22 +57,27 @@ static const char *obstacle_in_nodes(const struct query *query, const struct que
     return NULL;
 }
 
+bool csvjet_add_chain_filter(struct device_chain *chain, const struct plan_state *plan,
+                             const struct key_filter_use *use, uint32_t key, uint64_t *room)
+{
+    const struct key_filter *filter = sink_of(plan, use->join->builder)->key_filters[use->column];
+    if (!filter || chain->filter_count == MOST_CHAIN_FILTERS || csvjet_filter_size(filter) > *room)
+        return false;
+    *room -= csvjet_filter_size(filter);
+    chain->filters[chain->filter_count++] = (struct chain_filter){.key = key, .filter = filter};
+    return true;
+}
+
 /* A filter on the keys that the step itself probes with would only repeat that probe. */
-static void add_filters(struct device_chain *chain, const struct device_goal *goal, size_t index,
+static void add_filters(struct device_chain *chain, const struct plan_state *plan, size_t index,
                         uint64_t *room)
 {
     const struct chain_step *own = &chain->steps[index];
-    for (size_t i = 0; i < own->step->key_filter_count && chain->filter_count < MOST_CHAIN_FILTERS;
-         i++) {
+    for (size_t i = 0; i < own->step->key_filter_count; i++) {
         const struct key_filter_use *use = &own->step->key_filters[i];
-        const struct key_filter *filter =
-            own->table && use->join == own->step->join
-                ? NULL
-                : sink_of(goal->plan, use->join->builder)->key_filters[use->column];
-        if (filter && csvjet_filter_size(filter) <= *room) {
-            *room -= csvjet_filter_size(filter);
-            chain->filters[chain->filter_count++] = (struct chain_filter){index, use->key, filter};
-        }
+        if ((!own->table || use->join != own->step->join) &&
+            csvjet_add_chain_filter(chain, plan, use, use->key, room))
+            chain->filters[chain->filter_count - 1].step = index;
     }
 }
 
@@ -165,6 +170,35 @@ void csvjet_add_chain_output(struct device_chain *chain, uint32_t node)
     chain->outputs[chain->output_count++] = node;
 }
 
+/* The one step that reads the pipeline's held rows, if it starts by dropping some with a key
+ * filter. A filter of its own would have to come first, since it might fail. */
+static const struct query_step *find_filtering_reader(const struct query *query,
+                                                      const struct pipeline *held)
+{
+    const struct query_step *reader = NULL;
+    size_t count = 0;
+    for (size_t i = held->number; i < query->pipeline_count; i++) {
+        for (size_t feeder = 0; feeder < query->pipelines[i]->feeder_count; feeder++) {
+            if (query->pipelines[i]->feeders[feeder] == held) {
+                reader = query->pipelines[i]->first;
+                count++;
+            }
+        }
+    }
+    for (size_t i = 0; count == 1 && reader->filter == NO_NODE && i < reader->key_filter_count; i++)
+        if (is_input(query, reader, reader->key_filters[i].key))
+            return reader;
+    return NULL;
+}
+
+static bool can_wait(const struct device_chain *chain, const struct pipeline *pipeline)
+{
+    for (size_t i = 0; i < chain->output_count; i++)
+        if (holds_text(chain->types[i]))
+            return false;
+    return pipeline->sink == INTO_HELD && chain->step_count && last_step(chain) == pipeline->last;
+}
+
 /* Such a chain is not worth a build: the batch crosses as it is. */
 static bool only_picks_columns(const struct device_chain *chain)
 {
@@ -186,7 +220,10 @@ void csvjet_plan_chain(struct device_chain *chain, const struct device_goal *goa
     if (!chain->is_selection)
         choose_outputs(chain);
     for (size_t i = 0; i < chain->step_count; i++)
-        add_filters(chain, goal, i, &room);
-    if (chain->step_count && !chain->is_selection && only_picks_columns(chain))
+        add_filters(chain, goal->plan, i, &room);
+    chain->reader = can_wait(chain, goal->pipeline)
+                        ? find_filtering_reader(chain->query, goal->pipeline)
+                        : NULL;
+    if (chain->step_count && !chain->is_selection && !chain->reader && only_picks_columns(chain))
         chain->step_count = 0;
 }

@@ -27,7 +27,7 @@ struct device_chain {
 
     struct chain_filter {
         size_t step;
-        uint32_t key; /* a node */
+        uint32_t key; /* a node of that step; or for rows that have waited, a column */
         const struct key_filter *filter;
     } filters[MOST_CHAIN_FILTERS];
     size_t filter_count;
@@ -38,6 +38,8 @@ struct device_chain {
     size_t output_count;
     bool groups;
     bool is_selection; /* see selection.h */
+    const struct query_step
+        *reader; /* if set, the outputs wait for its key filters: see waiting.c */
 
     const char *obstacle; /* why the device does not run the rest of the pipeline, or NULL */
 };
@@ -59,6 +61,10 @@ static inline bool is_input(const struct query *query, const struct query_step *
 void csvjet_plan_chain(struct device_chain *chain, const struct device_goal *goal, uint64_t room);
 
 void csvjet_add_chain_output(struct device_chain *chain, uint32_t node);
+
+/* Takes the filter's size from `*room`. False if there is no such filter, or no room for it. */
+bool csvjet_add_chain_filter(struct device_chain *chain, const struct plan_state *plan,
+                             const struct key_filter_use *use, uint32_t key, uint64_t *room);
 
 /* The probe_rule bits for a join. */
 uint32_t csvjet_probe_rules(const struct query_join *join);

@@ -5,11 +5,14 @@
 #include "query/opencl/tables.h"
 
 static const char *const kernel_names[QUERY_KERNELS] = {
-    "count_output",  "prefix_sum",     "emit_output",   "match_rows", "aggregate_rows",
-    "link_partials", "choose_folders", "fold_partials", "move_groups"};
+    "count_output",   "prefix_sum",    "emit_output",    "match_rows",    "sift_rows",
+    "aggregate_rows", "link_partials", "choose_folders", "fold_partials", "move_groups"};
 
 static void free_share(struct device_share *share)
 {
+    for (size_t i = 0; i < share->waiting_count; i++)
+        csvjet_gpu_return(share->waiting[i].loan);
+    free(share->waiting);
     csvjet_gpu_return(share->joins);
     csvjet_text_free(&share->source);
     free(share);
@@ -82,10 +85,8 @@ static int add_share(struct device_pipeline *pipeline, struct gpu_worker *worker
         return fail_memory(error);
     share->gpu = gpu;
     gpu->cl->GetDeviceInfo(gpu->id, CL_DEVICE_DOUBLE_FP_CONFIG, sizeof doubles, &doubles, NULL);
-    /* The parser needs most of the memory, and an input may have several pipelines. */
     if (doubles)
-        csvjet_plan_chain(&share->chain, &pipeline->goal,
-                          MIN(gpu->largest_buffer / 8 * 7, gpu->memory_size / 8));
+        csvjet_plan_chain(&share->chain, &pipeline->goal, room_for_tables(gpu));
     else
         share->chain.obstacle = "every step, since the device lacks fp64";
     if (share->chain.step_count) {
@@ -106,7 +107,7 @@ static int find_share(struct device_lane *lane, csvjet_error *error)
 {
     struct device_pipeline *pipeline = lane->pipeline;
     pthread_mutex_lock(&pipeline->lock);
-    const struct device_share *share = pipeline->shares;
+    struct device_share *share = pipeline->shares;
     while (share && share->gpu != lane->worker->gpu)
         share = share->next;
     const int status = share ? 0 : add_share(pipeline, lane->worker, error);
@@ -117,10 +118,12 @@ static int find_share(struct device_lane *lane, csvjet_error *error)
 
 static bool has_kernel(const struct device_chain *chain, size_t kernel)
 {
-    return kernel < MATCH_ROWS || (kernel == MATCH_ROWS ? chain->probe_count : chain->groups);
+    return kernel < MATCH_ROWS || (kernel == MATCH_ROWS  ? chain->probe_count != 0
+                                   : kernel == SIFT_ROWS ? chain->reader != NULL
+                                                         : chain->groups);
 }
 
-static int make_kernels(struct device_lane *lane, csvjet_error *error)
+int csvjet_make_lane_kernels(struct device_lane *lane, csvjet_error *error)
 {
     const struct device_share *share = lane->share;
     const char *names[QUERY_KERNELS];
@@ -129,6 +132,8 @@ static int make_kernels(struct device_lane *lane, csvjet_error *error)
     for (size_t i = 0; i < QUERY_KERNELS; i++)
         if (has_kernel(&share->chain, i))
             names[source.kernel_count++] = kernel_names[i];
+    const struct layout *layout = &last_step(&share->chain)->layout;
+    lane->rows = (struct vectors){layout->count, layout->types, .columns = lane->columns};
     TRY(csvjet_gpu_kernels(share->gpu, source, kernels, &lane->group_size, error));
     for (size_t i = 0, made = 0; i < QUERY_KERNELS; i++)
         lane->kernels[i] = has_kernel(&share->chain, i) ? kernels[made++] : NULL;
@@ -141,9 +146,7 @@ static int set_up(struct device_lane *lane, csvjet_error *error)
     const struct device_chain *chain = &lane->share->chain;
     if (!chain->step_count)
         return 0;
-    const struct layout *layout = &last_step(chain)->layout;
-    lane->rows = (struct vectors){layout->count, layout->types, .columns = lane->columns};
-    TRY(make_kernels(lane, error));
+    TRY(csvjet_make_lane_kernels(lane, error));
     csvjet_lane_upload(lane, CONSTANTS, chain->query->constants.data, chain->query->constants.size);
     csvjet_lane_fill(lane, FINDINGS, 0, (size_t)csvjet_findings_before(chain, chain->step_count));
     /* The caller may free the query before any kernel has run. */

@@ -10,6 +10,7 @@ enum query_kernel {
     SUM_COUNTS,
     EMIT_OUTPUT,
     MATCH_ROWS,     /* only if the chain probes */
+    SIFT_ROWS,      /* only if its outputs wait */
     AGGREGATE_ROWS, /* from here on, only if it groups */
     LINK_PARTIALS,
     CHOOSE_FOLDERS,
@@ -45,12 +46,21 @@ struct device_share {
     struct device_chain chain;
     struct loan *joins;
     struct text source;
+
+    struct waiting_rows {
+        uint64_t parcel;
+        struct loan *loan;
+        uint32_t rows;
+    } * waiting;
+    size_t waiting_count, waiting_capacity;
+    _Atomic uint64_t waiting_size; /* in bytes, with what found no room */
+
     struct device_share *next;
 };
 
 struct device_pipeline {
     struct device_goal goal;
-    pthread_mutex_t lock; /* guards the list */
+    pthread_mutex_t lock; /* guards the list, and each share's waiting rows */
     struct device_share *shares;
 };
 
@@ -68,8 +78,8 @@ struct device_groups {
 struct device_lane {
     struct device_pipeline *pipeline;
     size_t thread;
-    const struct device_share *share; /* NULL until its first chunk on a device */
-    struct gpu_worker *worker;        /* only while it has a chunk */
+    struct device_share *share; /* NULL until its first chunk on a device */
+    struct gpu_worker *worker;  /* only while it has a chunk */
     cl_kernel kernels[QUERY_KERNELS];
     size_t group_size;
     struct loan *memory[QUERY_MEMORIES];
@@ -77,7 +87,7 @@ struct device_lane {
     struct vectors rows; /* of the output */
     struct vector columns[MOST_CHAIN_OUTPUTS];
     uint32_t text_size;
-    bool keeps_output;       /* the output is partial groups, which are to join `groups` */
+    bool keeps_output;       /* on the device: it is to join `groups`, or to wait */
     bool has_too_many_pairs; /* in an earlier chunk, so the host takes all the rest */
     struct device_groups groups;
     csvjet_error loss; /* set if the device failed while it was changing the groups */
@@ -92,6 +102,9 @@ static inline struct usage *usage_of(const struct device_lane *lane)
 
 /* Gives the lane kernels and tables on the worker's device, unless it has them. */
 int csvjet_prepare_lane(struct device_lane *lane, csvjet_error *error);
+
+/* A part of that, for a lane whose `share` is set. */
+int csvjet_make_lane_kernels(struct device_lane *lane, csvjet_error *error);
 
 /* Memory that must grow loses its contents. NULL after a failure. */
 struct loan *csvjet_lane_reserve(struct device_lane *lane, enum query_memory which, size_t size);
@@ -150,5 +163,11 @@ int csvjet_merge_output(struct device_lane *lane, uint64_t parcel, csvjet_error 
 
 /* Leaves the lane with no groups. */
 int csvjet_hand_over_groups(struct device_lane *lane, csvjet_error *error);
+
+/* waiting.c */
+
+/* Sets aside room for the output, if it should wait and can. */
+bool csvjet_output_can_wait(const struct device_lane *lane);
+int csvjet_leave_output_waiting(struct device_lane *lane, uint64_t parcel, csvjet_error *error);
 
 #endif

@@ -146,7 +146,7 @@ static int give_output(struct device_lane *lane, const struct composition *input
         answer->is_for_host = !answer->batch.release;
         return 0;
     }
-    if (csvjet_groups_can_keep(lane)) {
+    if (csvjet_groups_can_keep(lane) || csvjet_output_can_wait(lane)) {
         /* The input's memory may go to another lane once this call returns. */
         csvjet_gpu_note(lane->worker, "waiting for results",
                         lane->share->gpu->cl->Finish(lane->worker->queue));
@@ -225,6 +225,8 @@ int csvjet_device_commit(struct device_lane *lane, const struct parcel *parcel,
                          const struct device_answer *answer, csvjet_error *error)
 {
     TRY(lose_groups_if(lane, 0, error));
+    if (!answer->is_for_host && lane->keeps_output && lane->share->chain.reader)
+        return csvjet_leave_output_waiting(lane, parcel->number, error);
     if (!answer->is_for_host && lane->keeps_output)
         return lose_groups_if(lane, csvjet_merge_output(lane, parcel->number, error), error);
     return answer->is_for_host || answer->rows

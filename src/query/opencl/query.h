@@ -44,7 +44,7 @@ int csvjet_device_run(struct device_lane *lane, const struct parcel *parcel,
 /* Brings the parsed batch to the host, if any pipeline's answer is for the host. */
 int csvjet_device_deliver(const struct parcel *parcel, csvjet_error *error);
 
-/* Adds the chunk to the lane's groups on the device. Or, if the host is to group it, first hands
+/* Makes what the device has kept of the chunk last. Or, if the host is to group it, first hands
  * over those groups, so that the grouper gets all in order. */
 int csvjet_device_commit(struct device_lane *lane, const struct parcel *parcel,
                          const struct device_answer *answer, csvjet_error *error);
@@ -52,5 +52,11 @@ int csvjet_device_commit(struct device_lane *lane, const struct parcel *parcel,
 /* After the last chunk, and in parallel for different lanes. Hands the lane's groups to the
  * grouper, and the build rows that it has matched to their joins. */
 int csvjet_device_finish(struct device_lane *lane, csvjet_error *error);
+
+/* Whether some of the pipeline's held rows are still on a device. `pipeline` may be NULL. */
+bool csvjet_device_has_waiting_rows(const struct device_pipeline *pipeline);
+
+/* Just before those rows are read: adds those that pass their reader's key filters to the sink. */
+int csvjet_device_fetch_waiting_rows(struct device_pipeline *pipeline, csvjet_error *error);
 
 #endif

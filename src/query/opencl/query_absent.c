@@ -43,3 +43,13 @@ int csvjet_device_finish(struct device_lane *lane, csvjet_error *error)
 {
     return fail_absent(error);
 }
+
+bool csvjet_device_has_waiting_rows(const struct device_pipeline *pipeline)
+{
+    return false;
+}
+
+int csvjet_device_fetch_waiting_rows(struct device_pipeline *pipeline, csvjet_error *error)
+{
+    return fail_absent(error);
+}

@@ -319,9 +319,10 @@ static void write_definitions(struct text *out, const struct device_chain *chain
     csvjet_text_printf(
         out,
         "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n#pragma OPENCL FP_CONTRACT OFF\n"
-        "#define PROBES %u\n#define GROUPS %d\n#define OUTPUTS %zu\n#define KEYS %zu\n#define "
+        "#define WAITS %d\n#define PROBES %u\n#define GROUPS %d\n#define OUTPUTS %zu\n#define KEYS "
+        "%zu\n#define "
         "FORMS ",
-        chain->probe_count, chain->groups, chain->output_count,
+        chain->reader != NULL, chain->probe_count, chain->groups, chain->output_count,
         chain->groups ? last_step(chain)->layout.key_count : chain->output_count);
     for (size_t i = 0; i < chain->output_count; i++)
         csvjet_text_printf(out, "FORM_%s, ", form_names[form_of(chain->types[i])]);

@@ -79,7 +79,7 @@ static struct device_filter pack_filter(struct packer *packer, const struct key_
         filter->span,
         filter->seed,
         filter->word_count,
-        filter->is_bitmap};
+        .is_bitmap = filter->is_bitmap};
 }
 
 uint64_t csvjet_table_size(const struct query_step *step, const struct join_table *table)
@@ -107,8 +107,10 @@ static void pack_all(struct packer *packer, const struct device_chain *chain)
         joins.tables[step->probe] = pack_table(packer, step->step, step->table);
         joins.tables[step->probe].findings = csvjet_findings_before(chain, i);
     }
-    for (size_t i = 0; i < chain->filter_count; i++)
+    for (size_t i = 0; i < chain->filter_count; i++) {
         joins.filters[i] = pack_filter(packer, chain->filters[i].filter);
+        joins.filters[i].key = chain->filters[i].key;
+    }
     copy_to(packer, 0, &joins, sizeof joins);
 }
 

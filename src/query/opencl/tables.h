@@ -5,6 +5,12 @@
 #include "device/opencl/gpu.h"
 #include "query/opencl/chain.h"
 
+/* The parser needs most of the device's memory, and an input may have several pipelines. */
+static inline uint64_t room_for_tables(const struct gpu *gpu)
+{
+    return MIN(gpu->largest_buffer / 8 * 7, gpu->memory_size / 8);
+}
+
 /* The bytes that each takes there. `step` probes the table. */
 uint64_t csvjet_table_size(const struct query_step *step, const struct join_table *table);
 uint64_t csvjet_filter_size(const struct key_filter *filter);

@@ -200,6 +200,7 @@ static int read_sink(struct execution *execution, const struct pipeline *feeder,
                                   : csvjet_sorter_producer(sink->sorter);
         return 0;
     }
+    TRY(csvjet_sink_gather_held(&execution->plan, feeder, error));
     free(execution->is_read);
     execution->is_read = calloc(feeder->last->layout.count + 1, sizeof *execution->is_read);
     if (!execution->is_read)

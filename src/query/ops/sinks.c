@@ -69,7 +69,10 @@ static bool is_filtered_by(const struct query *query, const struct query_join *j
 int csvjet_sink_complete(const struct plan_state *plan, const struct pipeline *pipeline,
                          csvjet_error *error)
 {
-    const struct sink *sink = sink_of(plan, pipeline);
+    struct sink *sink = sink_of(plan, pipeline);
+    if (csvjet_device_has_waiting_rows(sink->on_device))
+        return 0;
+    csvjet_device_pipeline_free(atomic_exchange(&sink->on_device, NULL));
     if (pipeline->sink == INTO_GROUPS)
         return csvjet_grouper_combine(sink->grouper, error);
     if (pipeline->sink == INTO_HELD)
@@ -81,6 +84,17 @@ int csvjet_sink_complete(const struct plan_state *plan, const struct pipeline *p
         if (is_filtered_by(plan->query, pipeline->join, i))
             TRY(csvjet_key_filter_new(&sink->key_filters[i], sink->join, &i, 1, error));
     return 0;
+}
+
+int csvjet_sink_gather_held(const struct plan_state *plan, const struct pipeline *pipeline,
+                            csvjet_error *error)
+{
+    struct sink *sink = sink_of(plan, pipeline);
+    if (!sink->on_device)
+        return 0;
+    TRY(csvjet_device_fetch_waiting_rows(sink->on_device, error));
+    csvjet_device_pipeline_free(atomic_exchange(&sink->on_device, NULL));
+    return csvjet_row_store_seal(sink->rows, error);
 }
 
 void csvjet_sink_free(const struct plan_state *plan, const struct pipeline *pipeline)

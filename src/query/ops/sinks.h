@@ -19,7 +19,7 @@ struct sink {
      * parcel's batch had no room, since a join multiplied them. They are handed on last. */
     struct row_store *rows;
 
-    _Atomic(struct device_pipeline *) on_device; /* while its input is read, if devices run it */
+    _Atomic(struct device_pipeline *) on_device; /* what devices have of it, until it is complete */
 };
 
 /* What all the pipelines of a running query share. */
@@ -42,6 +42,10 @@ int csvjet_sink_open(const struct plan_state *plan, const struct pipeline *pipel
 /* After all the rows. A sorter is finished as the end of a chain of consumers instead. */
 int csvjet_sink_complete(const struct plan_state *plan, const struct pipeline *pipeline,
                          csvjet_error *error);
+
+/* Just before held rows are read. Some may have waited on a device until now. */
+int csvjet_sink_gather_held(const struct plan_state *plan, const struct pipeline *pipeline,
+                            csvjet_error *error);
 
 /* May be repeated. */
 void csvjet_sink_free(const struct plan_state *plan, const struct pipeline *pipeline);

@@ -207,9 +207,6 @@ int csvjet_stage_leave_devices(struct running_stage *stage, csvjet_error *error)
     csvjet_crew_stop(&crew);
     for (size_t i = 0; !status && i < count; i++)
         status = status_of_task(locals[i]->status, &locals[i]->error, error);
-    for (size_t i = 0; !status && i < stage->count; i++)
-        csvjet_device_pipeline_free(
-            atomic_exchange(&sink_of(stage->plan, stage->pipelines[i])->on_device, NULL));
     return status;
 }
 

@@ -41,7 +41,7 @@ struct running_stage {
 void csvjet_stage_init(struct running_stage *stage, const struct plan_state *plan,
                        struct pipeline *const *pipelines, size_t count);
 
-/* After the last chunk of an input: fetches what devices have kept of it, and frees their memory.
+/* After the last chunk of an input: fetches what devices have kept of it.
  */
 int csvjet_stage_leave_devices(struct running_stage *stage, csvjet_error *error);
 
