@@ -10,7 +10,9 @@
 
 enum {
     BITMAP_SPAN_A_ROW = 128,
-    SPAN_ALWAYS_A_BITMAP = 1 << 20,
+    /* Keys that are in order are likely to be sought in order, which no cache has to hold. */
+    BITMAP_SPAN_A_ROW_IN_ORDER = 2048,
+    SPAN_ALWAYS_A_BITMAP = 4 << 20,
     /* With four bits set for each, about one absent key in 200 passes. */
     KEYS_A_BLOOM_WORD = 4,
     FEWEST_BLOOM_WORDS = 512,
@@ -48,6 +50,15 @@ static void fill_bloom(void *state, size_t range)
     }
 }
 
+static bool suits_bitmap(const struct key_survey *survey, uint64_t memory)
+{
+    const uint64_t count = survey->count;
+    const uint64_t widest =
+        survey->never_falls ? count * BITMAP_SPAN_A_ROW_IN_ORDER : count * BITMAP_SPAN_A_ROW;
+    /* A span of as many bits as the memory has bytes takes an eighth of it. */
+    return survey->span < MIN(MAX(widest, SPAN_ALWAYS_A_BITMAP), memory);
+}
+
 static int summarize(struct key_filter *filter, struct key_columns keys, const struct join *join,
                      struct crew *crew, csvjet_error *error)
 {
@@ -57,8 +68,7 @@ static int summarize(struct key_filter *filter, struct key_columns keys, const s
         TRY(csvjet_survey_keys(&survey, keys.columns[0], rows, crew, error));
     filter->least = survey.least;
     filter->span = survey.span;
-    filter->is_bitmap =
-        survey.span < MAX((uint64_t)survey.count * BITMAP_SPAN_A_ROW, SPAN_ALWAYS_A_BITMAP);
+    filter->is_bitmap = suits_bitmap(&survey, join->goal.memory);
     filter->word_count = (uint32_t)MAX(survey.count / KEYS_A_BLOOM_WORD, FEWEST_BLOOM_WORDS);
     filter->seed = csvjet_hash_seed();
     const size_t size = filter->is_bitmap ? (survey.span / 32 + 1) * sizeof(uint32_t)
