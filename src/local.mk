@@ -285,6 +285,8 @@ libcore_la_SOURCES = \
 	src/query/ops/grouper.h \
 	src/query/ops/groups.c \
 	src/query/ops/groups.h \
+	src/query/ops/integer_keys.c \
+	src/query/ops/integer_keys.h \
 	src/query/ops/partial_groups.c \
 	src/query/ops/partial_groups.h \
 	src/query/ops/pruning.c \

@@ -235,24 +235,19 @@ static uint8_t *entry_in(const struct group_stretch *stretch, size_t place)
     return entry_of(&stretch->segment->groups, stretch->first + place);
 }
 
-static int64_t key_of(const uint8_t *entry)
-{
-    return (int64_t)load_word(entry, sizeof(int64_t));
-}
-
 bool csvjet_combine_neighbours(const struct group_list *list)
 {
     const struct group_stretch *stretches = list->stretches;
     const struct entry_shape *shape = &stretches->segment->groups.shape;
     for (size_t i = 1; i < list->count; i++)
-        if (key_of(entry_in(&stretches[i], 0)) <
-            key_of(entry_in(&stretches[i - 1], stretches[i - 1].count - 1)))
+        if (integer_key_of(entry_in(&stretches[i], 0)) <
+            integer_key_of(entry_in(&stretches[i - 1], stretches[i - 1].count - 1)))
             return false;
     const unsigned host_mode = swap_float_mode(NEAREST_WITHOUT_TRAPS);
     uint8_t *latest = NULL; /* the first appearance of the greatest key so far */
     for (size_t i = 0; i < list->count; i++) {
         const struct group_pair pair = {latest, entry_in(&stretches[i], 0)};
-        const bool is_repeated = latest && key_of(latest) == key_of(pair.later);
+        const bool is_repeated = latest && integer_key_of(latest) == integer_key_of(pair.later);
         if (is_repeated) {
             csvjet_fold_pairs(shape, &pair, 1);
             pair.later[struck_mark(shape)] = MARK_NULL;

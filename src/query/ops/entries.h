@@ -87,6 +87,12 @@ static inline size_t struck_mark(const struct entry_shape *shape)
     return shape->marks + shape->layout.count;
 }
 
+/* Of an entry whose first key is an integer. */
+static inline int64_t integer_key_of(const uint8_t *entry)
+{
+    return (int64_t)load_word(entry, sizeof(int64_t));
+}
+
 static inline bool is_text_key(const struct entry_shape *shape, struct entry_column column)
 {
     return column.index < shape->layout.key_count && holds_text(shape->layout.types[column.index]);

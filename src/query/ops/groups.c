@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "query/ops/folding.h"
+#include "query/ops/integer_keys.h"
 
 enum {
     SHORTCUT_BITS = 11,
@@ -177,11 +178,17 @@ static inline uint32_t make_slot(uint32_t hash, size_t group, uint32_t mask)
 }
 
 /* At most half the slots are in use, and a quarter while they are few, for shorter searches. */
-static bool reserve_slots(struct groups *groups, size_t count)
+static size_t slots_for(const struct groups *groups, size_t count)
 {
     size_t slot_count = MAX(groups->slot_count, 1);
     while (slot_count < (slot_count * sizeof(uint32_t) < CACHED_BYTES ? 4 : 2) * count)
         slot_count *= 2;
+    return slot_count;
+}
+
+static bool reserve_slots(struct groups *groups, size_t count)
+{
+    const size_t slot_count = slots_for(groups, count);
     if (slot_count == groups->slot_count)
         return true;
     csvjet_block_free(&groups->slots);
@@ -229,8 +236,7 @@ static bool prepare_search(struct groups *groups, size_t rows)
             return false;
         memset(groups->sought.data, 0, groups->sought.size);
     }
-    return csvjet_groups_reserve(groups, groups->count + rows + 1) &&
-           reserve_slots(groups, groups->count + rows + 1);
+    return csvjet_groups_reserve(groups, groups->count + rows + 1);
 }
 
 /* Only the first `key_words` of `keys` are read. */
@@ -368,11 +374,31 @@ static size_t list_wrong(const struct entry_shape *shape, uint8_t *const *found,
     return count;
 }
 
+/* Dense keys are tried only when the slots would have to be made anew, so a table that goes back
+ * and forth still takes linear time. */
+static bool choose_dense_keys(struct groups *groups, size_t rows)
+{
+    if (!groups->slot_count || groups->count <= MOST_GROUPS_FOR_SHORTCUTS ||
+        !has_one_integer_key(&groups->shape.layout) ||
+        slots_for(groups, groups->count + rows + 1) == groups->slot_count)
+        return true;
+    csvjet_block_free(&groups->slots);
+    groups->slot_count = 0;
+    return csvjet_try_dense_keys(groups);
+}
+
 static bool find_groups(struct groups *groups, const struct vector *keys, size_t rows,
                         uint8_t **found)
 {
     const struct entry_shape *shape = &groups->shape;
     uint64_t hashes[MOST_BLOCK_ROWS];
+    if (!choose_dense_keys(groups, rows))
+        return false;
+    if (groups->dense.memory.data && csvjet_find_dense_groups(groups, keys[0], rows, found))
+        return true;
+    csvjet_block_free(&groups->dense.memory);
+    if (!reserve_slots(groups, groups->count + rows + 1))
+        return false;
     if (!groups->has_long_keys && groups->count <= MOST_GROUPS_FOR_SHORTCUTS) {
         if (csvjet_pack_keys(&shape->layout, keys, rows, hashes))
             return find_by_shortcuts(groups, keys, rows, hashes, found);
@@ -414,6 +440,17 @@ static void keep_earliest_spellings(const struct entry_shape *shape, uint8_t *co
     }
 }
 
+static bool fold_into(struct groups *groups, uint8_t *const *found, const struct vector *columns,
+                      size_t rows)
+{
+    const struct entry_shape *shape = &groups->shape;
+    const struct entry_range table = {entry_of(groups, 0), shape->size, groups->count};
+    csvjet_fold_rows(shape, table, found, columns, rows);
+    if (shape->columns > shape->layout.count)
+        keep_earliest_spellings(shape, found, columns, rows);
+    return keep_new_extremes(groups, found, columns, rows);
+}
+
 bool csvjet_groups_add(struct groups *groups, const struct vector *columns, size_t rows)
 {
     const struct entry_shape *shape = &groups->shape;
@@ -429,48 +466,16 @@ bool csvjet_groups_add(struct groups *groups, const struct vector *columns, size
             found[row] = entry_of(groups, 0);
     else if (!find_groups(groups, columns, rows, found))
         return false;
-    const struct entry_range table = {entry_of(groups, 0), shape->size, groups->count};
-    csvjet_fold_rows(shape, table, found, columns, rows);
-    if (shape->columns > shape->layout.count)
-        keep_earliest_spellings(shape, found, columns, rows);
-    return keep_new_extremes(groups, found, columns, rows);
-}
-
-/* Each copy is of all the entries so far, so a few calls fill them all. */
-static void repeat_blank(const struct groups *groups, struct entry_range added)
-{
-    const size_t size = added.count * added.stride;
-    memcpy(added.first, groups->blank, MIN(added.stride, size));
-    for (size_t done = added.stride; done < size; done *= 2)
-        memcpy(added.first + done, added.first, MIN(done, size - done));
+    return fold_into(groups, found, columns, rows);
 }
 
 bool csvjet_groups_add_rising(struct groups *groups, const struct vector *columns, size_t rows)
 {
-    static uint8_t no_marks[MOST_BLOCK_ROWS];
-    const struct entry_shape *shape = &groups->shape;
+    uint8_t *found[MOST_BLOCK_ROWS];
     if (!prepare_blank(groups) || !csvjet_groups_reserve(groups, groups->count + rows))
         return false;
-    const int64_t *keys = columns->values;
-    int64_t new_keys[MOST_BLOCK_ROWS];
-    uint8_t *found[MOST_BLOCK_ROWS], *end = entry_of(groups, groups->count);
-    const size_t size = shape->size;
-    int64_t previous = groups->count ? (int64_t)load_word(end - size, 8) : ~keys[0];
-    size_t count = 0;
-#pragma GCC unroll 4
-    for (size_t row = 0; row < rows; previous = keys[row++]) {
-        new_keys[count] = keys[row];
-        count += keys[row] != previous;
-        found[row] = end + count * size - size;
-    }
-    const struct entry_range added = {end, size, count};
-    repeat_blank(groups, added);
-    csvjet_store_keys(shape, added, &(struct vector){no_marks, new_keys}, 0, groups->seed,
-                      groups->hashes + groups->count);
-    groups->count += count;
-    csvjet_fold_rows(shape, (struct entry_range){entry_of(groups, 0), size, groups->count}, found,
-                     columns, rows);
-    return keep_new_extremes(groups, found, columns, rows);
+    csvjet_find_rising_groups(groups, columns->values, rows, found);
+    return fold_into(groups, found, columns, rows);
 }
 
 static size_t copied_together(const struct entry_shape *shape)
@@ -527,12 +532,14 @@ void csvjet_groups_copy(const struct groups *groups, size_t first, size_t count,
 
 size_t csvjet_groups_memory(const struct groups *groups)
 {
-    return groups->count * bytes_a_group(groups) + groups->slots.size + groups->text.size;
+    return groups->count * bytes_a_group(groups) + groups->slots.size + groups->dense.memory.size +
+           groups->text.size;
 }
 
 void csvjet_groups_clear(struct groups *groups)
 {
     csvjet_text_pages_free(&groups->text);
+    csvjet_block_free(&groups->dense.memory);
     if (groups->slots.data)
         memset(groups->slots.data, 0, groups->slots.size);
     if (groups->shortcuts)
@@ -545,6 +552,7 @@ void csvjet_groups_free(struct groups *groups)
 {
     csvjet_text_pages_free(&groups->text);
     csvjet_block_free(&groups->slots);
+    csvjet_block_free(&groups->dense.memory);
     csvjet_block_free(&groups->sought);
     csvjet_block_free(&groups->memory);
     free(groups->shortcuts);

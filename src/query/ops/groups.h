@@ -37,6 +37,12 @@ struct groups {
         size_t offset; /* of the entry */
     } * shortcuts;
     bool has_long_keys;
+    /* In place of the slots, while one integer key stays within `count` values from `least` on: the
+     * 32-bit number of each value's group, from 1, and last that of the null's. */
+    struct dense_keys {
+        struct block memory;
+        uint64_t least, count;
+    } dense;
 };
 
 static inline uint8_t *entry_of(const struct groups *groups, size_t group)

@@ -1,6 +1,7 @@
 #include "query/ops/partial_groups.h"
 
 #include "query/ops/duplicates.h"
+#include "query/ops/integer_keys.h"
 
 enum {
     /* A table of fewer groups is quick enough, whatever it reduces. */
@@ -89,8 +90,7 @@ static bool append(struct partial_groups *self, const struct vector *columns, si
 
 static bool keys_fall(struct partial_groups *self, struct vector keys, size_t rows)
 {
-    if (self->layout.key_count > 1 || form_of(self->layout.types[0]) != FORM_integer ||
-        csvjet_merge_marks(keys.marks, rows))
+    if (csvjet_merge_marks(keys.marks, rows))
         return true;
     int64_t previous = self->rows_seen ? self->last_key : INT64_MIN;
     bool falls = false;
@@ -114,8 +114,8 @@ bool csvjet_partial_groups_add(struct partial_groups *self, const struct vector 
                                size_t rows)
 {
     if (rows && !self->has_fallen)
-        self->has_fallen =
-            self->always_hashes || !self->layout.key_count || keys_fall(self, columns[0], rows);
+        self->has_fallen = self->always_hashes || !has_one_integer_key(&self->layout) ||
+                           keys_fall(self, columns[0], rows);
     if (self->rows_seen >= self->next_review)
         review(self);
     self->rows_seen += rows;

@@ -1,4 +1,4 @@
-"""Groups of an integer key that comes in order, or that nearly does."""
+"""Groups of an integer key that comes in order or lies in a narrow range, or nearly does."""
 
 import random
 
@@ -17,11 +17,16 @@ def make_keys(ending):
     chance = random.Random(1)
     keys = [key * 3 for key in range(-9000, 31_000) for _ in range(chance.choice([1, 1, 4]))]
     keys[70_000:70_000] = [keys[70_000]] * 5000  # one group over several chunks
+    if ending in ("shuffled", "widens"):
+        chance.shuffle(keys)
+        keys[::997] = [None] * len(keys[::997])
+        wider = [chance.randrange(-200_000, 200_000) for _ in range(40_000)]
+        return keys + ([*wider, 2**62, -(2**63), 0] if ending == "widens" else [])
     return keys + {"rises": [], "falls": keys[::7], "null": [None, keys[-1]]}[ending]
 
 
-@pytest.mark.parametrize("ending", ["rises", "falls", "null"])
-def test_groups_of_keys_in_order(ending):
+@pytest.mark.parametrize("ending", ["rises", "falls", "null", "shuffled", "widens"])
+def test_groups_of_one_integer_key(ending):
     pytest.importorskip("pyarrow")
     lines, groups = ["k,row,text"], {}
     for row, key in enumerate(make_keys(ending)):
