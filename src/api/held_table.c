@@ -127,11 +127,16 @@ static int take_batch(struct held_table *table, csvjet_error *error)
     return 0;
 }
 
-int csvjet_held_table_prepare(struct held_table *table, struct run *run, csvjet_error *error)
+int csvjet_held_table_take_rows(struct held_table *table, struct run *run, csvjet_error *error)
 {
     while (table->stream.release)
         TRY(atomic_load(&run->cancelled) ? fail_cancelled(error) : take_batch(table, error));
     table->pool = run->context->pool;
+    return 0;
+}
+
+int csvjet_held_table_prepare(struct held_table *table, csvjet_error *error)
+{
     struct schema *schema = &table->schema;
     csvjet_schema_free(schema);
     *schema =

@@ -15,9 +15,11 @@ int csvjet_held_table_new(struct held_table **table, struct ArrowArrayStream *st
 /* NULL is ignored. */
 void csvjet_held_table_free(struct held_table *table);
 
-/* Takes all the batches from the stream, unless that has been done, and gives the schema all the
- * columns, for a query to narrow. */
-int csvjet_held_table_prepare(struct held_table *table, struct run *run, csvjet_error *error);
+/* Takes all the batches from the stream. Only this and the first call use the stream. */
+int csvjet_held_table_take_rows(struct held_table *table, struct run *run, csvjet_error *error);
+
+/* Gives the schema all the columns, for a query to narrow. */
+int csvjet_held_table_prepare(struct held_table *table, csvjet_error *error);
 
 struct schema *csvjet_held_table_schema(struct held_table *table);
 uint64_t csvjet_held_table_rows(const struct held_table *table);

@@ -1,11 +1,12 @@
 /* Tells the planner what is known of a query's tables: columns, types, sizes and samples. */
 #include <stdlib.h>
 
+#include "api/each_input.h"
 #include "api/reader.h"
 #include "arrow/structs.h"
 
 enum {
-    PLANNING_SAMPLE_BYTES = 96 << 10, /* one claim, which the calling thread parses */
+    PLANNING_SAMPLE_BYTES = 96 << 10, /* one claim, which one thread parses */
     LIKELY_COMPRESSION = 4,
     LIKELY_BYTES_A_FIELD = 8
 };
@@ -112,9 +113,19 @@ static int sample_load(csvjet_reader *table, struct ArrowArray *sample, uint64_t
     return status;
 }
 
-static int sample_table(struct named_table table, struct query_input *input,
-                        struct ArrowArray *sample, csvjet_error *error)
+/* The arrays have an item for each input of the statement. */
+struct sampling {
+    csvjet_reader *reader;
+    struct query_input *inputs;
+    struct ArrowArray *samples;
+};
+
+static int sample_table(void *user, size_t number, csvjet_error *error)
 {
+    const struct sampling *sampling = user;
+    const struct named_table table = csvjet_table_of(sampling->reader, number);
+    struct query_input *input = &sampling->inputs[number];
+    struct ArrowArray *sample = &sampling->samples[number];
     if (table.held)
         input->rows = MAX(csvjet_held_table_rows(table.held), 1);
     TRY(table.held ? csvjet_held_table_sample(table.held, sample, error)
@@ -130,8 +141,9 @@ int csvjet_plan_query(csvjet_reader *reader, csvjet_error *error)
     struct ArrowArray *samples = calloc(count + 1, sizeof *samples);
     int status = inputs && samples ? 0 : fail_memory(error);
     /* The keys make no join, so their plan has no choice to make. */
-    for (size_t i = 0; !status && has_sql(reader) && i < count; i++)
-        status = sample_table(csvjet_table_of(reader, i), &inputs[i], &samples[i], error);
+    if (!status && has_sql(reader))
+        status = csvjet_visit_inputs(&reader->load, count, sample_table,
+                                     &(struct sampling){reader, inputs, samples}, NULL, error);
     if (!status)
         status = csvjet_query_build(&reader->querying.query, &reader->statement, inputs,
                                     reader->load.settings.fuse, error);

@@ -154,8 +154,6 @@ static int detect_columns(csvjet_reader *reader, csvjet_error *error)
 {
     struct load *load = &reader->load;
     struct notices *notices = &load->report->notices;
-    if (!reader->revisions)
-        TRY(begin_load(reader, error));
     csvjet_report_search(reader);
 
     struct input_survey survey = {
@@ -200,7 +198,7 @@ static int hold_result(struct named_table *table, csvjet_error *error)
     return status;
 }
 
-static int detect_tables(csvjet_reader *reader, csvjet_error *error)
+static int open_tables(csvjet_reader *reader, csvjet_error *error)
 {
     TRY(csvjet_find_tables(reader, error));
     for (size_t i = 0; i < reader->statement.input_count; i++) {
@@ -210,23 +208,51 @@ static int detect_tables(csvjet_reader *reader, csvjet_error *error)
                 reader->load.report->forgoes_bad_records;
         if (!table->held && table->reader->querier != reader)
             TRY(hold_result(table, error));
-        TRY(table->held ? csvjet_held_table_prepare(table->held, &reader->run, error)
-                        : detect_columns(table->reader, error));
+        TRY(table->held ? csvjet_held_table_take_rows(table->held, &reader->run, error)
+                        : begin_load(table->reader, error));
     }
-    return csvjet_check_shared_columns(reader, error);
+    return 0;
+}
+
+static int detect_table(void *reader, size_t input, csvjet_error *error)
+{
+    const struct named_table table = csvjet_table_of(reader, input);
+    return table.held ? csvjet_held_table_prepare(table.held, error)
+                      : detect_columns(table.reader, error);
+}
+
+static int type_table(void *reader, size_t input, csvjet_error *error)
+{
+    const struct named_table table = csvjet_table_of(reader, input);
+    return table.held ? csvjet_held_table_choose_columns(table.held, error)
+                      : sample_types(table.reader, error);
+}
+
+/* The tables are detected side by side, unless one has many inputs to share among the threads. */
+static int detect_tables(csvjet_reader *reader, size_t count, csvjet_error *error)
+{
+    bool has_many_inputs = false;
+    const csvjet_reader *table;
+    for (size_t at = 0; (table = csvjet_next_scanned(reader, &at));)
+        has_many_inputs |= table->load.input_count > 1;
+    if (!has_many_inputs)
+        return csvjet_visit_inputs(&reader->load, count, detect_table, reader, NULL, error);
+    for (size_t i = 0; i < count; i++)
+        TRY(detect_table(reader, i, error));
+    return 0;
 }
 
 static int prepare(csvjet_reader *reader, csvjet_error *error)
 {
-    TRY(has_sql(reader) ? detect_tables(reader, error) : detect_columns(reader, error));
+    const size_t count = has_sql(reader) ? reader->statement.input_count : 1;
+    if (!reader->revisions)
+        TRY(has_sql(reader) ? open_tables(reader, error) : begin_load(reader, error));
+    TRY(detect_tables(reader, count, error));
+    if (has_sql(reader))
+        TRY(csvjet_check_shared_columns(reader, error));
     if (reader->statement.is_query)
         TRY(csvjet_resolve_query(reader, error));
-    for (size_t i = 0; i < (has_sql(reader) ? reader->statement.input_count : 1); i++) {
-        const struct named_table table = csvjet_table_of(reader, i);
-        TRY(table.held ? csvjet_held_table_choose_columns(table.held, error)
-                       : sample_types(table.reader, error));
-    }
-    return 0;
+    return csvjet_visit_inputs(&reader->load, count, type_table, reader, NULL, error);
 }
 
 int csvjet_prepare(csvjet_reader *reader, csvjet_error *error)
