@@ -80,7 +80,10 @@ def check_format(name, command):
     index_size = (struct.unpack("<I", long[-8:-4])[0] + 1) * 4
     at = checksum_at.get(name, -12 - index_size - 1)
     assert_refused(flip(long, at), f"{name} data is corrupt")
-    if name != "zstd":
+    if name == "zstd":
+        assert_gives(pack([*command, "--no-check", "--long=27"], first), first)
+        assert_refused(pack([*command, "--long=28"], first), "window above 128 MiB")
+    else:
         assert_refused(pack(command, pack(command, first)), "compressed twice")
     check_a_stalled_pipe(pack(command, HEADER + first[len(HEADER) :] * 4))
 

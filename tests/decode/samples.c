@@ -163,16 +163,7 @@ void add_zstd_frame(struct rng *rng, struct text *packed, struct text text, bool
         add_number(packed, skipped, 4);
         add_noise(rng, packed, skipped, 0, 255);
     }
-    ZSTD_CCtx *context = ZSTD_createCCtx();
-    ZSTD_CCtx_setParameter(context, ZSTD_c_checksumFlag, 1);
-    ZSTD_CCtx_setParameter(context, ZSTD_c_compressionLevel, 1);
-    ZSTD_CCtx_setParameter(context, ZSTD_c_contentSizeFlag, one_in(rng, 2));
-    const size_t room = ZSTD_compressBound(text.size),
-                 size = ZSTD_compress2(context, csvjet_text_reserve(packed, room), room, text.data,
-                                       text.size);
-    REQUIRE(!ZSTD_isError(size));
-    packed->size += size;
-    ZSTD_freeCCtx(context);
+    compress_zstd(rng, packed, text, is_varied);
 }
 #endif
 #endif

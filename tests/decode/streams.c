@@ -17,7 +17,8 @@ enum format {
     GZIP_MEMBERS,
     ZIP_DEFLATED,
     ZIP_STORED,
-    ZSTD_FRAMES
+    ZSTD_FRAMES, /* by libzstd */
+    ZSTD_BLOCKS  /* by our own decoder */
 };
 
 struct sample {
@@ -26,7 +27,7 @@ struct sample {
     size_t last_member; /* where it starts in `packed` */
 };
 
-static uint64_t text_from_pieces[ZSTD_FRAMES + 1];
+static uint64_t text_from_pieces[ZSTD_BLOCKS + 1];
 
 static void pack(struct rng *rng, struct sample *sample, size_t member_size, bool is_varied)
 {
@@ -72,6 +73,7 @@ static struct trial random_trial(struct rng *rng, const struct sample *sample)
     const struct text text = sample->text;
     const bool is_small = text.size < 5000;
     trial.decoding.is_zipped = sample->format == ZIP_DEFLATED || sample->format == ZIP_STORED;
+    trial.decoding.splits_any_frame = sample->format == ZSTD_BLOCKS;
     trial.decoding.stated =
         (struct checksum){(uint32_t)crc32_z(0, (Bytef *)text.data, text.size), text.size};
     trial.decoding.avoids_isal = one_in(rng, 3);
@@ -168,7 +170,7 @@ static void check_damage(struct rng *rng, const struct sample *sample)
         else
             REQUIRE(got.status || is_same_text(got.text, sample->text));
         csvjet_text_free(&wanted.text);
-    } else if (sample->format == ZSTD_FRAMES) {
+    } else if (sample->format >= ZSTD_FRAMES) {
         /* Damage can remove whole frames, so the serial decoder says what is left. */
         struct trial serial = trial;
         serial.threads = 1;
@@ -198,10 +200,10 @@ static void check_false_statement(struct rng *rng, const struct sample *sample)
 static void check_random_case(void)
 {
     static const enum format formats[] = {
-        GZIP_MEMBERS, GZIP_MEMBERS, GZIP_MEMBERS, GZIP_MEMBERS,
-        ZIP_DEFLATED, ZIP_DEFLATED, ZIP_STORED,
+        GZIP_MEMBERS, GZIP_MEMBERS, GZIP_MEMBERS, GZIP_MEMBERS, ZIP_DEFLATED,
+        ZIP_DEFLATED, ZIP_STORED,
 #ifdef HAVE_ZSTD
-        ZSTD_FRAMES,
+        ZSTD_FRAMES,  ZSTD_BLOCKS,  ZSTD_BLOCKS,  ZSTD_BLOCKS,  ZSTD_BLOCKS,
 #endif
     };
     static const size_t member_sizes[] = {3000, 65000, 300000, 1 << 30, 1 << 30};
@@ -245,6 +247,7 @@ static void check_ordinary_file(enum format format, size_t member_size)
         trial.largest_read = 2000;
         for (int tries = 0; check_whole(trial, &sample) < sample.text.size / 3; tries++)
             REQUIRE(tries < 100);
+        trial.decoding.splits_any_frame = false;
         trial.codec = trial.decoding.is_zipped ? trial.codec : NULL;
         trial.largest_read = 1 << 20;
         check_whole(trial, &sample);
@@ -257,7 +260,7 @@ int main(int argc, char **argv)
     const uint64_t first = argc > 1 ? strtoull(argv[1], NULL, 10) : 0,
                    count = argc > 2   ? strtoull(argv[2], NULL, 10)
                            : argc > 1 ? 1
-                                      : 60;
+                                      : 90;
     for (trial_case = first; trial_case < first + count; trial_case++)
         check_random_case();
     for (size_t i = 0; i < COUNT_OF(text_from_pieces); i++)
@@ -269,6 +272,7 @@ int main(int argc, char **argv)
     check_ordinary_file(ZIP_DEFLATED, 1 << 30);
 #ifdef HAVE_ZSTD
     check_ordinary_file(ZSTD_FRAMES, 300000);
+    check_ordinary_file(ZSTD_BLOCKS, 9 << 20); /* a large frame, and then a small one */
 #endif
     return 0;
 }

@@ -11,6 +11,11 @@
 #define ZLIB_CONST
 #include <zlib.h>
 #endif
+#ifdef HAVE_ZSTD
+#include <zstd.h>
+
+#include "source/decode/zstd/frames.h"
+#endif
 
 uint64_t trial_case;
 
@@ -56,6 +61,12 @@ static struct stream *open_trial(struct trial trial, struct text packed)
     input->trial = trial;
     input->bytes = packed;
     input->rng.state = ~trial.seed;
+#ifdef HAVE_ZSTD
+    if (trial.decoding.splits_any_frame) {
+        REQUIRE(!csvjet_zstd_open(&stream, &trial.decoding, NULL));
+        return stream;
+    }
+#endif
     if (trial.codec)
         REQUIRE(!csvjet_decoder_open(&stream, trial.codec, &trial.decoding, NULL));
     else
@@ -122,5 +133,72 @@ struct outcome run_zlib(struct text packed, bool is_bare)
     inflateEnd(&zlib);
     outcome.status = result == Z_STREAM_END ? 0 : CSVJET_ERROR_DATA;
     return outcome;
+}
+#endif
+
+#ifdef HAVE_ZSTD
+struct outcome run_libzstd(struct text packed, size_t most)
+{
+    enum {
+        STEP = 4 << 10 /* is too little for the one-call path, which checks less */
+    };
+    struct outcome outcome = {0};
+    ZSTD_DCtx *context = ZSTD_createDCtx();
+    ZSTD_inBuffer input = {packed.data, packed.size, 0};
+    size_t result = 0;
+    for (bool is_full = false; (input.pos < input.size || (is_full && result)) &&
+                               !ZSTD_isError(result) && outcome.text.size <= most;) {
+        ZSTD_outBuffer output = {csvjet_text_reserve(&outcome.text, STEP), STEP, 0};
+        result = ZSTD_decompressStream(context, &output, &input);
+        outcome.text.size += output.pos;
+        is_full = output.pos == STEP;
+    }
+    ZSTD_freeDCtx(context);
+    outcome.status = result ? CSVJET_ERROR_DATA : 0;
+    return outcome;
+}
+
+static void set(ZSTD_CCtx *context, ZSTD_cParameter parameter, uint32_t value)
+{
+    REQUIRE(!ZSTD_isError(ZSTD_CCtx_setParameter(context, parameter, (int)value)));
+}
+
+static void vary(struct rng *rng, ZSTD_CCtx *context, size_t text_size)
+{
+    /* The top levels are slow, and their tables would take longer still to clear. */
+    set(context, ZSTD_c_compressionLevel, random_below(rng, text_size < 60000 ? 28 : 12) - 5);
+    set(context, ZSTD_c_hashLog, 14);
+    set(context, ZSTD_c_chainLog, 14);
+    set(context, ZSTD_c_windowLog, random_between(rng, 10, one_in(rng, 8) ? 22 : 18));
+    if (one_in(rng, 3))
+        set(context, ZSTD_c_minMatch, random_between(rng, 3, 7));
+    if (one_in(rng, 8))
+        set(context, ZSTD_c_enableLongDistanceMatching, 1);
+}
+
+void compress_zstd(struct rng *rng, struct text *packed, struct text text, bool is_varied)
+{
+    static const uint32_t stretches[] = {40, 1000, 30000, 1 << 30, 1 << 30};
+    ZSTD_CCtx *context = ZSTD_createCCtx();
+    set(context, ZSTD_c_compressionLevel, 1);
+    set(context, ZSTD_c_checksumFlag, 1);
+    if (is_varied)
+        vary(rng, context, text.size);
+    if (one_in(rng, 2))
+        ZSTD_CCtx_setPledgedSrcSize(context, text.size);
+    const uint32_t stretch =
+        is_varied ? stretches[random_between(rng, text.size > 20000, 4)] : 1 << 30;
+    ZSTD_inBuffer input = {text_string(&text), 0, 0};
+    for (bool is_end = false; !is_end;) {
+        const size_t size = random_between(rng, stretch / 8, stretch);
+        is_end = input.size == text.size;
+        input.size = MIN(input.size + size, text.size);
+        const size_t room = 2 * size < text.size ? 2 * size + 100 : 2 * text.size + 100;
+        ZSTD_outBuffer output = {csvjet_text_reserve(packed, room), room, 0};
+        REQUIRE(
+            !ZSTD_compressStream2(context, &output, &input, is_end ? ZSTD_e_end : ZSTD_e_flush));
+        packed->size += output.pos;
+    }
+    ZSTD_freeCCtx(context);
 }
 #endif

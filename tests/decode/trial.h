@@ -1,4 +1,4 @@
-/* Runs a decoder over bytes in memory, and zlib beside it. */
+/* Runs a decoder over bytes in memory, and zlib or libzstd beside it. */
 #ifndef TESTS_DECODE_TRIAL_H
 #define TESTS_DECODE_TRIAL_H
 
@@ -37,6 +37,12 @@ struct outcome run_trial(struct trial trial, struct text packed);
 
 /* gzip members, with any zeros between them, or else bare deflate data. */
 struct outcome run_zlib(struct text packed, bool is_bare);
+
+/* Stops once there is more text than `most`. */
+struct outcome run_libzstd(struct text packed, size_t most);
+
+/* Appends a frame. `is_varied` draws its level, window and sizes of blocks. */
+void compress_zstd(struct rng *rng, struct text *packed, struct text text, bool is_varied);
 
 static inline bool starts_with(struct text text, struct text start)
 {

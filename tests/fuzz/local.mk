@@ -5,7 +5,8 @@ fuzzers = \
 	tests/fuzz/messages \
 	tests/fuzz/options \
 	tests/fuzz/query \
-	tests/fuzz/reader
+	tests/fuzz/reader \
+	tests/fuzz/zstd
 EXTRA_PROGRAMS = $(fuzzers)
 CLEANFILES += $(fuzzers)
 EXTRA_DIST += tests/fuzz/dictionaries tests/fuzz/fuzz.sh tests/fuzz/seeds
@@ -34,3 +35,6 @@ tests_fuzz_messages_LDFLAGS = $(fuzz_link_flags)
 tests_fuzz_inflate_SOURCES = $(decode_trial_sources) tests/fuzz/inflate.c
 tests_fuzz_inflate_LDADD = libcore.la
 tests_fuzz_inflate_LDFLAGS = $(fuzz_link_flags)
+tests_fuzz_zstd_SOURCES = $(decode_trial_sources) tests/fuzz/zstd.c
+tests_fuzz_zstd_LDADD = libcore.la
+tests_fuzz_zstd_LDFLAGS = $(fuzz_link_flags)

@@ -17,8 +17,9 @@ struct decoding {
 
     /* For tests and benchmarks. */
     bool avoids_isal;
-    size_t piece_input;   /* compressed bytes from one cut to the search for the next */
-    uint64_t *piece_text; /* counts the text that came from pieces */
+    bool splits_any_frame; /* of zstd, however small, with as short a lap as its window allows */
+    size_t piece_input;    /* compressed bytes from one cut to the search for the next */
+    uint64_t *piece_text;  /* counts the text that came from pieces */
 };
 
 /* What is left of the input and of the room for output. A step advances both. */

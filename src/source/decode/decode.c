@@ -9,6 +9,7 @@
 #include "source/decode/gzip.h"
 #include "source/decode/parallel/ahead.h"
 #include "source/decode/zstd.h"
+#include "source/decode/zstd/frames.h"
 
 /* "BZh" and a digit could start a header, so the mark of a first block or of the end must follow.
  * The first is printable too, but no column is named "BZh91AY&SY". */
@@ -58,8 +59,7 @@ int csvjet_stream_decompress(struct stream **stream, enum compression compressio
     }
     if (compression == ZSTD) {
 #ifdef HAVE_ZSTD
-        TRY(csvjet_decoder_open(stream, &csvjet_zstd_codec, &(struct decoding){0}, error));
-        return csvjet_stream_read_ahead(stream, error);
+        return csvjet_zstd_open(stream, &(struct decoding){0}, error);
 #else
         return fail_unbuilt(error, *stream, "zstd", "libzstd");
 #endif

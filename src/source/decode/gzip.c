@@ -4,18 +4,11 @@
 
 #ifdef HAVE_ZLIB
 #include <stdlib.h>
-#include <string.h>
+
+#include "source/decode/bits.h"
 
 static const char wrong_crc[] = "its CRC-32 does not match",
                   wrong_size[] = "its size does not match";
-
-static uint32_t little_endian(const uint8_t *bytes, size_t size)
-{
-    uint32_t value = 0;
-    while (size)
-        value = value << 8 | bytes[--size];
-    return value;
-}
 
 const char *csvjet_gzip_check(struct checksum sum, const uint8_t trailer[GZIP_TRAILER_BYTES])
 {

@@ -1,4 +1,5 @@
 libcore_la_SOURCES += \
+	src/source/decode/bits.h \
 	src/source/decode/codec.h \
 	src/source/decode/decode.c \
 	src/source/decode/decode.h \
@@ -21,6 +22,8 @@ libcore_la_SOURCES += \
 	src/source/decode/gzip_pieces.c \
 	src/source/decode/inflater.c \
 	src/source/decode/inflater.h \
+	src/source/decode/lookahead.c \
+	src/source/decode/lookahead.h \
 	src/source/decode/parallel/ahead.c \
 	src/source/decode/parallel/ahead.h \
 	src/source/decode/parallel/piece.h \
@@ -31,4 +34,20 @@ libcore_la_SOURCES += \
 	src/source/decode/xz_window.c \
 	src/source/decode/xz_window.h \
 	src/source/decode/zstd.c \
-	src/source/decode/zstd.h
+	src/source/decode/zstd.h \
+	src/source/decode/zstd/block.c \
+	src/source/decode/zstd/block.h \
+	src/source/decode/zstd/frames.c \
+	src/source/decode/zstd/frames.h \
+	src/source/decode/zstd/fse.c \
+	src/source/decode/zstd/fse.h \
+	src/source/decode/zstd/literals.c \
+	src/source/decode/zstd/literals.h \
+	src/source/decode/zstd/pipeline.c \
+	src/source/decode/zstd/pipeline.h \
+	src/source/decode/zstd/sequences.c \
+	src/source/decode/zstd/sequences.h \
+	src/source/decode/zstd/window.c \
+	src/source/decode/zstd/window.h \
+	src/source/decode/zstd/xxh64.c \
+	src/source/decode/zstd/xxh64.h

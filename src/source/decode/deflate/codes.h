@@ -2,9 +2,7 @@
 #ifndef CSVJET_SOURCE_DECODE_DEFLATE_CODES_H
 #define CSVJET_SOURCE_DECODE_DEFLATE_CODES_H
 
-#include <string.h>
-
-#include "base/text.h"
+#include "source/decode/bits.h"
 
 enum {
     LONGEST_CODE = 15,
@@ -20,40 +18,6 @@ enum block_type {
     FIXED_BLOCK,
     DYNAMIC_BLOCK
 };
-
-/* Deflate packs bits from the low end of each byte. At least 32 readable bytes follow `end`. */
-struct bit_input {
-    const uint8_t *bytes;
-    size_t at, end; /* in bits */
-};
-
-static inline uint64_t load_bits(const uint8_t *bytes)
-{
-    uint64_t bits;
-    memcpy(&bits, bytes, sizeof bits);
-#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-    bits = __builtin_bswap64(bits);
-#endif
-    return bits;
-}
-
-/* The next 57 bits or more. */
-static inline uint64_t peek_bits(const struct bit_input *input)
-{
-    return load_bits(input->bytes + input->at / 8) >> input->at % 8;
-}
-
-static inline uint64_t low_bits(uint64_t bits, unsigned count)
-{
-    return bits & (((uint64_t)1 << count) - 1);
-}
-
-static inline unsigned take_bits(struct bit_input *input, unsigned count)
-{
-    const uint64_t bits = peek_bits(input);
-    input->at += count;
-    return (unsigned)low_bits(bits, count);
-}
 
 /* A canonical code: shorter words come first, and those of one length are in their symbols' order.
  */

@@ -1,17 +1,10 @@
 #include "source/decode/deflate/markers.h"
 
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
-#define RARELY(condition) __builtin_expect(!!(condition), 0)
-
 enum {
-    /* Copies move this many symbols at once, and may write that far past their end. */
-    COPY_SYMBOLS = 16,
+    COPY_SYMBOLS = COPY_BYTES / sizeof(uint16_t),
     /* The most that one turn of the loop writes. */
     OUTPUT_MARGIN = 2 + LONGEST_MATCH + COPY_SYMBOLS
 };
-
-typedef uint16_t symbol_vector
-    __attribute__((vector_size(2 * COPY_SYMBOLS), aligned(2), may_alias));
 
 /* The input's next bits, in a register. */
 struct bit_buffer {
@@ -52,21 +45,9 @@ ALWAYS_INLINE unsigned take_symbol(struct bit_buffer *buffer, const struct huffm
     return symbol;
 }
 
-ALWAYS_INLINE void copy_vector(uint16_t *to, const uint16_t *from)
+ALWAYS_INLINE void copy_symbols(uint16_t *out, size_t distance, size_t length)
 {
-    const symbol_vector symbols = *(const symbol_vector *)from;
-    *(symbol_vector *)to = symbols;
-}
-
-/* A match longer than its distance repeats itself. Each copy here doubles the repeats that are
- * written, until they are a vector long. */
-ALWAYS_INLINE void copy_match(uint16_t *out, size_t distance, size_t length)
-{
-    const uint16_t *const end = out + length;
-    for (; distance < COPY_SYMBOLS && out < end; out += distance, distance *= 2)
-        copy_vector(out, out - distance);
-    for (; out < end; out += COPY_SYMBOLS)
-        copy_vector(out, out - distance);
+    copy_match((uint8_t *)out, distance * sizeof *out, length * sizeof *out);
 }
 
 ALWAYS_INLINE size_t take_distance(struct bit_buffer *buffer, uint32_t entry)
@@ -92,7 +73,7 @@ ALWAYS_INLINE bool finish_match(struct bit_buffer *buffer, const struct block_ta
     } else {
         distance = take_distance(buffer, entry);
     }
-    copy_match(*out, distance, length);
+    copy_symbols(*out, distance, length);
     *out += length;
     return true;
 }
@@ -100,7 +81,7 @@ ALWAYS_INLINE bool finish_match(struct bit_buffer *buffer, const struct block_ta
 /* In CSV, literals and matches alternate at random, and a branch between them would be mispredicted
  * every few bytes. So each turn does the same: it stores two literals, looks up a distance and
  * copies QUICK_MATCH symbols. The entry only says how much of that counts. */
-ALWAYS_INLINE enum block_result decode_words(struct marker_decoder *self)
+ALWAYS_INLINE enum block_result decode_words_inline(struct marker_decoder *self)
 {
     const struct block_tables *tables = &self->tables;
     const uint8_t *const input_limit = self->input.bytes + self->input.end / 8 + 8;
@@ -145,12 +126,12 @@ ALWAYS_INLINE enum block_result decode_words(struct marker_decoder *self)
         }
         const size_t distance = take_distance(&buffer, match);
         if (RARELY(distance < length)) {
-            copy_match(out, distance, length);
+            copy_symbols(out, distance, length);
         } else {
             const uint16_t *from = out - distance;
 #pragma GCC unroll 4
             for (size_t i = 0; i < QUICK_MATCH; i += COPY_SYMBOLS)
-                copy_vector(out + i, from + i);
+                copy_vector((uint8_t *)(out + i), (const uint8_t *)(from + i));
         }
         out += length;
     }
@@ -159,23 +140,7 @@ ALWAYS_INLINE enum block_result decode_words(struct marker_decoder *self)
     return BLOCK_DECODED;
 }
 
-#ifdef __x86_64__
-__attribute__((target("avx2,bmi,bmi2"))) static enum block_result
-decode_words_avx2(struct marker_decoder *self)
-{
-    return decode_words(self);
-}
-#endif
-
-static enum block_result decode_coded_block(struct marker_decoder *self)
-{
-#ifdef __x86_64__
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
-        __builtin_cpu_supports("bmi2"))
-        return decode_words_avx2(self);
-#endif
-    return decode_words(self);
-}
+DEFINE_FOR_EACH_PROCESSOR(enum block_result, decode_words, struct marker_decoder *)
 
 static enum block_result copy_stored_block(struct marker_decoder *self)
 {
@@ -212,7 +177,7 @@ enum block_result csvjet_markers_decode_block(struct marker_decoder *self)
     const bool is_last = take_bits(&self->input, 1);
     const unsigned type = take_bits(&self->input, 2);
     const enum block_result result = type == STORED_BLOCK         ? copy_stored_block(self)
-                                     : prepare_tables(self, type) ? decode_coded_block(self)
+                                     : prepare_tables(self, type) ? decode_words(self)
                                                                   : BLOCK_INVALID;
     if (result != BLOCK_DECODED)
         return result;
