@@ -76,7 +76,7 @@ static struct trial random_trial(struct rng *rng, const struct sample *sample)
     trial.decoding.splits_any_frame = sample->format == ZSTD_BLOCKS;
     trial.decoding.stated =
         (struct checksum){(uint32_t)crc32_z(0, (Bytef *)text.data, text.size), text.size};
-    trial.decoding.avoids_isal = one_in(rng, 3);
+
     trial.decoding.piece_input =
         is_small ? PICK(rng, piece_inputs) : piece_inputs[random_between(rng, 1, 3)];
     trial.threads = random_between(rng, 1, 6);
@@ -123,8 +123,8 @@ static void check_truncation(struct rng *rng, const struct sample *sample, size_
     REQUIRE(!got.status || strstr(got.error.message, "truncated"));
     if (sample->format == GZIP_MEMBERS || sample->format == ZIP_DEFLATED) {
         struct outcome wanted = run_zlib(packed, sample->format == ZIP_DEFLATED);
-        /* ISA-L decodes up to three symbols at once, or none of them. */
-        REQUIRE(got.status == wanted.status && got.text.size + 2 >= wanted.text.size);
+
+        REQUIRE(got.status == wanted.status && got.text.size == wanted.text.size);
         csvjet_text_free(&wanted.text);
     } else if (size > sample->last_member + 108 || sample->format == ZIP_STORED) {
         REQUIRE(got.status); /* it is past any skippable frame */
@@ -163,12 +163,10 @@ static void check_damage(struct rng *rng, const struct sample *sample)
     REQUIRE(!got.status || strstr(got.error.message, "corrupt") ||
             strstr(got.error.message, "truncated") || strstr(got.error.message, "window"));
     if (sample->format == GZIP_MEMBERS) {
-        /* ISA-L takes some incomplete codes that zlib refuses, and then the CRC decides. */
+
         struct outcome wanted = run_zlib(packed, false);
-        if (trial.decoding.avoids_isal || !wanted.status)
-            REQUIRE(got.status == wanted.status && is_same_text(got.text, wanted.text));
-        else
-            REQUIRE(got.status || is_same_text(got.text, sample->text));
+
+        REQUIRE(got.status == wanted.status && is_same_text(got.text, wanted.text));
         csvjet_text_free(&wanted.text);
     } else if (sample->format >= ZSTD_FRAMES) {
         /* Damage can remove whole frames, so the serial decoder says what is left. */
@@ -236,22 +234,21 @@ static void check_ordinary_file(enum format format, size_t member_size)
     struct sample sample = {.format = format};
     add_rows(&rng, &sample.text, 12 << 20);
     pack(&rng, &sample, member_size, false);
-    for (int avoids_isal = 0; avoids_isal < 2; avoids_isal++) {
-        struct trial trial = random_trial(&rng, &sample);
-        trial.decoding.avoids_isal = avoids_isal;
-        trial.decoding.piece_input = 0;
-        trial.threads = 4;
-        trial.memory = 256 << 20;
-        trial.spread_after = 100000;
-        trial.largest_input = 1 << 20;
-        trial.largest_read = 2000;
-        for (int tries = 0; check_whole(trial, &sample) < sample.text.size / 3; tries++)
-            REQUIRE(tries < 100);
-        trial.decoding.splits_any_frame = false;
-        trial.codec = trial.decoding.is_zipped ? trial.codec : NULL;
-        trial.largest_read = 1 << 20;
-        check_whole(trial, &sample);
-    }
+
+    struct trial trial = random_trial(&rng, &sample);
+
+    trial.decoding.piece_input = 0;
+    trial.threads = 4;
+    trial.memory = 256 << 20;
+    trial.spread_after = 100000;
+    trial.largest_input = 1 << 20;
+    trial.largest_read = 2000;
+    for (int tries = 0; check_whole(trial, &sample) < sample.text.size / 3; tries++)
+        REQUIRE(tries < 100);
+    trial.decoding.splits_any_frame = false;
+    trial.codec = trial.decoding.is_zipped ? trial.codec : NULL;
+    trial.largest_read = 1 << 20;
+    check_whole(trial, &sample);
     free_sample(&sample);
 }
 

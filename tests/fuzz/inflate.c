@@ -1,6 +1,6 @@
 /* Any bytes as deflate blocks, after a window of text. The decoder with markers must take exactly
- * the blocks that zlib takes, and give the same text. The parallel decoder as a whole, with its
- * search for blocks, must then agree with zlib too. */
+ * the blocks that zlib takes, and give the same text. So must the stream, whether it inflates
+ * serially or searches for blocks. */
 #include "config.h"
 
 #include <stdlib.h>
@@ -63,17 +63,16 @@ static bool check_markers(const uint8_t *data, size_t size, struct outcome wante
     return result != BLOCK_TOO_LARGE;
 }
 
-static void check_pieces(struct text packed, struct outcome wanted)
+static void check_stream(struct text packed, struct outcome wanted, size_t threads)
 {
-    struct trial trial = {
-        .codec = &csvjet_gzip_codec,
-        /* ISA-L takes some incomplete codes that zlib refuses. */
-        .decoding = {.is_zipped = true, .avoids_isal = wanted.status, .piece_input = 64},
-        .threads = 2,
-        .pauses = 2,
-        .memory = 1 << 20,
-        .largest_input = 1 << 20,
-        .largest_read = 1 << 14};
+    struct trial trial = {.codec = &csvjet_gzip_codec,
+
+                          .decoding = {.is_zipped = true, .piece_input = 64},
+                          .threads = threads,
+                          .pauses = threads > 1 ? 2 : 0,
+                          .memory = 1 << 20,
+                          .largest_input = packed.size % 2 ? 1 << 20 : 200,
+                          .largest_read = 1 << 14};
     csvjet_checksum_add(&trial.decoding.stated, (uint8_t *)wanted.text.data, wanted.text.size);
     struct outcome got = run_trial(trial, packed);
     REQUIRE(got.status == wanted.status && is_same_text(got.text, wanted.text));
@@ -86,9 +85,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 #ifdef HAVE_ZLIB
     struct text packed = after_window(data, size);
     struct outcome wanted = run_zlib(packed, true);
-    /* Threads make the second check slow, so only some inputs get it. */
-    if (check_markers(data, size, wanted) && size % 64 == 0)
-        check_pieces(packed, wanted);
+    /* Threads are slow to start, so only some inputs get them. */
+    if (check_markers(data, size, wanted))
+        check_stream(packed, wanted, size % 64 ? 1 : 2);
     csvjet_text_free(&wanted.text);
     csvjet_text_free(&packed);
 #else

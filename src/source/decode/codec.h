@@ -16,7 +16,7 @@ struct decoding {
     struct checksum stated;
 
     /* For tests and benchmarks. */
-    bool avoids_isal;
+
     bool splits_any_frame; /* of zstd, however small, with as short a lap as its window allows */
     size_t piece_input;    /* compressed bytes from one cut to the search for the next */
     uint64_t *piece_text;  /* counts the text that came from pieces */

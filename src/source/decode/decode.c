@@ -36,7 +36,7 @@ enum compression csvjet_compression_of(const uint8_t *magic)
 size_t csvjet_decoder_memory(enum compression compression)
 {
     static const size_t memory[] = {
-        [GZIP] = 160 << 10, [ZSTD] = 3 << 20, [BZIP2] = 4 << 20, [XZ] = 9 << 20, [LZ4] = 9 << 20};
+        [GZIP] = 256 << 10, [ZSTD] = 3 << 20, [BZIP2] = 4 << 20, [XZ] = 9 << 20, [LZ4] = 9 << 20};
     return memory[compression];
 }
 

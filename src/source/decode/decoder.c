@@ -10,8 +10,8 @@
 
 enum {
     INPUT_BYTES = 64 << 10,
-    /* ISA-L decodes up to 64 KiB of whatever it is given, however little is asked for. So reads
-     * start small, for a look at the top of a file, and double. */
+    /* Reads start small, for a look at the top of a file, and grow with the text that is asked for.
+     */
     FIRST_INPUT_BYTES = 1 << 10,
     SHORT_INPUT = 128 << 10 /* is over before threads would pay */
 };
@@ -140,8 +140,8 @@ static int refill_from_ring(struct decoder *self, csvjet_error *error)
     const uint8_t *bytes;
     size_t count;
     TRY(csvjet_ring_wait(self->ring, from, &bytes, &count, error));
-    if (self->is_suspended && codec->resume && !codec->resume(self->state, self->cut, self->window))
-        self->fault = csvjet_no_memory;
+    if (self->is_suspended && codec->resume)
+        codec->resume(self->state, self->cut, self->window);
     self->is_suspended = false;
     self->position = MIN(from + count, limit);
     self->in = bytes;
@@ -150,14 +150,15 @@ static int refill_from_ring(struct decoder *self, csvjet_error *error)
     return 0;
 }
 
-static int refill(struct decoder *self, csvjet_error *error)
+static int refill(struct decoder *self, size_t text_wanted, csvjet_error *error)
 {
     start_threads(self);
     if (self->ring)
         return refill_from_ring(self, error);
     struct stream *inner = self->stream.inner;
     size_t count;
-    const size_t wanted = (size_t)MIN(MAX(self->position, FIRST_INPUT_BYTES), INPUT_BYTES);
+    const size_t wanted =
+        (size_t)MIN(MAX(self->position, FIRST_INPUT_BYTES) + text_wanted / 2, INPUT_BYTES);
     TRY(inner->read(inner, self->buffer, wanted, &count, error));
     self->in = self->buffer;
     self->in_end = self->buffer + count;
@@ -195,7 +196,7 @@ static int read_decoded(struct stream *stream, uint8_t *out, size_t size, size_t
             return self->codec->may_end(self->state)
                        ? 0
                        : fail_truncated(error, stream->name, format_of(self));
-        TRY(refill(self, error));
+        TRY(refill(self, size, error));
     }
     return report_fault(self, error);
 }

@@ -18,7 +18,7 @@ const char *csvjet_gzip_check(struct checksum sum, const uint8_t trailer[GZIP_TR
 }
 
 /* Moves to the next part that this member has. */
-static const char *advance(struct gzip *self)
+static void advance(struct gzip *self)
 {
     static const uint8_t flag_of[GZIP_BLOCKS + 1] = {[GZIP_EXTRA_SIZE] = 4,
                                                      [GZIP_EXTRA] = 4,
@@ -30,9 +30,9 @@ static const char *advance(struct gzip *self)
         self->part++;
     while (flag_of[self->part] && !(self->flags & flag_of[self->part]));
     if (self->part != GZIP_BLOCKS)
-        return NULL;
+        return;
     self->sum = (struct checksum){0};
-    return csvjet_inflater_start(self->inflater, 0, NULL, 0) ? NULL : csvjet_no_memory;
+    csvjet_inflater_start(self->inflater, 0, NULL, 0);
 }
 
 /* True once `field` has `size` bytes. */
@@ -68,9 +68,10 @@ static const char *step_header(struct gzip *self, struct flow *flow)
     case GZIP_HEADER_CRC:
         if (!fill_field(self, flow, 2))
             return NULL;
-        return little_endian(self->field, 2) == (self->header_sum.crc & 0xffff)
-                   ? advance(self)
-                   : "its header's CRC does not match";
+        if (little_endian(self->field, 2) != (self->header_sum.crc & 0xffff))
+            return "its header's CRC does not match";
+        advance(self);
+        return NULL;
     default: {
         const uint8_t *terminator = memchr(from, 0, available);
         is_whole = terminator;
@@ -78,7 +79,9 @@ static const char *step_header(struct gzip *self, struct flow *flow)
     }
     }
     csvjet_checksum_add(&self->header_sum, from, (size_t)(flow->in - from));
-    return is_whole ? advance(self) : NULL;
+    if (is_whole)
+        advance(self);
+    return NULL;
 }
 
 /* Checks a zip member as it grows, so that one that lies about its size is stopped early. */
@@ -103,7 +106,7 @@ static const char *step_blocks(struct gzip *self, struct flow *flow)
         return fault ? fault : check_zipped(self, ended);
     if (ended) {
         self->part = GZIP_TRAILER;
-        self->filled = csvjet_inflater_overread(self->inflater, self->field);
+        self->filled = 0;
     }
     return NULL;
 }
@@ -116,7 +119,9 @@ const char *csvjet_gzip_step_part(struct gzip *self, struct flow *flow)
         while (flow->in < flow->in_end && !*flow->in)
             flow->in++;
         self->header_sum = (struct checksum){0};
-        return flow->in < flow->in_end ? advance(self) : NULL;
+        if (flow->in < flow->in_end)
+            advance(self);
+        return NULL;
     case GZIP_BLOCKS:
         return step_blocks(self, flow);
     case GZIP_TRAILER:
@@ -163,7 +168,7 @@ static bool may_end(const void *state)
 
 static void close_gzip(void *state)
 {
-    csvjet_inflater_free(((struct gzip *)state)->inflater);
+    free(((struct gzip *)state)->inflater);
     free(state);
 }
 
@@ -181,8 +186,8 @@ static void *open_gzip(const struct decoding *decoding)
     struct gzip *self = open_stored(decoding);
     if (!self)
         return NULL;
-    self->inflater = csvjet_inflater_new(decoding->avoids_isal);
-    if (self->inflater && csvjet_inflater_start(self->inflater, 0, NULL, 0))
+    self->inflater = csvjet_inflater_new();
+    if (self->inflater)
         return self;
     close_gzip(self);
     return NULL;

@@ -2,6 +2,7 @@
 #ifndef CSVJET_SOURCE_DECODE_GZIP_H
 #define CSVJET_SOURCE_DECODE_GZIP_H
 
+#include "source/decode/crc.h"
 #include "source/decode/inflater.h"
 
 extern const struct codec csvjet_gzip_codec;

@@ -50,12 +50,12 @@ static bool is_at(const void *state, struct cut cut)
     return gzip->part == GZIP_BLOCKS && csvjet_inflater_is_at_block(gzip->inflater, -cut.bit % 8);
 }
 
-static bool restart(struct gzip *gzip, struct cut cut, const uint8_t *window, size_t window_size)
+static void restart(struct gzip *gzip, struct cut cut, const uint8_t *window, size_t window_size)
 {
     gzip->part = cut.starts_member ? GZIP_BETWEEN_MEMBERS : GZIP_BLOCKS;
-    return cut.starts_member ||
-           csvjet_inflater_start(gzip->inflater, cut.bit % 8, window + DEFLATE_WINDOW - window_size,
-                                 window_size);
+    if (!cut.starts_member)
+        csvjet_inflater_start(gzip->inflater, cut.bit % 8, window + DEFLATE_WINDOW - window_size,
+                              window_size);
 }
 
 /* ---- Decoding a piece ---- */
@@ -132,12 +132,11 @@ static void decode_plainly(const struct piece_work *work, uint8_t *out)
         if (csvjet_gzip_step_part(gzip, &flow))
             return;
         if (is_in_head && gzip->part == GZIP_TRAILER) {
-            const uint8_t *trailer = flow.in - gzip->filled;
-            if (!keep_trailer(work, trailer))
+            if (!keep_trailer(work, flow.in))
                 return;
             piece->head = gzip->sum;
             is_in_head = false;
-            flow.in = trailer + GZIP_TRAILER_BYTES;
+            flow.in += GZIP_TRAILER_BYTES;
             gzip->part = GZIP_BETWEEN_MEMBERS;
         }
         if (gzip->part == GZIP_BETWEEN_MEMBERS) {
@@ -168,8 +167,8 @@ static void decode_piece(void *state, const uint8_t *input, size_t size, struct 
     if (!piece->end.starts_member)
         for (size_t i = 0; i < DEFLATE_WINDOW; i++)
             piece->memory[i] = (uint8_t)((const uint16_t *)out - DEFLATE_WINDOW)[i];
-    if (restart(state, piece->end, piece->memory, DEFLATE_WINDOW))
-        decode_plainly(&work, out);
+    restart(state, piece->end, piece->memory, DEFLATE_WINDOW);
+    decode_plainly(&work, out);
 }
 
 /* ---- Once the window is known ---- */
@@ -224,10 +223,10 @@ static bool adopt_piece(void *state, const struct piece *piece)
     return true;
 }
 
-static bool resume(void *state, struct cut cut, const uint8_t *window)
+static void resume(void *state, struct cut cut, const uint8_t *window)
 {
     struct gzip *gzip = state;
-    return restart(gzip, cut, window, (size_t)MIN(gzip->sum.size, DEFLATE_WINDOW));
+    restart(gzip, cut, window, (size_t)MIN(gzip->sum.size, DEFLATE_WINDOW));
 }
 
 const struct piece_codec csvjet_gzip_pieces = {.usual_input = 512 << 10,

@@ -1,231 +1,167 @@
+/* The inner loop reads and writes past its ends, and matches need the text before them. So input
+ * and text both pass through buffers of the inflater's own. */
 #include "source/decode/inflater.h"
 
-#include "config.h"
-
-#ifdef HAVE_ZLIB
-#include <pthread.h>
 #include <stdlib.h>
-#define ZLIB_CONST
-#include <zlib.h>
 
-#include "base/symbols.h"
-
-#ifdef HAVE_ISAL
-#include <isa-l/crc.h>
-#include <isa-l/igzip_lib.h>
-#endif
+#include "source/decode/deflate/words.h"
 
 enum {
-    LARGEST_STEP = 1 << 30 /* both libraries count in 32 bits */
+    INPUT_BYTES = 16 << 10,
+    LEAST_INPUT = 1 << 10, /* holds any header of a block */
+    PADDING = 64,
+    TEXT_BYTES = DEFLATE_WINDOW + (128 << 10)
 };
 
 struct inflater {
-    unsigned skipped_bits;
-    bool uses_isal;
-    int spare_bits; /* zlib's: the bits taken since a block last ended, or -1 if they are many */
-    z_stream zlib;
-#ifdef HAVE_ISAL
-    struct inflate_state isal;
-#endif
+    enum {
+        AT_BLOCK,
+        IN_STORED_BLOCK,
+        IN_CODED_BLOCK,
+        AFTER_LAST_BLOCK
+    } place;
+    bool is_last_block;
+    size_t stored_left;
+    const char *fault; /* reported once the text before it is out */
+
+    struct word_run run;
+    const uint8_t *unread; /* the text from here to `run.out` */
+    struct block_tables tables;
+    uint8_t input[INPUT_BYTES + PADDING];
+    /* The first part is never touched. It keeps the address of a match that is too far valid. */
+    uint8_t memory[DEFLATE_WINDOW + TEXT_BYTES + OUTPUT_MARGIN];
 };
 
-#ifdef HAVE_ISAL
-static struct {
-    __typeof__(isal_inflate_init) *init;
-    __typeof__(isal_inflate_set_dict) *set_dict;
-    __typeof__(isal_inflate) *inflate;
-    __typeof__(crc32_gzip_refl) *crc;
-    bool is_loaded;
-} isal;
-
-static void load_isal(void)
-{
-    const struct symbol functions[] = {{"isal_inflate_init", &isal.init},
-                                       {"isal_inflate_set_dict", &isal.set_dict},
-                                       {"isal_inflate", &isal.inflate},
-                                       {"crc32_gzip_refl", &isal.crc}};
-    isal.is_loaded = csvjet_load_symbols("libisal.so.2", functions, COUNT_OF(functions));
-}
-
-static bool has_isal(void)
-{
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, load_isal);
-    return isal.is_loaded;
-}
-
-static const char *step_isal(struct inflate_state *state, struct flow *flow, bool *ended)
-{
-    /* ISA-L decodes up to 64 KiB of text ahead if it has the input, which is wasted on a caller
-     * that wants only the first few bytes. */
-    const size_t room = MIN((size_t)(flow->out_end - flow->out), LARGEST_STEP),
-                 portion = MAX(room, 512);
-    int result;
-    state->next_out = flow->out;
-    state->avail_out = (uint32_t)room;
-    do {
-        state->next_in = (uint8_t *)flow->in;
-        state->avail_in = (uint32_t)MIN((size_t)(flow->in_end - flow->in), portion);
-        result = isal.inflate(state);
-        flow->in = state->next_in;
-        *ended = state->block_state == ISAL_BLOCK_FINISH;
-    } while (!result && !*ended && state->avail_out && flow->in < flow->in_end);
-    flow->out = state->next_out;
-    return result == ISAL_DECOMP_OK          ? NULL
-           : result == ISAL_INVALID_BLOCK    ? "invalid block header"
-           : result == ISAL_INVALID_LOOKBACK ? "invalid distance too far back"
-                                             : "invalid code";
-}
-#endif
-
-static const char *step_zlib(struct inflater *self, struct flow *flow, bool *ended)
-{
-    /* The parts of `data_type`, which zlib sets whenever it returns. */
-    enum {
-        UNUSED_BITS = 63,
-        IN_LAST_BLOCK = 64,
-        AFTER_BLOCK = 128
-    };
-    z_stream *zlib = &self->zlib;
-    int result;
-    do {
-        zlib->next_in = flow->in;
-        zlib->avail_in = (uInt)MIN(flow->in_end - flow->in, LARGEST_STEP);
-        zlib->next_out = flow->out;
-        zlib->avail_out = (uInt)MIN(flow->out_end - flow->out, LARGEST_STEP);
-        result = inflate(zlib, Z_BLOCK);
-        if ((zlib->data_type & (AFTER_BLOCK | IN_LAST_BLOCK)) == AFTER_BLOCK)
-            self->spare_bits = zlib->data_type & UNUSED_BITS;
-        else if (zlib->next_in != flow->in)
-            self->spare_bits = -1;
-        flow->in = zlib->next_in;
-        flow->out = zlib->next_out;
-    } while (result == Z_OK || (result == Z_BUF_ERROR && zlib->data_type & AFTER_BLOCK));
-    *ended = result == Z_STREAM_END;
-    if (*ended || result == Z_BUF_ERROR)
-        return NULL;
-    return result == Z_MEM_ERROR ? csvjet_no_memory : zlib->msg ? zlib->msg : zError(result);
-}
-
-struct inflater *csvjet_inflater_new(bool avoids_isal)
+struct inflater *csvjet_inflater_new(void)
 {
     struct inflater *self = malloc(sizeof *self); /* too large to clear for each small file */
-    if (!self)
-        return NULL;
-#ifdef HAVE_ISAL
-    self->uses_isal = !avoids_isal && has_isal();
-#else
-    (void)avoids_isal;
-    self->uses_isal = false;
-#endif
-    self->zlib = (z_stream){0};
-    if (self->uses_isal || inflateInit2(&self->zlib, -MAX_WBITS) == Z_OK)
-        return self;
-    free(self);
-    return NULL;
+    if (self) {
+        self->tables.are_fixed = false;
+        csvjet_inflater_start(self, 0, NULL, 0);
+    }
+    return self;
 }
 
-void csvjet_inflater_free(struct inflater *self)
-{
-    if (self && !self->uses_isal)
-        inflateEnd(&self->zlib);
-    free(self);
-}
-
-bool csvjet_inflater_start(struct inflater *self, unsigned skipped_bits, const uint8_t *window,
+void csvjet_inflater_start(struct inflater *self, unsigned skipped_bits, const uint8_t *window,
                            size_t window_size)
 {
-    self->skipped_bits = skipped_bits;
-    self->spare_bits = 0;
-#ifdef HAVE_ISAL
-    if (self->uses_isal) {
-        isal.init(&self->isal);
-        return !window_size ||
-               isal.set_dict(&self->isal, (uint8_t *)window, (uint32_t)window_size) == COMP_OK;
-    }
-#endif
-    return inflateReset(&self->zlib) == Z_OK &&
-           (!window_size || inflateSetDictionary(&self->zlib, window, (uInt)window_size) == Z_OK);
+    uint8_t *text = self->memory + DEFLATE_WINDOW;
+    if (window_size)
+        memmove(text, window, window_size);
+    self->place = AT_BLOCK;
+    self->fault = NULL;
+    self->run = (struct word_run){.tables = &self->tables,
+                                  .input = {self->input, skipped_bits, 0},
+                                  .text = text,
+                                  .out = text + window_size};
+    self->unread = self->run.out;
 }
 
-/* Gives the library the bits of a byte in which the first block starts. */
-static void prime(struct inflater *self, uint8_t byte)
+static void end_block(struct inflater *self)
 {
-    const int count = 8 - (int)self->skipped_bits, bits = byte >> self->skipped_bits;
-    self->skipped_bits = 0;
-    self->spare_bits = count;
-#ifdef HAVE_ISAL
-    if (self->uses_isal) {
-        self->isal.read_in = (uint64_t)bits;
-        self->isal.read_in_length = count;
-        return;
+    self->place = self->is_last_block ? AFTER_LAST_BLOCK : AT_BLOCK;
+}
+
+/* Each of these three returns false if it needs more input. */
+
+static bool start_block(struct inflater *self)
+{
+    struct bit_input input = self->run.input;
+    self->is_last_block = take_bits(&input, 1);
+    const unsigned type = take_bits(&input, 2);
+    const bool is_valid = type == STORED_BLOCK ? take_stored_size(&input, &self->stored_left)
+                                               : csvjet_prepare_tables(&self->tables, &input, type);
+    if (input.at > input.end)
+        return false;
+    self->run.input = input;
+    self->place = type == STORED_BLOCK ? IN_STORED_BLOCK : IN_CODED_BLOCK;
+    self->fault = is_valid ? NULL : "invalid block header";
+    return true;
+}
+
+static bool copy_stored(struct inflater *self)
+{
+    struct word_run *run = &self->run;
+    const size_t most =
+                     MIN((run->input.end - run->input.at) / 8, (size_t)(run->out_limit - run->out)),
+                 size = MIN(self->stored_left, most);
+    memcpy(run->out, self->input + run->input.at / 8, size);
+    run->input.at += 8 * size;
+    run->out += size;
+    self->stored_left -= size;
+    if (!self->stored_left)
+        end_block(self);
+    return !self->stored_left || run->out == run->out_limit;
+}
+
+static bool decode_coded(struct inflater *self)
+{
+    const enum word_result result = csvjet_words_to_bytes(&self->run);
+    if (result == WORD_ENDS_BLOCK)
+        end_block(self);
+    else if (result)
+        self->fault = result == WORD_TOO_FAR ? "invalid distance too far back" : "invalid code";
+    return result || self->run.out >= self->run.out_limit;
+}
+
+/* Moves the bits that are not used yet to the front, and adds `size` bytes after them. */
+static void add_input(struct inflater *self, const uint8_t *bytes, size_t size)
+{
+    struct bit_input *input = &self->run.input;
+    const size_t used = input->at / 8, held = input->end / 8 - used;
+    memmove(self->input, self->input + used, held);
+    memcpy(self->input + held, bytes, size);
+    memset(self->input + held + size, 0, PADDING);
+    *input = (struct bit_input){self->input, input->at % 8, 8 * (held + size)};
+}
+
+/* Decodes about `wanted` bytes, or what one portion of the input gives. Only when it needs more
+ * input does it hold any back, so it never takes what follows the last block. */
+static void decode_some(struct inflater *self, struct flow *flow, size_t wanted)
+{
+    struct word_run *run = &self->run;
+    uint8_t *text = self->memory + DEFLATE_WINDOW;
+    if (run->out >= text + TEXT_BYTES) {
+        memcpy(text, run->out - DEFLATE_WINDOW, DEFLATE_WINDOW);
+        self->unread = run->out = text + DEFLATE_WINDOW;
     }
-#endif
-    inflatePrime(&self->zlib, count, bits);
+    wanted = MIN(wanted, (size_t)(text + TEXT_BYTES - run->out));
+    run->out_limit = run->out + wanted;
+    const size_t added = MIN((size_t)(flow->in_end - flow->in),
+                             MIN(wanted / 2 + LEAST_INPUT, INPUT_BYTES - LEAST_INPUT));
+    add_input(self, flow->in, added);
+    flow->in += added;
+
+    while (run->out < run->out_limit && !self->fault && self->place != AFTER_LAST_BLOCK)
+        if (!(self->place == AT_BLOCK          ? start_block
+              : self->place == IN_STORED_BLOCK ? copy_stored
+                                               : decode_coded)(self))
+            return;
+    const size_t unused = MIN((run->input.end - run->input.at) / 8, added);
+    run->input.end -= 8 * unused;
+    flow->in -= unused;
 }
 
 const char *csvjet_inflater_step(struct inflater *self, struct flow *flow, bool *ended)
 {
-    *ended = false;
-    if (self->skipped_bits && flow->in == flow->in_end)
-        return NULL;
-    if (self->skipped_bits)
-        prime(self, *flow->in++);
-#ifdef HAVE_ISAL
-    if (self->uses_isal)
-        return step_isal(&self->isal, flow, ended);
-#endif
-    return step_zlib(self, flow, ended);
-}
-
-size_t csvjet_inflater_overread(const struct inflater *self, uint8_t bytes[MOST_OVERREAD])
-{
-    uint64_t bits = 0;
-    size_t count = 0;
-#ifdef HAVE_ISAL
-    if (self->uses_isal) {
-        bits = self->isal.read_in >> self->isal.read_in_length % 8;
-        count = (size_t)self->isal.read_in_length / 8;
+    for (bool is_starved = false;;) {
+        const size_t size = (size_t)MIN(self->run.out - self->unread, flow->out_end - flow->out);
+        memcpy(flow->out, self->unread, size);
+        self->unread += size;
+        flow->out += size;
+        const bool is_all_out = self->unread == self->run.out;
+        *ended = is_all_out && self->place == AFTER_LAST_BLOCK;
+        if (is_all_out && self->fault)
+            return self->fault;
+        if (*ended || is_starved || flow->out == flow->out_end)
+            return NULL;
+        decode_some(self, flow, (size_t)(flow->out_end - flow->out));
+        is_starved = flow->in == flow->in_end && self->run.out < self->run.out_limit;
     }
-#else
-    (void)self;
-#endif
-    for (size_t i = 0; i < count; i++)
-        bytes[i] = (uint8_t)(bits >> 8 * i);
-    return count;
 }
 
 bool csvjet_inflater_is_at_block(const struct inflater *self, unsigned spare_bits)
 {
-    if (self->skipped_bits)
-        return false;
-#ifdef HAVE_ISAL
-    /* ISA-L puts a block's header aside, untouched, until it has the whole of it. */
-    const struct inflate_state *state = &self->isal;
-    if (self->uses_isal)
-        return (state->block_state == ISAL_BLOCK_NEW_HDR || state->block_state == ISAL_BLOCK_HDR) &&
-               state->read_in_length + 8 * state->tmp_in_size == (int)spare_bits;
-#endif
-    return self->spare_bits == (int)spare_bits;
+    return self->place == AT_BLOCK && self->unread == self->run.out &&
+           self->run.input.at + spare_bits == self->run.input.end;
 }
-
-void csvjet_checksum_add(struct checksum *sum, const uint8_t *bytes, size_t size)
-{
-    if (!size)
-        return;
-    sum->size += size;
-#ifdef HAVE_ISAL
-    if (has_isal()) {
-        sum->crc = isal.crc(sum->crc, bytes, size);
-        return;
-    }
-#endif
-    sum->crc = (uint32_t)crc32_z(sum->crc, bytes, size);
-}
-
-void csvjet_checksum_join(struct checksum *sum, struct checksum next)
-{
-    sum->crc = (uint32_t)crc32_combine(sum->crc, next.crc, (z_off_t)next.size);
-    sum->size += next.size;
-}
-#endif

@@ -1,6 +1,8 @@
 libcore_la_SOURCES += \
 	src/source/decode/bits.h \
 	src/source/decode/codec.h \
+	src/source/decode/crc.c \
+	src/source/decode/crc.h \
 	src/source/decode/decode.c \
 	src/source/decode/decode.h \
 	src/source/decode/decoder.c \
@@ -13,6 +15,8 @@ libcore_la_SOURCES += \
 	src/source/decode/deflate/search.h \
 	src/source/decode/deflate/tables.c \
 	src/source/decode/deflate/tables.h \
+	src/source/decode/deflate/words.c \
+	src/source/decode/deflate/words.h \
 	src/source/decode/filter.c \
 	src/source/decode/filter.h \
 	src/source/decode/framing.c \

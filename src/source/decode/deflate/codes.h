@@ -5,6 +5,7 @@
 #include "source/decode/bits.h"
 
 enum {
+    DEFLATE_WINDOW = 32 << 10, /* the farthest that a match reaches back */
     LONGEST_CODE = 15,
     END_OF_BLOCK = 256, /* symbols below it are literals, and those above it lengths */
     LITERAL_SYMBOLS = 286,
@@ -53,6 +54,14 @@ static inline unsigned decode_symbol(const struct huffman_code *code, uint64_t b
             return code->symbols[code->first_index[*length] + rank];
     }
     return BAD_SYMBOL;
+}
+
+/* Reads what follows the first three bits of a stored block. False if it is not valid. */
+static inline bool take_stored_size(struct bit_input *input, size_t *size)
+{
+    input->at += -input->at % 8;
+    *size = take_bits(input, 16);
+    return *size + take_bits(input, 16) == 0xffff;
 }
 
 void csvjet_fixed_codes(struct block_codes *codes);

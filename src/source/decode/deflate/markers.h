@@ -15,7 +15,7 @@ enum {
 struct marker_decoder {
     struct bit_input input;
     uint16_t *out, *out_end;
-    bool has_fixed_tables;
+
     struct block_tables tables;
 };
 

@@ -1,107 +1,182 @@
 #include "source/decode/deflate/tables.h"
 
-/* Makes a table of `length - 1` index bits into one of `length`. What it decoded does not depend on
- * the new bit, so the second half is a copy of the first. */
-static void double_table(uint32_t *table, unsigned length)
+/* Makes a table of `bits - 1` index bits into one of `bits`. What it decoded does not depend on the
+ * new bit, so the second half is a copy of the first. */
+static void double_table(void *table, size_t entry_size, unsigned bits)
 {
-    const size_t half = (size_t)1 << (length - 1);
-    memcpy(table + half, table, half * sizeof *table);
+    const size_t half = entry_size << (bits - 1);
+    memcpy((uint8_t *)table + half, table, half);
 }
 
-static void build_distances(const struct huffman_code *code, uint32_t *table)
-{
-    table[0] = IS_UNUSUAL;
-    for (unsigned length = 1; length <= DISTANCE_INDEX_BITS; length++) {
-        double_table(table, length);
-        for (unsigned rank = 0; rank < code->count_of_length[length]; rank++) {
-            const unsigned symbol = code->symbols[code->first_index[length] + rank];
-            const struct symbol_range range = distance_range(symbol);
-            if (symbol < DISTANCE_SYMBOLS)
-                table[reverse_word(code->first_word[length] + rank, length)] =
-                    (length + range.extra_bits) | length << 8 | (IDLE_DISTANCE - range.least) << 16;
-        }
-    }
-}
-
-/* A literal, or a length with its extra bits, and the input that stands for it. */
+/* An entry, and the input that stands for it. */
 struct table_item {
-    uint32_t index, entry;
+    struct table_entry entry;
+    uint32_t index;
 };
 
-/* The items that take each number of bits. There are at most 256 literals, and few short lengths.
+/* Items in the order of their `word_bits`. Those of n bits are from `ends[n - 1]` up to `ends[n]`.
  */
-struct table_items {
-    struct table_item literals[END_OF_BLOCK], lengths[LITERAL_INDEX_BITS + 1][QUICK_MATCH];
-    unsigned literals_end[LITERAL_INDEX_BITS + 1], length_count[LITERAL_INDEX_BITS + 1];
+struct item_list {
+    struct table_item *items;
+    unsigned ends[INDEX_BITS + 1];
 };
 
-static void list_lengths(struct table_items *items, unsigned symbol, unsigned word, unsigned length)
+static struct table_entry slow_entry(unsigned word_bits, unsigned lone_length)
 {
-    const struct symbol_range range = length_range(symbol);
-    const unsigned bits = length + range.extra_bits;
-    if (bits > LITERAL_INDEX_BITS)
-        return;
-    for (unsigned extra = 0; extra < 1u << range.extra_bits && range.least + extra <= QUICK_MATCH;
-         extra++)
-        items->lengths[bits][items->length_count[bits]++] =
-            (struct table_item){word | extra << length, bits | (range.least + extra) << 10};
+    return (struct table_entry){
+        .word_bits = (uint8_t)word_bits, .length = NOT_QUICK, .lone_length = (uint16_t)lone_length};
 }
 
-static void list_items(const struct huffman_code *code, struct table_items *items)
+static void add_item(struct item_list *list, unsigned index, struct table_entry entry)
 {
-    unsigned literals = 0;
-    memset(items->length_count, 0, sizeof items->length_count);
-    items->literals_end[0] = 0;
-    for (unsigned length = 1; length <= LITERAL_INDEX_BITS; length++) {
-        for (unsigned rank = 0; rank < code->count_of_length[length]; rank++) {
-            const unsigned symbol = code->symbols[code->first_index[length] + rank],
-                           word = reverse_word(code->first_word[length] + rank, length);
-            if (symbol < END_OF_BLOCK)
-                items->literals[literals++] =
-                    (struct table_item){word, length | 1 << 8 | symbol << 16};
-            else if (symbol > END_OF_BLOCK && symbol < LITERAL_SYMBOLS)
-                list_lengths(items, symbol, word, length);
+    list->items[list->ends[entry.word_bits]++] = (struct table_item){entry, index};
+}
+
+static unsigned symbol_of(const struct huffman_code *code, unsigned bits, unsigned rank)
+{
+    return code->symbols[code->first_index[bits] + rank];
+}
+
+static unsigned index_of(const struct huffman_code *code, unsigned bits, unsigned rank)
+{
+    return reverse_word(code->first_word[bits] + rank, bits);
+}
+
+static void build_distances(struct block_tables *tables, struct item_list *distances)
+{
+    const struct huffman_code *code = &tables->codes.distances;
+    tables->distances[0] = 0;
+    for (unsigned bits = 1; bits <= DISTANCE_INDEX_BITS; bits++) {
+        double_table(tables->distances, sizeof *tables->distances, bits);
+        distances->ends[bits] = distances->ends[bits - 1];
+        for (unsigned rank = 0; rank < code->count_of_length[bits]; rank++) {
+            const unsigned symbol = symbol_of(code, bits, rank), index = index_of(code, bits, rank);
+            const struct symbol_range range = distance_range(symbol);
+            tables->distances[index] = (uint16_t)(symbol << 4 | bits);
+            if (symbol < DISTANCE_SYMBOLS)
+                add_item(distances, index,
+                         (struct table_entry){.bits = (uint8_t)(bits + range.extra_bits),
+                                              .word_bits = (uint8_t)bits,
+                                              .least_distance = (uint16_t)range.least});
         }
-        items->literals_end[length] = literals;
     }
 }
 
-/* Enters each item of `bits` bits after `first`, which is a literal, or nothing if it is all zeros.
- * The fields of the two entries add up, once a second literal is moved to its own byte. */
-static void enter_after(uint32_t *table, struct table_item first, const struct table_items *items,
-                        unsigned bits)
+/* The lists grow by one number of bits at a time, along with the table. */
+struct table_builder {
+    struct table_entry *table;
+    const struct huffman_code *code;
+    struct item_list literals, lengths, distances, matches;
+};
+
+/* Enters the words of this many bits, and lists those that are literals. */
+static void enter_words(struct table_builder *self, unsigned bits)
 {
-    const unsigned shift = first.entry & 0xff, literal_shift = first.entry ? 8 : 0;
-    for (unsigned i = items->literals_end[bits - 1]; i < items->literals_end[bits]; i++) {
-        const struct table_item item = items->literals[i];
-        table[first.index | item.index << shift] =
-            first.entry + (item.entry & 0xffff) + ((item.entry & 0xff0000) << literal_shift);
-    }
-    for (unsigned i = 0; i < items->length_count[bits]; i++) {
-        const struct table_item item = items->lengths[bits][i];
-        table[first.index | item.index << shift] = first.entry + item.entry;
+    self->literals.ends[bits] = self->literals.ends[bits - 1];
+    for (unsigned rank = 0; rank < self->code->count_of_length[bits]; rank++) {
+        const unsigned symbol = symbol_of(self->code, bits, rank),
+                       index = index_of(self->code, bits, rank);
+        struct table_entry entry = slow_entry(bits, 0);
+        if (symbol < END_OF_BLOCK) {
+            entry = (struct table_entry){(uint8_t)bits,       (uint8_t)bits, 1, 0,
+                                         {{(uint8_t)symbol}}, IDLE_DISTANCE};
+            add_item(&self->literals, index, entry);
+        }
+        self->table[index] = entry;
     }
 }
 
-static void build_literals(const struct huffman_code *code, uint32_t *table)
+/* Enters the lengths that take this many bits with their extra ones, and lists the quick ones. */
+static void enter_lengths(struct table_builder *self, unsigned bits)
 {
-    struct table_items items;
-    list_items(code, &items);
-    table[0] = IS_UNUSUAL | (LITERAL_INDEX_BITS + 1) << 8;
-    for (unsigned bits = 1; bits <= LITERAL_INDEX_BITS; bits++) {
-        double_table(table, bits);
-        /* The words that are not literals are unusual, but for the items that overwrite them. */
-        for (unsigned rank = code->count_of_length[bits];
-             rank-- && code->symbols[code->first_index[bits] + rank] >= END_OF_BLOCK;)
-            table[reverse_word(code->first_word[bits] + rank, bits)] = IS_UNUSUAL | bits << 8;
-        enter_after(table, (struct table_item){0}, &items, bits);
-        for (unsigned i = 0; i < items.literals_end[bits - 1]; i++)
-            enter_after(table, items.literals[i], &items, bits - (items.literals[i].entry & 0xff));
+    const struct huffman_code *code = self->code;
+    self->lengths.ends[bits] = self->lengths.ends[bits - 1];
+    for (unsigned own = bits > MOST_LENGTH_EXTRA_BITS ? bits - MOST_LENGTH_EXTRA_BITS : 1;
+         own <= bits; own++)
+        for (unsigned rank = code->count_of_length[own];
+             rank-- && symbol_of(code, own, rank) > END_OF_BLOCK;) {
+            const unsigned symbol = symbol_of(code, own, rank);
+            const struct symbol_range range = length_range(symbol);
+            if (symbol >= LITERAL_SYMBOLS || own + range.extra_bits != bits)
+                continue;
+            for (unsigned extra = 0; extra < 1u << range.extra_bits; extra++) {
+                const unsigned index = index_of(code, own, rank) | extra << own;
+                self->table[index] = slow_entry(bits, range.least + extra);
+                if (range.least + extra <= QUICK_MATCH)
+                    add_item(&self->lengths, index, self->table[index]);
+            }
+        }
+}
+
+/* Enters and lists the matches whose length and distance together take this many bits. */
+static void enter_matches(struct table_builder *self, unsigned bits)
+{
+    self->matches.ends[bits] = self->matches.ends[bits - 1];
+    for (unsigned i = 0; i < self->lengths.ends[bits - 1]; i++) {
+        const struct table_item length = self->lengths.items[i];
+        const unsigned first = length.entry.word_bits, rest = bits - first;
+        for (unsigned j = self->distances.ends[rest - 1]; j < self->distances.ends[rest]; j++) {
+            const struct table_item distance = self->distances.items[j];
+            const struct table_entry entry = {.bits = (uint8_t)(first + distance.entry.bits),
+                                              .word_bits = (uint8_t)bits,
+                                              .length = (uint8_t)length.entry.lone_length,
+                                              .least_distance = distance.entry.least_distance};
+            const unsigned index = length.index | distance.index << first;
+            self->table[index] = entry;
+            add_item(&self->matches, index, entry);
+        }
     }
 }
 
-void csvjet_build_tables(struct block_tables *tables)
+/* Enters a literal and then each of the list's items that brings it to this many bits. */
+static void enter_after(struct table_entry *table, struct table_item literal,
+                        const struct item_list *list, unsigned bits)
 {
-    build_literals(&tables->codes.literals, tables->literals);
-    build_distances(&tables->codes.distances, tables->distances);
+    const unsigned first = literal.entry.bits, rest = bits - first;
+    for (unsigned i = list->ends[rest - 1]; i < list->ends[rest]; i++) {
+        const struct table_entry *second = &list->items[i].entry;
+        table[literal.index | list->items[i].index << first] =
+            (struct table_entry){(uint8_t)(first + second->bits),
+                                 (uint8_t)bits,
+                                 (uint8_t)(1 + second->literal_count),
+                                 second->length,
+                                 {{literal.entry.literals[0], second->literals[0]}},
+                                 second->least_distance};
+    }
+}
+
+static void build_tables(struct block_tables *tables)
+{
+
+    struct table_item literals[END_OF_BLOCK], lengths[QUICK_MATCH], distances[DISTANCE_SYMBOLS],
+        matches[QUICK_MATCH * DISTANCE_SYMBOLS];
+    struct table_builder self = {tables->entries,    &tables->codes.literals, {.items = literals},
+                                 {.items = lengths}, {.items = distances},    {.items = matches}};
+    build_distances(tables, &self.distances);
+    for (unsigned bits = DISTANCE_INDEX_BITS + 1; bits <= INDEX_BITS; bits++)
+        self.distances.ends[bits] = self.distances.ends[bits - 1];
+    self.table[0] = slow_entry(INDEX_BITS + 1, 0);
+    for (unsigned bits = 1; bits <= INDEX_BITS; bits++) {
+        double_table(self.table, sizeof *self.table, bits);
+        enter_words(&self, bits);
+        enter_lengths(&self, bits);
+        enter_matches(&self, bits);
+        for (unsigned i = 0; i < self.literals.ends[bits - 1]; i++) {
+            enter_after(self.table, literals[i], &self.literals, bits);
+            enter_after(self.table, literals[i], &self.matches, bits);
+        }
+    }
+}
+
+bool csvjet_prepare_tables(struct block_tables *tables, struct bit_input *input, unsigned type)
+{
+    if (type == FIXED_BLOCK && tables->are_fixed)
+        return true;
+    tables->are_fixed = type == FIXED_BLOCK;
+    if (type == FIXED_BLOCK)
+        csvjet_fixed_codes(&tables->codes);
+    else if (type != DYNAMIC_BLOCK || !csvjet_read_codes(input, &tables->codes))
+        return false;
+    build_tables(tables);
+    return true;
 }

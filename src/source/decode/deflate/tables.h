@@ -6,32 +6,41 @@
 
 enum {
     /* Larger tables would be pushed out of the first-level cache by the window. */
-    LITERAL_INDEX_BITS = 11,
-    DISTANCE_INDEX_BITS = 10,
-    QUICK_MATCH = 48, /* the longest match that the table of literals holds */
+    INDEX_BITS = 11,
+    DISTANCE_INDEX_BITS = 9,
+    QUICK_MATCH = 32, /* the longest match that a quick entry holds */
+    NOT_QUICK = 255,
     LONGEST_MATCH = 258,
-    /* An entry of zeros stands in for the distance after literals alone. It takes no input, and
-     * points this far back, at text that is in the cache but was not just written. */
-    IDLE_DISTANCE = 1024,
-    /* In either kind of entry, this says that the table cannot decode these bits. The next byte
-     * of an entry for literals then has the least length that their word can have. */
-    IS_UNUSUAL = 0x80
+    MOST_LENGTH_EXTRA_BITS = 5,
+    /* The distance of an entry that has only literals. It points at text that is in the cache but
+     * was not just written. */
+    IDLE_DISTANCE = 1024
 };
 
-/* An entry for literals stands for a literal, two literals, a match's length, or a literal and then
- * a length. Its bytes, from the lowest, are:
- *
- *     the bits of input that it takes | length * 4 + count of literals | literal | literal
- *
- * One for a distance has:
- *
- *     the bits that it takes | the bits of its word | IDLE_DISTANCE - least distance (2 bytes)
- *
- * The count of bits is lowest since processors shift by the low bits of a register as it is. */
+/* Each look-up has to wait for the one before, so an entry holds all that its index spells out: one
+ * or two literals, a whole match, or a literal and then a match. Only a distance's extra bits may
+ * lie beyond the index. */
+struct table_entry {
+    uint8_t bits;      /* of input in all */
+    uint8_t word_bits; /* those before the extra ones */
+    uint8_t literal_count, length;
+    union {
+        uint8_t literals[2];
+        uint16_t lone_length;
+    };
+    uint16_t least_distance;
+};
+
+/* An entry that is not quick takes no bits, and so has a distance of 0. With a length of NOT_QUICK,
+ * it fails the check for a match that overlaps itself, and needs none of its own. It stands for the
+ * length of a match alone, in `word_bits`, if `lone_length` is set. Otherwise no word that is
+ * shorter than `word_bits` fits. */
 struct block_tables {
-    uint32_t literals[1 << LITERAL_INDEX_BITS];
-    uint32_t distances[1 << DISTANCE_INDEX_BITS];
-    struct block_codes codes; /* for the unusual words */
+    struct table_entry entries[1 << INDEX_BITS];
+    /* A symbol times 16 plus the length of its word, or 0 if that is longer than the index. */
+    uint16_t distances[1 << DISTANCE_INDEX_BITS];
+    struct block_codes codes; /* for the words that neither table has */
+    bool are_fixed;           /* starts as false */
 };
 
 /* A symbol stands for `least` plus the number in the `extra_bits` after its word. */
@@ -54,7 +63,8 @@ static inline struct symbol_range distance_range(unsigned symbol)
                                  extra_bits};
 }
 
-/* Fills the tables from their `codes`. */
-void csvjet_build_tables(struct block_tables *tables);
+/* Reads what follows the first three bits of a block that is not stored, and fills the tables.
+ * False if it is not valid, or runs past the end of the input. */
+bool csvjet_prepare_tables(struct block_tables *tables, struct bit_input *input, unsigned type);
 
 #endif

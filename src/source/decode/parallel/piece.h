@@ -65,9 +65,8 @@ struct piece_codec {
     /* Counts the piece as decoded. False, with nothing changed, if it does not fit what came
      * before. NULL if any does. */
     bool (*adopt)(void *state, const struct piece *piece);
-    /* Prepares to step from the byte that holds the cut. False if memory ran out. NULL if it is
-     * always prepared. */
-    bool (*resume)(void *state, struct cut cut, const uint8_t *window);
+    /* Prepares to step from the byte that holds the cut. NULL if it is always prepared. */
+    void (*resume)(void *state, struct cut cut, const uint8_t *window);
 };
 
 /* The first place before `end` that has these bytes, or NULL. In compressed data, where any byte is
