@@ -242,8 +242,17 @@ int csvjet_opencl_read_buffer(void *opencl, void *buffer, uint64_t offset, void 
     int opened = csvjet_gpu_open(gpu, error);
     pthread_mutex_unlock(&gpu->lock);
     TRY(opened);
-    cl_int status = gpu->cl->EnqueueReadBuffer(gpu->queue, buffer, CL_TRUE, (size_t)offset, size,
-                                               out, 0, NULL, NULL);
+    /* Detection makes several small reads, each of which is far quicker into pinned memory. */
+    const size_t most_staged = 1 << 20;
+    cl_int status;
+    struct loan *pinned = size <= most_staged && !gpu->shares_host_memory
+                              ? csvjet_gpu_borrow(gpu, most_staged, true, &status)
+                              : NULL;
+    status = gpu->cl->EnqueueReadBuffer(gpu->queue, buffer, CL_TRUE, (size_t)offset, size,
+                                        pinned ? pinned->host : out, 0, NULL, NULL);
+    if (pinned && !status)
+        memcpy(out, pinned->host, size);
+    csvjet_gpu_return(pinned);
     return status ? csvjet_cl_fail(error, gpu->name, "reading the input", status) : 0;
 }
 
@@ -294,6 +303,12 @@ static int require_devices(struct opencl *opencl, csvjet_error *error)
         return fail(error, CSVJET_ERROR_DEVICE, "no OpenCL device: %s",
                     opencl->why_none + strlen("opencl: none: "));
     return 0;
+}
+
+bool csvjet_opencl_has_several(struct opencl *opencl, struct device_choice choice)
+{
+    return !choice.only_one && !require_devices(opencl, NULL) &&
+           __builtin_popcountll(choose(opencl, choice)) > 1;
 }
 
 int csvjet_opencl_find(struct opencl *opencl, const void *uuid, struct gpu **found,
