@@ -71,12 +71,8 @@ static int open_archives(csvjet_reader *reader, size_t archive_count, csvjet_err
         .unpacking = {.threads = threads / at_once, .memory = memory / at_once}};
     if (!opening.lists)
         return fail_memory(error);
-    opening.unpacking.shelf = csvjet_shelf_new(&load->commons);
     const int status =
-        opening.unpacking.shelf
-            ? csvjet_visit_inputs(load, load->input_count, open_archive, &opening, NULL, error)
-            : fail_memory(error);
-    csvjet_shelf_release(opening.unpacking.shelf);
+        csvjet_visit_inputs(load, load->input_count, open_archive, &opening, NULL, error);
     return csvjet_replace_inputs(reader, opening.lists, status, error);
 }
 

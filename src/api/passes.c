@@ -46,8 +46,8 @@ int csvjet_begin_reading(csvjet_reader *reader, struct consumer *consumer, bool 
     struct load *load = &reader->load;
     for (size_t i = 0; is_last && i < load->input_count; i++)
         load->inputs[i].source.is_recording = false;
-    atomic_store(&load->commons.may_read_again, !is_last);
-    return begin_counted_pass(reader, (struct pass_goal){.consumer = consumer}, error);
+    return begin_counted_pass(reader, (struct pass_goal){.consumer = consumer, .is_last = is_last},
+                              error);
 }
 
 /* For a consumer that has replaced the chunk's rows by its own, as a filter does. The consumer says

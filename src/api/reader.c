@@ -9,7 +9,6 @@
 #include "arrow/structs.h"
 #include "base/threads.h"
 #include "device/batch.h"
-#include "source/web/web.h"
 
 const char *csvjet_version(void)
 {
@@ -28,14 +27,7 @@ static int set_up(csvjet_reader *reader, const csvjet_options *options, csvjet_e
     if (!load->run->stages)
         return fail_usage(error, "isa: this processor lacks %s", load->settings.given[KEY_ISA]);
     TRY(csvjet_run_begin(load->run, &load->settings, options, error));
-    load->commons = (struct source_commons){.interrupted = &load->run->interrupted,
-                                            .threads = load->settings.threads,
-                                            .memory_limit = load->settings.memory_limit,
-                                            .footer_lines = load->settings.skip_footer,
-                                            .may_read_again = true,
-                                            .replay_lock = PTHREAD_MUTEX_INITIALIZER,
-                                            .replay_file = {.skips_memory = true},
-                                            .spool_limit = load->settings.spool_limit};
+    csvjet_commons_init(&load->commons, &load->settings, &load->run->interrupted);
     reader->run.report = csvjet_report_new();
     return reader->run.report ? 0 : fail_memory(error);
 }
@@ -258,10 +250,9 @@ void csvjet_reader_close(csvjet_reader *reader)
     free(load->inputs);
     free(load->skipped.items);
     csvjet_folder_keys_free(&load->keys);
-    csvjet_web_close(&load->commons);
+    csvjet_commons_free(&load->commons);
     csvjet_names_free(&reader->search.notices.lines);
     csvjet_text_free(&reader->search.scopes);
-    csvjet_tape_free(&load->commons.replay_file);
     csvjet_schema_free(&load->schema);
     csvjet_settings_free(&load->settings);
     csvjet_collector_clear(&reader->streamed);

@@ -58,7 +58,8 @@ static int redo_stale_batches(struct loaded_table *table, struct load *load, csv
     struct pass_goal goal = {.input_count = last->input + 1,
                              .ends = ends,
                              .on_error = load->settings.on_error,
-                             .consumer = &table->redone.consumer};
+                             .consumer = &table->redone.consumer,
+                             .is_last = true};
     int status = read_again(load, goal, csvjet_collector_drop(batches, stale), error);
     free(ends);
     return status;

@@ -25,8 +25,9 @@ static void *run_lane(void *argument)
 /* Says what will be read, so that downloads can run ahead of the lanes. */
 static void tell_sources(struct load *load, const struct pass_goal *goal)
 {
-    load->commons.is_in_pass = true;
-    load->commons.will_read_again = goal->is_rehearsal;
+    atomic_store(&load->commons.purpose, goal->is_rehearsal ? READING_TO_REHEARSE
+                                         : goal->is_last    ? READING_FINALLY
+                                                            : READING_TENTATIVELY);
     for (size_t i = 0; !goal->wants_few_rows && i < goal->input_count; i++) {
         struct input *input = &load->inputs[i];
         /* A position in decoded text is nearly always further than that in the raw bytes. */
@@ -164,7 +165,7 @@ void csvjet_pass_stop(struct pass *pass)
     csvjet_clear_results(pass);
     for (size_t i = 0; i < pass->goal.input_count; i++)
         csvjet_source_expect(&load->inputs[i].source, 0, 0);
-    load->commons.is_in_pass = load->commons.will_read_again = false;
+    atomic_store(&load->commons.purpose, READING_TO_DETECT);
     pthread_mutex_destroy(&pass->cursor_lock);
     pthread_mutex_destroy(&pass->lock);
     pthread_cond_destroy(&pass->order_advanced);

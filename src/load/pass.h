@@ -19,6 +19,7 @@ struct pass_goal {
     struct consumer *consumer; /* the head of a chain, or NULL if the rows are not wanted */
     bool explains;       /* whether to describe bad records, and find the lines that notices cite */
     bool is_rehearsal;   /* it reads only for types, and a later pass will read the same text */
+    bool is_last;        /* no later pass will read the inputs */
     bool wants_few_rows; /* so nothing that is dear to fetch or decode is read ahead */
 };
 

@@ -1,4 +1,5 @@
 libcore_la_SOURCES += \
+	src/source/commons.c \
 	src/source/commons.h \
 	src/source/encoding.c \
 	src/source/encoding.h \
@@ -42,6 +43,8 @@ libcore_la_SOURCES += \
 	src/source/source.h \
 	src/source/source_list.c \
 	src/source/source_list.h \
+	src/source/spool.c \
+	src/source/spool.h \
 	src/source/stream.c \
 	src/source/stream.h \
 	src/source/transcode.c

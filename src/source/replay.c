@@ -1,14 +1,11 @@
 #include "source/replay.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/crew.h"
 #include "source/source.h"
 
 enum {
-    /* For all the inputs of a load: enough for the tops of a thousand gzip files. */
-    MOST_MEMORY = 256 << 20,
     /* Of one input. This covers the 16 MiB that a pipe or a limit infers its types from. */
     MOST_TEXT_IN_MEMORY = 20 << 20,
     /* To inflate this much again takes less time than to touch the memory of one more decoder. */
@@ -17,9 +14,7 @@ enum {
 
 struct kept_text {
     uint64_t position;
-    size_t size;
-    uint8_t *bytes;  /* NULL if they are in the commons' file */
-    uint64_t offset; /* there */
+    struct kept_bytes bytes;
 };
 
 struct replay_stream {
@@ -33,41 +28,14 @@ struct replay_stream {
     csvjet_error failure;
 };
 
-static bool take_memory(struct source_commons *commons, size_t size)
+/* Keeping text costs a copy of every byte, and few loads meet a late change of type. So a pass that
+ * only may be repeated keeps the text of just those formats that take ten times as long to decode.
+ */
+static bool is_wanted_again(const struct source *source, enum reading_purpose purpose)
 {
-    const uint64_t most =
-        commons->memory_limit ? MIN(commons->memory_limit / 16, MOST_MEMORY) : MOST_MEMORY;
-    if (atomic_fetch_add(&commons->replay_memory, size) + size <= most)
-        return true;
-    atomic_fetch_sub(&commons->replay_memory, size);
-    return false;
-}
-
-static bool keep_in_memory(struct source_commons *commons, struct kept_text *piece,
-                           const uint8_t *text)
-{
-    if (piece->position + piece->size > MOST_TEXT_IN_MEMORY || !take_memory(commons, piece->size))
-        return false;
-    piece->bytes = malloc(piece->size);
-    if (piece->bytes)
-        memcpy(piece->bytes, text, piece->size);
-    else
-        atomic_fetch_sub(&commons->replay_memory, piece->size);
-    return piece->bytes;
-}
-
-static bool keep_in_file(struct source_commons *commons, struct kept_text *piece,
-                         const uint8_t *text)
-{
-    if (!commons->will_read_again || !take_spool(commons, piece->size))
-        return false;
-    pthread_mutex_lock(&commons->replay_lock);
-    piece->offset = commons->replay_file.size;
-    const bool is_kept = !commons->is_replay_file_full &&
-                         !csvjet_tape_append(&commons->replay_file, text, piece->size, NULL);
-    commons->is_replay_file_full = !is_kept;
-    pthread_mutex_unlock(&commons->replay_lock);
-    return is_kept;
+    return purpose == READING_TENTATIVELY
+               ? source->compression == BZIP2 || source->compression == XZ 
+               : purpose != READING_FINALLY;
 }
 
 /* Failing to keep the text costs only the time to decode it again. */
@@ -75,15 +43,19 @@ static void keep(struct source *source, const uint8_t *text, size_t size)
 {
     struct replay *replay = &source->replay;
     struct source_commons *commons = source->commons;
-    struct kept_text piece = {.position = replay->kept, .size = size};
-    if (replay->decoded != replay->kept || (commons->is_in_pass && !commons->will_read_again))
+    const enum reading_purpose purpose = atomic_load(&commons->purpose);
+    if (replay->decoded != replay->kept || !is_wanted_again(source, purpose))
         return;
     replay->is_whole = !size;
-    if (size &&
-        csvjet_grow(&replay->pieces, &replay->piece_capacity, replay->piece_count + 1,
-                    sizeof piece) &&
-        (keep_in_memory(commons, &piece, text) || keep_in_file(commons, &piece, text))) {
-        replay->pieces[replay->piece_count++] = piece;
+    if (!size || !csvjet_grow(&replay->pieces, &replay->piece_capacity, replay->piece_count + 1,
+                              sizeof *replay->pieces))
+        return;
+    struct kept_bytes bytes = {.size = size};
+    if ((replay->kept + size <= MOST_TEXT_IN_MEMORY &&
+         csvjet_keep_in_memory(&bytes, &commons->replay_memory, text)) ||
+        (purpose != READING_TO_DETECT &&
+         csvjet_spool_offer(&commons->spool, text, size, &bytes.offset))) {
+        replay->pieces[replay->piece_count++] = (struct kept_text){replay->kept, bytes};
         replay->kept += size;
     }
 }
@@ -129,16 +101,13 @@ static int read_kept(struct replay_stream *self, uint8_t *out, size_t size, size
                      csvjet_error *error)
 {
     const struct kept_text *pieces = self->source->replay.pieces;
-    while (self->position >= pieces[self->piece].position + pieces[self->piece].size)
+    while (self->position >= pieces[self->piece].position + pieces[self->piece].bytes.size)
         self->piece++;
     const struct kept_text *piece = &pieces[self->piece];
     const size_t within = (size_t)(self->position - piece->position);
-    *count = MIN(size, piece->size - within);
-    if (!piece->bytes)
-        return csvjet_tape_read(&self->source->commons->replay_file, piece->offset + within, out,
-                                *count, error);
-    memcpy(out, piece->bytes + within, *count);
-    return 0;
+    *count = MIN(size, piece->bytes.size - within);
+    return csvjet_kept_read(&piece->bytes, &self->source->commons->spool, within, out, *count,
+                            error);
 }
 
 static int read_replay(struct stream *stream, uint8_t *out, size_t size, size_t *count,
@@ -180,7 +149,7 @@ static void park(struct stream *stream)
     if (replay->is_whole)
         close_decoder(replay);
     else if (is_worth_it && replay->decoder && replay->decoded == replay->kept &&
-             !replay->is_spread && take_memory(source->commons, memory))
+             !replay->is_spread && take_quota(&source->commons->replay_memory, memory))
         replay->parked_memory = memory;
     else
         csvjet_replay_forget(source);
@@ -188,7 +157,7 @@ static void park(struct stream *stream)
 
 static void unpark(struct source *source)
 {
-    atomic_fetch_sub(&source->commons->replay_memory, source->replay.parked_memory);
+    return_quota(&source->commons->replay_memory, source->replay.parked_memory);
     source->replay.parked_memory = 0;
 }
 
@@ -217,11 +186,8 @@ void csvjet_replay_forget(struct source *source)
     if (replay->parked_memory)
         unpark(source);
     close_decoder(replay);
-    for (size_t i = 0; i < replay->piece_count; i++) {
-        if (replay->pieces[i].bytes)
-            atomic_fetch_sub(&source->commons->replay_memory, replay->pieces[i].size);
-        free(replay->pieces[i].bytes);
-    }
+    for (size_t i = 0; i < replay->piece_count; i++)
+        csvjet_kept_free(&replay->pieces[i].bytes, &source->commons->replay_memory);
     free(replay->pieces);
     *replay = (struct replay){0};
 }

@@ -1,18 +1,9 @@
 #include "source/source.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "source/encoding.h"
-
-int csvjet_fail_spool(const struct source_commons *commons, const char *name, csvjet_error *error)
-{
-    return fail_in(error, CSVJET_ERROR_DATA, name,
-                   "reading it takes more temporary space than spool-limit, which is %" PRIu64
-                   " bytes",
-                   commons->spool_limit);
-}
 
 int csvjet_source_open(struct source *source, bool keep_open, csvjet_error *error)
 {

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import lzma
 import random
 
 import pytest
@@ -92,6 +93,18 @@ def test_a_table_does_not_decode_again_what_detection_read(large):
     file = Counting(large)
     assert len(csvjet.read_csv(file)) == 750000
     assert len(large) <= file.given <= len(large) + 8192
+
+
+def test_a_late_type_does_not_decode_a_slow_format_again():
+    file = Counting(lzma.compress(f"n,s\n{rows(0, 300000)}0.5,y\n".encode(), preset=0))
+    try:
+        table = csvjet.read_csv(file, chunk_size=100000)
+    except csvjet.DataError as error:
+        if "libarchive" not in str(error):
+            raise
+        pytest.skip("libarchive is absent")
+    assert numbers_of([table]) == [*range(300000), 0.5]
+    assert file.given <= len(file.data) + 8192
 
 
 @pytest.mark.parametrize("cause", ["limit", "folder"])

@@ -39,7 +39,7 @@ static void complete_kind(struct container *container)
 {
     struct source_kind *kind = &container->member_kind;
     const struct source_kind *outer = container->source.kind;
-    const bool is_read_in_place = !container->copy.shelf;
+    const bool is_read_in_place = !container->copy.commons;
     kind->expect = is_read_in_place && outer->expect ? expect_member : NULL;
     kind->makes_lanes_wait = is_read_in_place && outer->makes_lanes_wait;
     kind->find_file = find_archive_file;
@@ -188,7 +188,7 @@ int csvjet_open_archive(struct source_list *members, struct source *source,
     *container = (struct container){.source = *source, .users = 1};
     *source = (struct source){0};
     const int status = list_members(members, container, unpacking, error);
-    for (size_t i = 0; container->copy.shelf && i < members->count; i++)
+    for (size_t i = 0; container->copy.commons && i < members->count; i++)
         members->items[i].unpacked_together = members->count;
     csvjet_drop_entries(container);
     csvjet_container_release(container);

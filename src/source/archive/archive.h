@@ -2,12 +2,11 @@
 #ifndef CSVJET_SOURCE_ARCHIVE_ARCHIVE_H
 #define CSVJET_SOURCE_ARCHIVE_ARCHIVE_H
 
-#include "source/archive/shelf.h"
 #include "source/source_list.h"
 
 /* What an archive may use if it has to be unpacked. */
 struct unpacking {
-    struct shelf *shelf;
+
     size_t threads;
     uint64_t memory;
 };

@@ -76,7 +76,7 @@ void csvjet_container_release(struct container *container)
 
 uint64_t csvjet_container_size(const struct container *container)
 {
-    return container->copy.shelf ? container->copy.size : container->source.raw_size;
+    return container->copy.commons ? container->copy.size : container->source.raw_size;
 }
 
 int csvjet_container_read(const struct container *container, uint64_t offset, void *out,
@@ -86,7 +86,7 @@ int csvjet_container_read(const struct container *container, uint64_t offset, vo
     if (offset > whole || size > whole - offset)
         return fail_in(error, CSVJET_ERROR_DATA, container->source.name,
                        "the archive is corrupt: it points past its own end");
-    return container->copy.shelf
+    return container->copy.commons
                ? csvjet_copy_read(&container->copy, offset, out, size, error)
                : csvjet_source_read_at(&container->source, offset, out, size, error);
 }
@@ -132,7 +132,7 @@ int csvjet_begin_unpacking(struct container *container, const struct unpacking *
     if (source->compression)
         TRY(csvjet_stream_decompress(stream, source->compression, error));
     csvjet_stream_spread(*stream, unpacking->threads, unpacking->memory);
-    return csvjet_copy_begin(&container->copy, unpacking->shelf, error);
+    return csvjet_copy_begin(&container->copy, source->commons, error);
 }
 
 bool csvjet_may_be_picked(const struct container *container, const char *name)

@@ -3,6 +3,7 @@
 #define CSVJET_SOURCE_ARCHIVE_CONTAINER_H
 
 #include "source/archive/archive.h"
+#include "source/archive/shelf.h"
 
 enum entry_type {
     ENTRY_FILE,
@@ -24,7 +25,7 @@ struct member_entry {
 
 struct container {
     struct source source;
-    struct shelved_copy copy; /* if it has a shelf, it is read in place of the source */
+    struct shelved_copy copy; /* once it is begun, it is read in place of the source */
     size_t users;
     struct source_kind member_kind;
 

@@ -1,60 +1,36 @@
 #include "source/archive/shelf.h"
 
-#include <pthread.h>
+#include <inttypes.h>
 #include <stdlib.h>
 
 enum {
     BLOCK_BYTES = 1 << 20
 };
 
-struct shelf {
-    struct source_commons *commons;
-    atomic_size_t users;
-    pthread_rwlock_t lock; /* of the tape */
-    struct tape tape;
-};
-
-struct shelf *csvjet_shelf_new(struct source_commons *commons)
+int csvjet_copy_begin(struct shelved_copy *copy, struct source_commons *commons,
+                      csvjet_error *error)
 {
-    struct shelf *shelf = malloc(sizeof *shelf);
-    if (shelf)
-        *shelf = (struct shelf){.commons = commons, .users = 1, .lock = PTHREAD_RWLOCK_INITIALIZER};
-    return shelf;
-}
-
-void csvjet_shelf_release(struct shelf *shelf)
-{
-    if (!shelf || atomic_fetch_sub(&shelf->users, 1) > 1)
-        return;
-    pthread_rwlock_destroy(&shelf->lock);
-    csvjet_tape_free(&shelf->tape);
-    free(shelf);
-}
-
-int csvjet_copy_begin(struct shelved_copy *copy, struct shelf *shelf, csvjet_error *error)
-{
-    atomic_fetch_add(&shelf->users, 1);
-    copy->shelf = shelf;
+    copy->commons = commons;
     copy->open_block = malloc(BLOCK_BYTES);
     return copy->open_block ? 0 : fail_memory(error);
 }
 
 static int shelve_block(struct shelved_copy *copy, size_t size, csvjet_error *error)
 {
-    struct shelf *shelf = copy->shelf;
+    struct source_commons *commons = copy->commons;
     if (!csvjet_grow(&copy->blocks, &copy->block_capacity, copy->block_count + 1,
                      sizeof *copy->blocks))
         return fail_memory(error);
-    pthread_rwlock_wrlock(&shelf->lock);
-    copy->blocks[copy->block_count++] = shelf->tape.size;
-    const int status = csvjet_tape_append(&shelf->tape, copy->open_block, size, error);
-    pthread_rwlock_unlock(&shelf->lock);
-    return status;
+    struct kept_bytes *block = &copy->blocks[copy->block_count++];
+    *block = (struct kept_bytes){.size = size};
+    return !size || csvjet_keep_in_memory(block, &commons->unpacked_memory, copy->open_block)
+               ? 0
+               : csvjet_spool_write(&commons->spool, copy->open_block, size, &block->offset, error);
 }
 
 int csvjet_copy_append(struct shelved_copy *copy, struct stream *stream, csvjet_error *error)
 {
-    struct source_commons *commons = copy->shelf->commons;
+    struct source_commons *commons = copy->commons;
     for (;;) {
         const size_t held = copy->size % BLOCK_BYTES;
         size_t count;
@@ -63,8 +39,12 @@ int csvjet_copy_append(struct shelved_copy *copy, struct stream *stream, csvjet_
         TRY(stream->read(stream, copy->open_block + held, BLOCK_BYTES - held, &count, error));
         if (!count)
             return 0;
-        if (!take_spool(commons, count))
-            return csvjet_fail_spool(commons, stream->name, error);
+        if (!take_quota(&commons->spool.space, count))
+            return fail_in(
+                error, CSVJET_ERROR_DATA, stream->name,
+                "reading it takes more temporary space than spool-limit, which is %" PRIu64
+                " bytes",
+                commons->spool.space.limit);
         copy->size += count;
         if (held + count == BLOCK_BYTES)
             TRY(shelve_block(copy, BLOCK_BYTES, error));
@@ -82,22 +62,19 @@ int csvjet_copy_end(struct shelved_copy *copy, csvjet_error *error)
 int csvjet_copy_read(const struct shelved_copy *copy, uint64_t offset, uint8_t *out, size_t size,
                      csvjet_error *error)
 {
-    struct shelf *shelf = copy->shelf;
-    int status = 0;
-    pthread_rwlock_rdlock(&shelf->lock);
-    for (size_t done = 0, count; !status && done < size; done += count) {
+    for (size_t done = 0, count; done < size; done += count) {
         const uint64_t block = (offset + done) / BLOCK_BYTES, skip = (offset + done) % BLOCK_BYTES;
         count = MIN(size - done, BLOCK_BYTES - skip);
-        status =
-            csvjet_tape_read(&shelf->tape, copy->blocks[block] + skip, out + done, count, error);
+        TRY(csvjet_kept_read(&copy->blocks[block], &copy->commons->spool, (size_t)skip, out + done,
+                             count, error));
     }
-    pthread_rwlock_unlock(&shelf->lock);
-    return status;
+    return 0;
 }
 
 void csvjet_copy_free(struct shelved_copy *copy)
 {
-    csvjet_shelf_release(copy->shelf);
+    while (copy->block_count)
+        csvjet_kept_free(&copy->blocks[--copy->block_count], &copy->commons->unpacked_memory);
     free(copy->blocks);
     free(copy->open_block);
 }

@@ -1,29 +1,23 @@
 /* Holds what must be unpacked before it can be read: compressed tars, and archives on pipes. All of
- * a load's archives share one shelf, so that a thousand take no more memory or descriptors than
- * one.
- */
+ * a load's archives share some memory and then its spool, so that a thousand take no more memory or
+ * descriptors than one. */
 #ifndef CSVJET_SOURCE_ARCHIVE_SHELF_H
 #define CSVJET_SOURCE_ARCHIVE_SHELF_H
 
 #include "source/source.h"
 
-struct shelf;
-
-/* NULL if memory ran out. The shelf lasts until it is released and all its copies are freed. */
-struct shelf *csvjet_shelf_new(struct source_commons *commons);
-void csvjet_shelf_release(struct shelf *shelf);
-
-/* The unpacked bytes of one archive. Threads may fill several copies at once, so each lies on the
- * shelf in blocks. Starts as {0}. */
+/* The unpacked bytes of one archive. Threads may fill several copies at once, so each lies in the
+ * spool in blocks. Starts as {0}. */
 struct shelved_copy {
-    struct shelf *shelf;
+    struct source_commons *commons; /* NULL until it is begun */
     uint64_t size;
-    uint64_t *blocks; /* where each is on the shelf */
+    struct kept_bytes *blocks;
     size_t block_count, block_capacity;
     uint8_t *open_block;
 };
 
-int csvjet_copy_begin(struct shelved_copy *copy, struct shelf *shelf, csvjet_error *error);
+int csvjet_copy_begin(struct shelved_copy *copy, struct source_commons *commons,
+                      csvjet_error *error);
 
 /* Appends the rest of the stream, within spool-limit. */
 int csvjet_copy_append(struct shelved_copy *copy, struct stream *stream, csvjet_error *error);

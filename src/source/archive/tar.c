@@ -93,7 +93,7 @@ static bool takes_many_round_trips(const struct tar_reading *tar, uint64_t heade
     const struct source *source = &tar->container->source;
     return !tar->feed.stream && (source->kind->expect || source->kind->makes_lanes_wait) &&
            headers > FREE_ROUND_TRIPS + bytes_used(tar) / ROUND_TRIP_BYTES &&
-           source->raw_size <= source->commons->spool_limit / 2;
+           source->raw_size <= source->commons->spool.space.limit / 2;
 }
 
 static int read_entries(struct tar_reading *tar, csvjet_error *error)

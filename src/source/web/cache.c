@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 
 enum {
     WINDOW_PER_THREAD = 16 << 20,
@@ -27,13 +26,8 @@ struct cache *csvjet_cache_new(struct source_commons *commons, size_t threads)
         csvjet_pool_limit_slabs(cache->pool, SLAB_SIZE);
     }
     cache->room_behind = cache->window / 4;
-    pthread_mutex_init(&cache->spool_lock, NULL);
-    cache->spool.skips_memory = true;
-    /* This spool only saves time, so it leaves half of the space to inputs that cannot do without.
-     * A file that grew past the process's limit would raise SIGXFSZ. */
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_FSIZE, &limit) == 0)
-        cache->spool_room = MIN(commons->spool_limit / 2, limit.rlim_cur);
+    /* Keeping downloads only saves time, so it leaves half to inputs that cannot do without. */
+    cache->spool_share.limit = commons->spool.space.limit / 2;
     return cache;
 }
 
@@ -45,9 +39,6 @@ void csvjet_cache_free(struct cache *cache)
         csvjet_block_free(&cache->slabs[--cache->slab_count]);
     free(cache->slabs);
     csvjet_pool_close(cache->pool);
-    return_spool(cache->commons, cache->spool.size);
-    csvjet_tape_free(&cache->spool);
-    pthread_mutex_destroy(&cache->spool_lock);
     free(cache);
 }
 
@@ -154,7 +145,7 @@ int csvjet_cache_read(struct object *object, uint64_t offset, void *out, size_t 
     if (block) {
         block->users++;
         block->is_awaited = false;
-        block->is_wanted_later = atomic_load(&cache->commons->may_read_again);
+        block->is_wanted_later = atomic_load(&cache->commons->purpose) != READING_FINALLY;
         if (object->wished_end)
             object->slots[index].read_in_round = object->round;
         cache->read_weight += block->list == &cache->ahead ? block->weight : 0;
@@ -163,7 +154,8 @@ int csvjet_cache_read(struct object *object, uint64_t offset, void *out, size_t 
     }
     const uint64_t spooled_at = slot.spooled_end - size_of_block(object, index) + within;
     pthread_mutex_unlock(&client->lock);
-    const int status = block ? 0 : csvjet_tape_read(&cache->spool, spooled_at, out, size, error);
+    const int status =
+        block ? 0 : csvjet_tape_read(&cache->commons->spool.file, spooled_at, out, size, error);
     if (block)
         memcpy(out, block->data + within, size);
     pthread_mutex_lock(&client->lock);
@@ -175,18 +167,11 @@ int csvjet_cache_read(struct object *object, uint64_t offset, void *out, size_t 
 /* Returns where the bytes end in the spool, or 0 if there is no room for them. */
 static uint64_t spool(struct cache *cache, const uint8_t *bytes, size_t size)
 {
-    uint64_t end = 0;
-    pthread_mutex_lock(&cache->spool_lock);
-    if (cache->spool.size + size <= cache->spool_room && take_spool(cache->commons, size)) {
-        if (csvjet_tape_append(&cache->spool, bytes, size, NULL) == 0) {
-            end = cache->spool.size;
-        } else {
-            return_spool(cache->commons, size);
-            cache->spool_room = 0;
-        }
-    }
-    pthread_mutex_unlock(&cache->spool_lock);
-    return end;
+    uint64_t offset;
+    return take_quota(&cache->spool_share, size) &&
+                   csvjet_spool_offer(&cache->commons->spool, bytes, size, &offset)
+               ? offset + size
+               : 0;
 }
 
 void csvjet_cache_trim(struct web_client *client)

@@ -49,9 +49,7 @@ struct cache {
     size_t slab_count, slab_capacity;
     uint8_t *spare; /* unused memory for a block, which starts with the address of the next */
 
-    pthread_mutex_t spool_lock; /* for the next two */
-    struct tape spool;
-    uint64_t spool_room;
+    struct quota spool_share;
 
     /* For read_ahead.c and fetch.c. */
     struct wish *first_wish, *last_wish;

@@ -127,7 +127,8 @@ static uint64_t lead_after(const struct object *object, uint64_t end)
         return object->wish_count ? MIN(2 * csvjet_fetch_limit(cache), object->wished_end - end)
                                   : 0;
     const uint64_t length = object->streak_end - object->streak_begin;
-    const bool is_unannounced = !object->wished_end || !cache->commons->is_in_pass;
+    const bool is_unannounced =
+        !object->wished_end || atomic_load(&cache->commons->purpose) == READING_TO_DETECT;
     return is_unannounced && length > BLOCK_SIZE && end <= object->streak_end && has_room(cache)
                ? MIN(length, cache->window / 2)
                : 0;
