@@ -10,20 +10,24 @@ enum {
     STEP = 256 << 10
 };
 
-static int decode_all(struct source *source, csvjet_error *error)
+/* What precedes a cut is sound, so only corruption can be the cause, and not truncation. */
+static bool finds_corruption(struct source *source, csvjet_error *error)
 {
     struct stream *stream;
     uint8_t *scratch = malloc(STEP);
     if (!scratch)
-        return fail_memory(error);
+        return false;
     int status = csvjet_source_decode(source, &stream, error);
     for (size_t count = 1, total = 0;
          !status && count && total < MOST_TEXT && !atomic_load(source->commons->interrupted);
          total += count)
         status = stream->read(stream, scratch, STEP, &count, error);
+    bool is_corrupt = false;
+    for (struct stream *layer = stream; layer; layer = layer->inner)
+        is_corrupt |= atomic_load(&layer->is_corrupt);
     csvjet_stream_close(stream);
     free(scratch);
-    return status;
+    return status && is_corrupt;
 }
 
 void csvjet_blame_damage(struct load *load, csvjet_error *error)
@@ -34,11 +38,9 @@ void csvjet_blame_damage(struct load *load, csvjet_error *error)
             continue;
         csvjet_error found;
         const bool is_packed = source->compression || source->kind->stream;
-        /* What precedes a cut is sound, so only corruption can be the cause. */
         if (is_packed && !source->is_pipe && !is_downloaded(source) &&
-            source->raw_size < MOST_TEXT / 2 && decode_all(source, &found) == CSVJET_ERROR_DATA &&
-            strstr(found.message, " data is corrupt: "))
-            *error = found;
+            source->raw_size < MOST_TEXT / 2 && finds_corruption(source, &found))
+*error = found;
         return;
     }
 }

@@ -3,6 +3,8 @@
 #ifndef CSVJET_SOURCE_STREAM_H
 #define CSVJET_SOURCE_STREAM_H
 
+#include <stdatomic.h>
+
 #include "base/error.h"
 
 struct stream {
@@ -14,6 +16,7 @@ struct stream {
     void (*spread)(struct stream *stream, size_t threads, uint64_t memory);
     struct stream *inner;
     const char *name; /* of the input, for errors */
+atomic_bool is_corrupt; /* it has failed on data that is wrong, and not merely cut short */
 };
 
 /* Reads until `size` bytes or the end. `count` is right even after a failure. */

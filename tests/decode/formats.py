@@ -155,12 +155,14 @@ def check_cuts_between_members(name):
 def check_damage_is_blamed():
     """A stored block holds its text as it is, so the changed byte makes a bad record."""
     damaged = gzip.compress(HEADER + rows(200000), 0).replace(b",row7\n", b",ro,7\n")
-    with tempfile.NamedTemporaryFile() as file:
-        file.write(damaged)
-        file.flush()
-        command = [CSVJET, "check", file.name, *OPTIONS]
-        result = subprocess.run(command, capture_output=True, check=False)
-    assert b"gzip data is corrupt" in result.stderr, result.stderr
+    # What comes before a cut is sound, whatever the file's name may suggest.
+    for data, cause in (damaged, b"gzip data is corrupt"), (damaged[:-9], b"fields"):
+        with tempfile.NamedTemporaryFile(suffix=" data is corrupt: ") as file:
+            file.write(data)
+            file.flush()
+            command = [CSVJET, "check", file.name, *OPTIONS]
+            result = subprocess.run(command, capture_output=True, check=False)
+        assert cause in result.stderr, result.stderr
 
 
 def check_a_bomb():

@@ -51,13 +51,13 @@ static const char *format_of(const struct decoder *self)
     return self->decoding.is_zipped ? "zip" : self->codec->name;
 }
 
-static int report_fault(const struct decoder *self, csvjet_error *error)
+static int report_fault(struct decoder *self, csvjet_error *error)
 {
     if (self->fault == csvjet_no_memory)
         return fail_memory(error);
     if (self->fault == csvjet_zstd_window_too_large)
         return fail_in(error, CSVJET_ERROR_DATA, self->stream.name, "%s", self->fault);
-    return fail_corrupt(error, self->stream.name, format_of(self), self->fault);
+    return fail_corrupt(error, &self->stream, format_of(self), self->fault);
 }
 
 /* Starts the ring, and then the workers, when each is due. Without them it is only slower. Most
@@ -195,7 +195,7 @@ static int read_decoded(struct stream *stream, uint8_t *out, size_t size, size_t
         if (self->input_ended)
             return self->codec->may_end(self->state)
                        ? 0
-                       : fail_truncated(error, stream->name, format_of(self));
+                       : fail_truncated(error, stream, format_of(self));
         TRY(refill(self, size, error));
     }
     return report_fault(self, error);

@@ -9,9 +9,10 @@
 int csvjet_decoder_open(struct stream **stream, const struct codec *codec,
                         const struct decoding *decoding, csvjet_error *error);
 
-#define fail_truncated(error, name, format)                                                        \
-    fail_in(error, CSVJET_ERROR_DATA, name, "the %s data is truncated", format)
-#define fail_corrupt(error, name, format, fault)                                                   \
-    fail_in(error, CSVJET_ERROR_DATA, name, "the %s data is corrupt: %s", format, fault)
+#define fail_truncated(error, stream, format) \
+    fail_in(error, CSVJET_ERROR_DATA, (stream)->name, "the %s data is truncated", format)
+#define fail_corrupt(error, stream, format, fault) \
+    (atomic_store(&(stream)->is_corrupt, true), \
+    fail_in(error, CSVJET_ERROR_DATA, (stream)->name, "the %s data is corrupt: %s", format, fault))
 
 #endif

@@ -64,15 +64,15 @@ static la_ssize_t supply(struct archive *archive, void *context, const void **by
 /* Words the failure of a call to libarchive. */
 static int explain(struct filter *self)
 {
-    const char *name = self->stream.name, *format = formats[self->compression].name,
+    const char *format = formats[self->compression].name,
                *message = csvjet_libarchive.error_string(self->archive);
     if (self->status)
         return self->status;
     if (csvjet_libarchive.error_number(self->archive) == ENOMEM)
         return fail_memory(&self->failure);
     if (self->input_ended)
-        return fail_truncated(&self->failure, name, format);
-    return fail_corrupt(&self->failure, name, format, message ? message : "it does not decode");
+        return fail_truncated(&self->failure, &self->stream, format);
+    return fail_corrupt(&self->failure, &self->stream, format, message ? message : "it does not decode");
 }
 
 static int start(struct filter *self)
@@ -117,7 +117,7 @@ static int check_end(struct filter *self)
         TRY(read_input(self, &count));
     return self->data_end <= decoded
                ? 0
-               : fail_corrupt(&self->failure, self->stream.name, formats[self->compression].name,
+               : fail_corrupt(&self->failure, &self->stream, formats[self->compression].name,
                               "what follows its end is not a whole stream");
 }
 

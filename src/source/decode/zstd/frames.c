@@ -105,10 +105,10 @@ static int end_frame(struct zstd_frames *self, csvjet_error *error)
     if (self->header.has_checksum) {
         TRY(csvjet_lookahead_fill(self->input, CHECKSUM_BYTES, error));
         if (held_size(self->input) < CHECKSUM_BYTES)
-            return fail_truncated(error, self->stream.name, "zstd");
+            return fail_truncated(error, &self->stream, "zstd");
         if (little_endian(held_bytes(self->input), CHECKSUM_BYTES) !=
             (uint32_t)csvjet_xxh64_result(&self->hash))
-            return fail_corrupt(error, self->stream.name, "zstd", "its checksum does not match");
+            return fail_corrupt(error, &self->stream, "zstd", "its checksum does not match");
         self->input->taken += CHECKSUM_BYTES;
     }
     csvjet_pipeline_free(self->pipeline);
@@ -130,7 +130,7 @@ static int read_frame(struct zstd_frames *self, uint8_t *out, size_t size, size_
     self->text_size += *count;
     if (self->header.states_size && (*count ? self->text_size > self->header.text_size
                                             : self->text_size != self->header.text_size))
-        return fail_corrupt(error, self->stream.name, "zstd", "its size does not match");
+        return fail_corrupt(error, &self->stream, "zstd", "its size does not match");
     if (self->header.has_checksum)
         csvjet_xxh64_add(&self->hash, out, *count);
     if (self->decoding.piece_text)

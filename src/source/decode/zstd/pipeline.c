@@ -84,20 +84,19 @@ static int outline(struct zstd_pipeline *self, struct zstd_block *block,
                    struct block_header *header, csvjet_error *error)
 {
     struct lookahead *input = self->input;
-    const char *name = input->stream.name;
-    TRY(csvjet_lookahead_fill(input, BLOCK_HEADER_BYTES, error));
+        TRY(csvjet_lookahead_fill(input, BLOCK_HEADER_BYTES, error));
     if (held_size(input) < BLOCK_HEADER_BYTES)
-        return fail_truncated(error, name, "zstd");
+        return fail_truncated(error, &input->stream, "zstd");
     *header = read_block_header(held_bytes(input));
     if (header->type == RESERVED_BLOCK || header->size > largest_block(self->window_size))
-        return fail_corrupt(error, name, "zstd", "invalid block header");
+        return fail_corrupt(error, &input->stream, "zstd", "invalid block header");
     TRY(csvjet_lookahead_fill(input, BLOCK_HEADER_BYTES + header->input_size, error));
     if (!holds_a_block(input))
-        return fail_truncated(error, name, "zstd");
+        return fail_truncated(error, &input->stream, "zstd");
     const char *fault = csvjet_zstd_outline(block, *header, held_bytes(input) + BLOCK_HEADER_BYTES,
                                             self->window_size, &self->codes);
     input->taken += BLOCK_HEADER_BYTES + header->input_size;
-    return fault ? fail_corrupt(error, name, "zstd", fault) : 0;
+    return fault ? fail_corrupt(error, &input->stream, "zstd", fault) : 0;
 }
 
 /* ---- These are called with the lock held, and the jobs release it while they work. ---- */
@@ -222,7 +221,7 @@ int csvjet_pipeline_read(struct zstd_pipeline *self, uint8_t *out, size_t size, 
     const uint8_t *text = last_text(&self->window, count);
     const int status = *count ? 0
                        : self->fault
-                           ? fail_corrupt(error, self->input->stream.name, "zstd", self->fault)
+                           ? fail_corrupt(error, &self->input->stream, "zstd", self->fault)
                            : status_of_task(self->status, &self->failure, error);
     pthread_mutex_unlock(&self->lock);
 
