@@ -133,3 +133,12 @@ int csvjet_apply_partitions(struct load *load, bool is_final, csvjet_error *erro
         TRY(find_and_type_keys(load, error));
     return has_where && load->keys.names.count ? narrow_inputs(load, is_final, error) : 0;
 }
+
+bool csvjet_files_repeat_keys(const struct load *load)
+{
+    for (size_t i = 0; i < load->input_count; i++)
+        for (size_t key = 0; key < load->keys.names.count; key++)
+            if (csvjet_names_find(&load->inputs[i].names, load->keys.names.items[key]) != NOT_FOUND)
+                return true;
+    return false;
+}

@@ -69,6 +69,8 @@ int csvjet_end_input(csvjet_reader *reader, struct source *source, int status);
  * read. Call it before the inputs are opened, and with `is_final` once archives have given way to
  * their members. */
 int csvjet_apply_partitions(struct load *load, bool is_final, csvjet_error *error);
+/* Once the inputs are detected: whether any has a column of a key's name. */
+bool csvjet_files_repeat_keys(const struct load *load);
 
 /* prepare.c: detection for every input, and the first schema. */
 int csvjet_prepare(csvjet_reader *reader, csvjet_error *error);

@@ -108,6 +108,9 @@ static int read_load(csvjet_reader *reader, bool keeps_rows, csvjet_error *error
     TRY(csvjet_prepare(reader, error));
     if (!csvjet_infers_everything(reader, false))
         TRY(csvjet_settle_types(reader, false, error));
+    /* Such fields are compared with their folders as a batch is made, which a check then drops. */
+    if (!keeps_rows && csvjet_files_repeat_keys(load))
+        reader->output->destination = TO_STREAM;
     const bool may_redo = keeps_rows && csvjet_schema_is_inferring(&load->schema);
     TRY(csvjet_begin_reading(reader, reader->output, !may_redo, error));
     TRY(csvjet_read_to_end(reader, error));

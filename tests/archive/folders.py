@@ -29,6 +29,14 @@ def test_every_command_and_a_job_take_a_folder(folder):
     assert names(folder, "--job", "load.job") == ["d/b.csv"]
 
 
+def test_check_compares_a_key_that_the_files_have_too(folder):
+    fill(folder, {"d/k=1/a.csv": b"k,n\n01,5\n,6\n", "d/k=2/a.csv": b"n\n7\n"})
+    has(run(folder, "check", "d")[1], "rows kept      3")
+    fill(folder, {"d/k=3/a.csv": b"k,n\n3,8\n4,9\n"})
+    has(refusal(folder, "d"), "k=3/a.csv", 'a record has "4"')
+    assert refusal(folder, "d") == refusal(folder, "d", "-o", "out.csv", command="convert")
+
+
 def test_patterns_agree_with_glob(folder):
     tree(folder, "a.csv", "b.txt", ".h.csv", "x/a.csv", "x/ab.csv", "x/y/a.csv", "x/y/x/a.csv")
     tree(folder, "x/.h/a.csv", "z/y/c.csv", "z/back\\slash.csv", "z/dir.csv/d.csv")
