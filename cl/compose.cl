@@ -127,8 +127,11 @@ KERNEL compose_values(COMPOSE_ARGUMENTS, __global uchar *out)
         publish_bit((__global uint *)(out + recipe->to_values), row, row < rows && found.size);
     if (row >= rows || (recipe->kind != KIND_NUMBER && recipe->kind != KIND_FLOAT32))
         return;
-    const struct placement of_width = {FAST_NONE, (uchar)found.size};
-    ulong2 value = load_value(found.at, 0, of_width);
+    /* A query's wide values are aligned only to 8 bytes, so their halves are loaded apart. */
+    const struct placement low_half = {FAST_NONE, (uchar)min(found.size, 8U)};
+    ulong2 value = load_value(found.at, 0, low_half);
+    if (found.size == sizeof value)
+        value.y = ((__global const ulong *)found.at)[1];
     if (recipe->kind == KIND_FLOAT32 && found.size == sizeof(ulong))
         value.x = float_of_parts(AS_FLOAT32, parts_of_float(AS_FLOAT64, value.x));
     store_value(out + recipe->to_values, row, recipe->width, value.x, value.y);

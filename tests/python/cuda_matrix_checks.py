@@ -12,6 +12,7 @@ from cuda_checks import load, nothing_is_left_behind, on_a_gpu  # noqa: F401 (a 
 from cuda_rig import fetch
 
 import csvjet
+from csvjet._native import ArrayPointer, ArrowArray
 
 FRACTION_BITS = {"float32": 23, "float64": 52, "float16": 10, "bfloat16": 7}
 # Each dtype is a program of its own, which takes the mocks' device seconds to build.
@@ -119,6 +120,16 @@ def test_every_element_finds_its_place(rows, width, dtype):
     picked = table.to_tensor((names[index] for index in order), dtype)
     del table
     assert numpy.array_equal(elements(picked), expected[:, order])
+
+
+def test_columns_from_more_allocations_than_one_launch_takes():
+    """A large table has many allocations. Here the columns of small ones stand in for them."""
+    others = [load(b"n\n%d\n%d\n" % (index, -index)) for index in range(19)]
+    table = load(b",".join(b"c%d" % index for index in range(19)) + (b"\n" + b"0," * 18 + b"0") * 2)
+    children = (ArrayPointer * len(others))(*(other._array.children[0] for other in others))
+    table._array = ArrowArray.from_buffer_copy(table._array)
+    table._array.children = children
+    assert fetch(table.to_tensor()).tolist() == [list(range(19)), list(range(0, -19, -1))]
 
 
 def test_what_a_matrix_refuses():

@@ -56,6 +56,17 @@ def test_small_inputs_are_joined_into_one_batch():
     assert not list(stream_of(b"a,b\n"))
 
 
+@pytest.mark.skipif(not rig.IS_THOROUGH, reason="this is large")
+def test_a_batch_ends_before_its_text_needs_wider_offsets():
+    sources = [b"n,text\n" + b"1,\n" * rows for rows in (2000, 20_500, 1)]
+    stream = stream_of(sources, types={"n": int, "text": str}, defaults={"text": "x" * 100_000})
+    ends = [
+        (offsets.dtype, offsets[-1])
+        for offsets in (fetch(batch["text"].offsets) for batch in stream)
+    ]
+    assert ends == [("int32", 200_000_000), ("int32", 2_050_000_000), ("int32", 100_000)]
+
+
 def test_the_rows_before_an_error_come_first():
     pipe = io.BufferedReader(io.BytesIO(numbers(500) + b"x,y\n"))
     batches = iter(stream_of(pipe, types={"n": int, "text": str}))
