@@ -191,7 +191,6 @@ static const char *const bad_syntax[][2] = {
     {"where=a in 1", "expected a list"},
     {"where=a = \x1b", "`\\x1b`: expected a value"},
     {"select=sqrt(a)", "`sqrt`: the only functions"},
-    {"select=count(distinct a)", "cannot be distinct"},
     {"select=a,", "at the end"},
     {"sort-by=a nulls first", "nulls always go last"},
 };

@@ -363,9 +363,7 @@ struct chain *csvjet_chain_new(const struct plan_state *plan, const struct pipel
                                size_t thread)
 {
     const struct layout *layout = &pipeline->last->layout;
-    size_t count = 0;
-    for (const struct query_step *step = pipeline->first; step; step = step->next)
-        count++;
+    const size_t count = count_steps(pipeline);
     struct chain *chain = calloc(1, sizeof *chain + count * sizeof *chain->links);
     if (!chain)
         return NULL;

@@ -1,5 +1,10 @@
 #include "query/plan/lowering.h"
 
+enum {
+    /* Each step of a pipeline takes some of a thread's stack, and of its cache. */
+    MOST_FUSED_STEPS = 16
+};
+
 static void close_flow(struct planner *planner, const struct flow *flow, struct node_list outputs,
                        enum sink_kind sink)
 {
@@ -21,12 +26,6 @@ static void hold_and_read(struct planner *planner, struct flow *flow, struct nod
 {
     close_flow(planner, flow, outputs, INTO_HELD);
     flow->pipeline = csvjet_pipeline_after(planner, flow->pipeline, inputs);
-}
-
-void csvjet_end_operator(struct planner *planner, struct flow *flow, struct node_list columns)
-{
-    if (!planner->fuses)
-        hold_and_read(planner, flow, columns, columns);
 }
 
 /* Takes out of `filters` those that can be put in terms of the child, and returns them so. */
@@ -269,13 +268,15 @@ struct flow csvjet_lower_relation(struct planner *planner, struct relation *rela
     const bool passes_filters = filters->count && !may_fail(planner, relation);
     struct flow flow = lower_by_kind(planner, relation, all,
                                      passes_filters ? &left_over : &(struct key_filters){0});
-    if (relation->kind == RELATION_SCAN || relation->kind == RELATION_JOIN)
-        csvjet_end_operator(planner, &flow, all);
+    const bool is_operator = relation->kind == RELATION_SCAN || relation->kind == RELATION_JOIN;
+    if ((is_operator && !planner->fuses) || count_steps(flow.pipeline) >= MOST_FUSED_STEPS)
+        hold_and_read(planner, &flow, all, all);
     apply_key_filters(planner, flow.pipeline->last, &left_over);
     flow.is_reduced |= filters->count || relation->conditions.count;
     if (relation->conditions.count) {
         apply_conditions(planner, flow.pipeline->last, relation);
-        csvjet_end_operator(planner, &flow, needed);
+        if (!planner->fuses)
+            hold_and_read(planner, &flow, needed, needed);
     }
     return flow;
 }

@@ -48,9 +48,6 @@ struct flow csvjet_lower_relation(struct planner *planner, struct relation *rela
 void csvjet_link_step(struct planner *planner, struct flow *flow, struct node_list outputs,
                       enum step_link link, struct node_list inputs);
 
-/* For a plan that is not fused: holds the rows, and starts a pipeline that reads them. */
-void csvjet_end_operator(struct planner *planner, struct flow *flow, struct node_list columns);
-
 /* probing.c: as csvjet_lower_relation, but for the join's own conditions on its result. It takes
  * out of `filters` those that it has passed on. */
 struct flow csvjet_lower_join(struct planner *planner, struct relation *join,

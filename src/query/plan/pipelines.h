@@ -63,6 +63,14 @@ struct pipeline {
     } sort;
 };
 
+static inline size_t count_steps(const struct pipeline *pipeline)
+{
+    size_t count = 0;
+    for (const struct query_step *step = pipeline->first; step; step = step->next)
+        count++;
+    return count;
+}
+
 static inline bool makes_batches(const struct pipeline *pipeline)
 {
     return pipeline->sink == INTO_SORT || pipeline->sink == INTO_OUTPUT;

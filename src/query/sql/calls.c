@@ -144,8 +144,6 @@ static void parse_two(struct parser *parser, struct term *call)
 
 static void parse_aggregate(struct parser *parser, struct term *call)
 {
-    if (!parser->parse_subquery && csvjet_token_is(parser->token, "distinct"))
-        csvjet_parser_refuse(parser, "an aggregate cannot be distinct; group by the value instead");
     call->is_distinct = csvjet_accept(parser, "distinct");
     if (call->kind == TERM_COUNT && !call->is_distinct && csvjet_accept(parser, "*"))
         call->a = call->b = NO_TERM;

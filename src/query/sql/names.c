@@ -222,9 +222,9 @@ static int add_selected(struct resolver *resolver, struct select *select, uint32
         csvjet_text_append(&name, term->start, (size_t)(term->end - term->start));
     const size_t plain_size = name.size;
     size_t added = name.failed ? NOT_FOUND : csvjet_names_add(&select->names, text_string(&name));
-    for (size_t number = 2; added < position; number++) {
+    for (const size_t first = added; added < position;) {
         name.size = plain_size;
-        csvjet_text_printf(&name, "_%zu", number);
+        csvjet_text_printf(&name, "_%u", 2 + select->items.items[first].repeats++);
         added = name.failed ? NOT_FOUND : csvjet_names_add(&select->names, name.data);
     }
     csvjet_text_free(&name);

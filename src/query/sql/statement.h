@@ -23,7 +23,8 @@ enum {
 struct clause {
     struct clause_item {
         uint32_t term;
-        char *name; /* the alias of a selected item, or NULL */
+        char *name;       /* the alias of a selected item, or NULL */
+        unsigned repeats; /* the numbers that later items of its name have tried */
         bool is_descending;
         bool is_used; /* of a selected item, once resolved: something reads it */
     } * items;
