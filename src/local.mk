@@ -285,6 +285,8 @@ libcore_la_SOURCES = \
 	src/query/ops/grouper.h \
 	src/query/ops/groups.c \
 	src/query/ops/groups.h \
+	src/query/ops/integer_keys.c \
+	src/query/ops/integer_keys.h \
 	src/query/ops/partial_groups.c \
 	src/query/ops/partial_groups.h \
 	src/query/ops/pruning.c \
@@ -455,7 +457,8 @@ libcore_la_SOURCES += \
 	src/query/opencl/selection.c \
 	src/query/opencl/selection.h \
 	src/query/opencl/tables.c \
-	src/query/opencl/tables.h
+	src/query/opencl/tables.h \
+	src/query/opencl/waiting.c
 else
 libcore_la_SOURCES += \
 	src/device/cuda/absent.c \

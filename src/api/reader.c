@@ -9,7 +9,6 @@
 #include "arrow/structs.h"
 #include "base/threads.h"
 #include "device/batch.h"
-#include "source/web/web.h"
 
 const char *csvjet_version(void)
 {
@@ -50,14 +49,7 @@ static int set_up_load(csvjet_reader *reader, struct run *run, const csvjet_opti
     reader->querier = reader->statement.is_query ? reader : NULL;
     if (load->settings.explain && !reader->querier)
         return fail_usage(error, "explain needs a query: sql, or a key such as where");
-    load->commons = (struct source_commons){.interrupted = &load->run->interrupted,
-                                            .threads = load->settings.threads,
-                                            .memory_limit = load->settings.memory_limit,
-                                            .footer_lines = load->settings.skip_footer,
-                                            .may_read_again = true,
-                                            .replay_lock = PTHREAD_MUTEX_INITIALIZER,
-                                            .replay_file = {.skips_memory = true},
-                                            .spool_limit = load->settings.spool_limit};
+    csvjet_commons_init(&load->commons, &load->settings, &load->run->interrupted);
     load->report = csvjet_report_new();
     return load->report ? 0 : fail_memory(error);
 }
@@ -312,10 +304,9 @@ void csvjet_reader_free(csvjet_reader *reader)
     free(load->inputs);
     free(load->skipped.items);
     csvjet_folder_keys_free(&load->keys);
-    csvjet_web_close(&load->commons);
+    csvjet_commons_free(&load->commons);
     csvjet_names_free(&reader->search.notices.lines);
     csvjet_text_free(&reader->search.scopes);
-    csvjet_tape_free(&load->commons.replay_file);
     csvjet_schema_free(&load->schema);
     csvjet_settings_free(&load->settings);
     csvjet_collector_clear(&reader->streamed);

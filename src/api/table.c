@@ -58,7 +58,8 @@ static int redo_stale_batches(struct loaded_table *table, struct load *load, csv
     struct pass_goal goal = {.input_count = last->input + 1,
                              .ends = ends,
                              .on_error = load->settings.on_error,
-                             .consumer = &table->redone.consumer};
+                             .consumer = &table->redone.consumer,
+                             .is_last = true};
     int status = read_again(load, goal, csvjet_collector_drop(batches, stale), error);
     free(ends);
     return status;
@@ -98,6 +99,9 @@ static int read_load(csvjet_reader *reader, bool keeps_rows, csvjet_error *error
     TRY(csvjet_prepare(reader, error));
     if (!csvjet_infers_everything(reader, false))
         TRY(csvjet_settle_types(reader, false, error));
+    /* Such fields are compared with their folders as a batch is made, which a check then drops. */
+    if (!keeps_rows && csvjet_files_repeat_keys(load))
+        reader->output->destination = TO_STREAM;
     const bool may_redo = keeps_rows && csvjet_schema_is_inferring(&load->schema);
     TRY(csvjet_begin_reading(reader, reader->output, !may_redo, error));
     TRY(csvjet_read_to_end(reader, error));

@@ -17,7 +17,8 @@ enum format {
     GZIP_MEMBERS,
     ZIP_DEFLATED,
     ZIP_STORED,
-    ZSTD_FRAMES
+    ZSTD_FRAMES, /* by libzstd */
+    ZSTD_BLOCKS  /* by our own decoder */
 };
 
 struct sample {
@@ -26,7 +27,7 @@ struct sample {
     size_t last_member; /* where it starts in `packed` */
 };
 
-static uint64_t text_from_pieces[ZSTD_FRAMES + 1];
+static uint64_t text_from_pieces[ZSTD_BLOCKS + 1];
 
 static void pack(struct rng *rng, struct sample *sample, size_t member_size, bool is_varied)
 {
@@ -72,9 +73,10 @@ static struct trial random_trial(struct rng *rng, const struct sample *sample)
     const struct text text = sample->text;
     const bool is_small = text.size < 5000;
     trial.decoding.is_zipped = sample->format == ZIP_DEFLATED || sample->format == ZIP_STORED;
+    trial.decoding.splits_any_frame = sample->format == ZSTD_BLOCKS;
     trial.decoding.stated =
         (struct checksum){(uint32_t)crc32_z(0, (Bytef *)text.data, text.size), text.size};
-    trial.decoding.avoids_isal = one_in(rng, 3);
+
     trial.decoding.piece_input =
         is_small ? PICK(rng, piece_inputs) : piece_inputs[random_between(rng, 1, 3)];
     trial.threads = random_between(rng, 1, 6);
@@ -121,8 +123,8 @@ static void check_truncation(struct rng *rng, const struct sample *sample, size_
     REQUIRE(!got.status || strstr(got.error.message, "truncated"));
     if (sample->format == GZIP_MEMBERS || sample->format == ZIP_DEFLATED) {
         struct outcome wanted = run_zlib(packed, sample->format == ZIP_DEFLATED);
-        /* ISA-L decodes up to three symbols at once, or none of them. */
-        REQUIRE(got.status == wanted.status && got.text.size + 2 >= wanted.text.size);
+
+        REQUIRE(got.status == wanted.status && got.text.size == wanted.text.size);
         csvjet_text_free(&wanted.text);
     } else if (size > sample->last_member + 108 || sample->format == ZIP_STORED) {
         REQUIRE(got.status); /* it is past any skippable frame */
@@ -161,14 +163,12 @@ static void check_damage(struct rng *rng, const struct sample *sample)
     REQUIRE(!got.status || strstr(got.error.message, "corrupt") ||
             strstr(got.error.message, "truncated") || strstr(got.error.message, "window"));
     if (sample->format == GZIP_MEMBERS) {
-        /* ISA-L takes some incomplete codes that zlib refuses, and then the CRC decides. */
+
         struct outcome wanted = run_zlib(packed, false);
-        if (trial.decoding.avoids_isal || !wanted.status)
-            REQUIRE(got.status == wanted.status && is_same_text(got.text, wanted.text));
-        else
-            REQUIRE(got.status || is_same_text(got.text, sample->text));
+
+        REQUIRE(got.status == wanted.status && is_same_text(got.text, wanted.text));
         csvjet_text_free(&wanted.text);
-    } else if (sample->format == ZSTD_FRAMES) {
+    } else if (sample->format >= ZSTD_FRAMES) {
         /* Damage can remove whole frames, so the serial decoder says what is left. */
         struct trial serial = trial;
         serial.threads = 1;
@@ -198,10 +198,10 @@ static void check_false_statement(struct rng *rng, const struct sample *sample)
 static void check_random_case(void)
 {
     static const enum format formats[] = {
-        GZIP_MEMBERS, GZIP_MEMBERS, GZIP_MEMBERS, GZIP_MEMBERS,
-        ZIP_DEFLATED, ZIP_DEFLATED, ZIP_STORED,
+        GZIP_MEMBERS, GZIP_MEMBERS, GZIP_MEMBERS, GZIP_MEMBERS, ZIP_DEFLATED,
+        ZIP_DEFLATED, ZIP_STORED,
 #ifdef HAVE_ZSTD
-        ZSTD_FRAMES,
+        ZSTD_FRAMES,  ZSTD_BLOCKS,  ZSTD_BLOCKS,  ZSTD_BLOCKS,  ZSTD_BLOCKS,
 #endif
     };
     static const size_t member_sizes[] = {3000, 65000, 300000, 1 << 30, 1 << 30};
@@ -234,21 +234,21 @@ static void check_ordinary_file(enum format format, size_t member_size)
     struct sample sample = {.format = format};
     add_rows(&rng, &sample.text, 12 << 20);
     pack(&rng, &sample, member_size, false);
-    for (int avoids_isal = 0; avoids_isal < 2; avoids_isal++) {
-        struct trial trial = random_trial(&rng, &sample);
-        trial.decoding.avoids_isal = avoids_isal;
-        trial.decoding.piece_input = 0;
-        trial.threads = 4;
-        trial.memory = 256 << 20;
-        trial.spread_after = 100000;
-        trial.largest_input = 1 << 20;
-        trial.largest_read = 2000;
-        for (int tries = 0; check_whole(trial, &sample) < sample.text.size / 3; tries++)
-            REQUIRE(tries < 100);
-        trial.codec = trial.decoding.is_zipped ? trial.codec : NULL;
-        trial.largest_read = 1 << 20;
-        check_whole(trial, &sample);
-    }
+
+    struct trial trial = random_trial(&rng, &sample);
+
+    trial.decoding.piece_input = 0;
+    trial.threads = 4;
+    trial.memory = 256 << 20;
+    trial.spread_after = 100000;
+    trial.largest_input = 1 << 20;
+    trial.largest_read = 2000;
+    for (int tries = 0; check_whole(trial, &sample) < sample.text.size / 3; tries++)
+        REQUIRE(tries < 100);
+    trial.decoding.splits_any_frame = false;
+    trial.codec = trial.decoding.is_zipped ? trial.codec : NULL;
+    trial.largest_read = 1 << 20;
+    check_whole(trial, &sample);
     free_sample(&sample);
 }
 
@@ -257,7 +257,7 @@ int main(int argc, char **argv)
     const uint64_t first = argc > 1 ? strtoull(argv[1], NULL, 10) : 0,
                    count = argc > 2   ? strtoull(argv[2], NULL, 10)
                            : argc > 1 ? 1
-                                      : 60;
+                                      : 90;
     for (trial_case = first; trial_case < first + count; trial_case++)
         check_random_case();
     for (size_t i = 0; i < COUNT_OF(text_from_pieces); i++)
@@ -269,6 +269,7 @@ int main(int argc, char **argv)
     check_ordinary_file(ZIP_DEFLATED, 1 << 30);
 #ifdef HAVE_ZSTD
     check_ordinary_file(ZSTD_FRAMES, 300000);
+    check_ordinary_file(ZSTD_BLOCKS, 9 << 20); /* a large frame, and then a small one */
 #endif
     return 0;
 }
