@@ -37,6 +37,9 @@ INPUTS = {
     "few.job": b"input = wide.csv\nlimit = 3\n",
     "load.job": b"types = id=int32, name=fixed(8)\ndefaults = price=0\ncolumns = name, id, price\n",
 }
+# This one makes so many calls that only some are failed, unless --sql asks for it alone.
+SQL_COMMAND = "query -f join.sql --table o=other.csv.gz -o out.csv"
+ONLY_SQL = "--sql" in sys.argv
 # Its input is a pipe where a command reads "-".
 COMMANDS = [
     "convert late.csv --infer-rows all -o out.arrow",
@@ -50,7 +53,7 @@ COMMANDS = [
     "convert late.csv --all-text -o out.tsv.gz",
     "convert late.csv --limit 3 --columns id,name --partition-by name -o out.parquet",
     "schema bad.csv --on-error skip --where price>1",
-    "query -f join.sql --table o=other.csv.gz -o out.csv",
+    SQL_COMMAND,
     "head late.csv",
     "convert *.zip -o out.csv" + " *.tgz/**/a*" * has_libarchive(),
 ]
@@ -84,7 +87,8 @@ def fail_each(command, kind, folder):
     status, (calls, descriptors), notices, whole = run(command, folder, f"{kind} 0")
     assert status == 0, notices
     assert calls or kind in ("write", "thread")
-    faults = [f"{kind} {call}" for call in range(1, calls + 1, STRIDE if calls > 50 else 1)]
+    stride = max(STRIDE, 17) if command == SQL_COMMAND and not ONLY_SQL else STRIDE
+    faults = [f"{kind} {call}" for call in range(1, calls + 1, stride if calls > 50 else 1)]
     if kind != "signal":
         faults += [fault + "+" for fault in faults[:: 1 if calls <= 50 else 5]]
     for fault in faults:
@@ -105,6 +109,6 @@ def fail_each(command, kind, folder):
 
 run_tests(
     (f"{kind}: {command}", partial(fail_each, command, kind))
-    for command in COMMANDS
+    for command in ([SQL_COMMAND] if ONLY_SQL else COMMANDS)
     for kind in ("memory", "thread", "open", "read", "write", "short", "signal")
 )

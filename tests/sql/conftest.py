@@ -17,7 +17,7 @@ def files(tmp_path, monkeypatch):
 
     def write(texts):
         for name, text in texts.items():
-            (tmp_path / name).parent.mkdir(exist_ok=True)
+            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / name).write_text(text)
 
     return write

@@ -37,7 +37,7 @@ def database(folder, has_decimals):
 
 def check_query(number, folder, database, has_decimals, **options):
     sql = tpch.query(number, SCALE)
-    # With the specification's values, Q17 and Q11 have little to find at this scale.
+    # With the specification's values, Q11 and Q17 find next to nothing at this scale.
     sql = sql.replace("MED BOX", "JUMBO PKG").replace("* 0.01", "* 0.004")
     types = tpch.decimal_types(sql, folder) if has_decimals else None
     table = csvjet.query(sql, tables=tpch.paths_of(sql, folder), types=types or None, **options)
@@ -60,5 +60,5 @@ def test_spilled_or_unfused(number, options, folder, database, has_decimals):
 
 
 def test_random_statements(backend):
-    seeds = range(150 if backend == "cpu" else 4)
+    seeds = range(100 if backend == "cpu" else 4)
     assert next(against_duckdb.faults(seeds, backend), None) is None

@@ -95,7 +95,7 @@ def test_a_dialect_that_is_revised_late():
     ],
 )
 def test_keys_of_different_types_are_an_error_whose_advice_helps(sql, codes):
-    with pytest.raises(csvjet.UsageError, match=r"sql: at .*(int64.*string|string.*int64).*types"):
+    with pytest.raises(csvjet.UsageError, match=r"SQL: at .*(int64.*string|string.*int64).*types"):
         csvjet.query(sql, a=table(), c=codes)
     result = csvjet.query(sql, a=table(), c=codes, types={"k": "int64"})
     assert rows_of(pa.table(result))[0][0] >= 1
