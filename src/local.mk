@@ -3,6 +3,8 @@
 include_HEADERS = include/csvjet.h
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = csvjet.pc
+cmakedir = $(libdir)/cmake/csvjet
+cmake_DATA = csvjetConfig.cmake csvjetConfigVersion.cmake
 
 lib_LTLIBRARIES = libcsvjet.la
 libcsvjet_la_SOURCES =
@@ -283,6 +285,8 @@ libcore_la_SOURCES = \
 	src/query/ops/grouper.h \
 	src/query/ops/groups.c \
 	src/query/ops/groups.h \
+	src/query/ops/integer_keys.c \
+	src/query/ops/integer_keys.h \
 	src/query/ops/partial_groups.c \
 	src/query/ops/partial_groups.h \
 	src/query/ops/pruning.c \
@@ -442,11 +446,19 @@ libcore_la_SOURCES += \
 	src/device/opencl/sort.h \
 	src/device/opencl/transfer.c \
 	src/device/opencl/worker.c \
+	src/query/opencl/chain.c \
+	src/query/opencl/chain.h \
+	src/query/opencl/groups.c \
+	src/query/opencl/lane.c \
+	src/query/opencl/lane.h \
 	src/query/opencl/query.c \
 	src/query/opencl/query.h \
 	src/query/opencl/query_source.c \
 	src/query/opencl/selection.c \
-	src/query/opencl/selection.h
+	src/query/opencl/selection.h \
+	src/query/opencl/tables.c \
+	src/query/opencl/tables.h \
+	src/query/opencl/waiting.c
 else
 libcore_la_SOURCES += \
 	src/device/cuda/absent.c \

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "query/opencl/query.h"
+
 static bool may_multiply_rows(const struct pipeline *pipeline)
 {
     for (const struct query_step *step = pipeline->first; step->next; step = step->next)
@@ -67,7 +69,10 @@ static bool is_filtered_by(const struct query *query, const struct query_join *j
 int csvjet_sink_complete(const struct plan_state *plan, const struct pipeline *pipeline,
                          csvjet_error *error)
 {
-    const struct sink *sink = sink_of(plan, pipeline);
+    struct sink *sink = sink_of(plan, pipeline);
+    if (csvjet_device_has_waiting_rows(sink->on_device))
+        return 0;
+    csvjet_device_pipeline_free(atomic_exchange(&sink->on_device, NULL));
     if (pipeline->sink == INTO_GROUPS)
         return csvjet_grouper_combine(sink->grouper, error);
     if (pipeline->sink == INTO_HELD)
@@ -81,12 +86,24 @@ int csvjet_sink_complete(const struct plan_state *plan, const struct pipeline *p
     return 0;
 }
 
+int csvjet_sink_gather_held(const struct plan_state *plan, const struct pipeline *pipeline,
+                            csvjet_error *error)
+{
+    struct sink *sink = sink_of(plan, pipeline);
+    if (!sink->on_device)
+        return 0;
+    TRY(csvjet_device_fetch_waiting_rows(sink->on_device, error));
+    csvjet_device_pipeline_free(atomic_exchange(&sink->on_device, NULL));
+    return csvjet_row_store_seal(sink->rows, error);
+}
+
 void csvjet_sink_free(const struct plan_state *plan, const struct pipeline *pipeline)
 {
     struct sink *sink = sink_of(plan, pipeline);
     for (size_t i = 0; sink->key_filters && i < pipeline->join->key_count; i++)
         csvjet_key_filter_free(sink->key_filters[i]);
     free(sink->key_filters);
+    csvjet_device_pipeline_free(sink->on_device);
     csvjet_grouper_free(sink->grouper);
     csvjet_sorter_free(sink->sorter);
     csvjet_join_free(sink->join);
