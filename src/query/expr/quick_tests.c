@@ -32,7 +32,7 @@ static void mark_equal_texts(const struct operands *in, struct cursor wanted, in
     const struct cursor *texts = in->a.values;
     const uint8_t *marks = in->a.marks;
     const size_t size = cursor_size(wanted);
-    uint16_t listed[MOST_BLOCK_ROWS];
+    uint16_t listed[MOST_BLOCK_ROWS] = {0};
     size_t count = 0;
     for (size_t i = 0, rows = in->rows; i < rows; i++) {
         listed[count] = (uint16_t)i;

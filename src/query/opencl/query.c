@@ -10,7 +10,9 @@ enum {
     MOST_PAIRS_A_ROW = 1024,
     /* A chunk's result is held whole, which bounds how far a join may multiply its rows. */
     MOST_ITEMS_A_ROW = 8,
-    ITEMS_ALWAYS_ALLOWED = 1 << 20
+    ITEMS_ALWAYS_ALLOWED = 1 << 20,
+    OUTPUTS_IN_MEMORY = 16,
+    BYTES_ALWAYS_ALLOWED = 4 << 20
 };
 
 #define TOO_MANY_PAIRS "joins that give a row many pairs"
@@ -108,7 +110,12 @@ static const char *make_output(struct device_lane *lane, const struct compositio
     csvjet_lane_sum(lane, groups, 2, offsetof(struct query_report, rows));
     const char *obstacle = fetch_report(lane, &report);
     const uint64_t size = csvjet_columns_size(chain, report.rows) + report.text_size;
-    if (obstacle || !report.rows || size > largest)
+    /* Only a join can make an output far larger than its chunk. */
+    const uint64_t allowed =
+        chain->probe_count
+            ? MAX(lane->pipeline->goal.plan->memory / OUTPUTS_IN_MEMORY, BYTES_ALWAYS_ALLOWED)
+            : largest;
+    if (obstacle || !report.rows || size > MIN(largest, allowed))
         return obstacle || !report.rows ? obstacle : TOO_LARGE;
     csvjet_lane_reserve(lane, OUTPUT, (size_t)size);
     LAUNCH(EMIT_OUTPUT, groups, EMIT_ARGUMENTS, NUMBER(report.rows), MEMORY(OUTPUT));

@@ -173,7 +173,7 @@ static void write_filters(const struct scope *scope)
     uint32_t *conditions = csvjet_list_conditions(chain->query, scope->step, &count);
     scope->out->failed |= !conditions;
     write_code(scope, "uchar doubts%zu = 0;\n", n);
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; conditions && i < count; i++) {
         declare(scope, conditions[i]);
         write_code(scope, "if (is_dropped(v%zu_%u.integer, m%zu_%u, &doubts%zu)) continue;\n", n,
                    conditions[i], n, conditions[i], n);
