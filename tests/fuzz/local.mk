@@ -6,7 +6,8 @@ fuzzers = \
 	tests/fuzz/options \
 	tests/fuzz/query \
 	tests/fuzz/reader \
-	tests/fuzz/sql
+	tests/fuzz/sql \
+	tests/fuzz/zstd
 EXTRA_PROGRAMS = $(fuzzers)
 CLEANFILES += $(fuzzers)
 EXTRA_DIST += tests/fuzz/dictionaries tests/fuzz/fuzz.sh tests/fuzz/seeds
@@ -38,3 +39,6 @@ tests_fuzz_messages_LDFLAGS = $(fuzz_link_flags)
 tests_fuzz_inflate_SOURCES = $(decode_trial_sources) tests/fuzz/inflate.c
 tests_fuzz_inflate_LDADD = libcore.la
 tests_fuzz_inflate_LDFLAGS = $(fuzz_link_flags)
+tests_fuzz_zstd_SOURCES = $(decode_trial_sources) tests/fuzz/zstd.c
+tests_fuzz_zstd_LDADD = libcore.la
+tests_fuzz_zstd_LDFLAGS = $(fuzz_link_flags)

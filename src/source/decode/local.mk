@@ -1,5 +1,8 @@
 libcore_la_SOURCES += \
+	src/source/decode/bits.h \
 	src/source/decode/codec.h \
+	src/source/decode/crc.c \
+	src/source/decode/crc.h \
 	src/source/decode/decode.c \
 	src/source/decode/decode.h \
 	src/source/decode/decoder.c \
@@ -12,6 +15,8 @@ libcore_la_SOURCES += \
 	src/source/decode/deflate/search.h \
 	src/source/decode/deflate/tables.c \
 	src/source/decode/deflate/tables.h \
+	src/source/decode/deflate/words.c \
+	src/source/decode/deflate/words.h \
 	src/source/decode/filter.c \
 	src/source/decode/filter.h \
 	src/source/decode/framing.c \
@@ -21,6 +26,8 @@ libcore_la_SOURCES += \
 	src/source/decode/gzip_pieces.c \
 	src/source/decode/inflater.c \
 	src/source/decode/inflater.h \
+	src/source/decode/lookahead.c \
+	src/source/decode/lookahead.h \
 	src/source/decode/parallel/ahead.c \
 	src/source/decode/parallel/ahead.h \
 	src/source/decode/parallel/piece.h \
@@ -31,4 +38,20 @@ libcore_la_SOURCES += \
 	src/source/decode/xz_window.c \
 	src/source/decode/xz_window.h \
 	src/source/decode/zstd.c \
-	src/source/decode/zstd.h
+	src/source/decode/zstd.h \
+	src/source/decode/zstd/block.c \
+	src/source/decode/zstd/block.h \
+	src/source/decode/zstd/frames.c \
+	src/source/decode/zstd/frames.h \
+	src/source/decode/zstd/fse.c \
+	src/source/decode/zstd/fse.h \
+	src/source/decode/zstd/literals.c \
+	src/source/decode/zstd/literals.h \
+	src/source/decode/zstd/pipeline.c \
+	src/source/decode/zstd/pipeline.h \
+	src/source/decode/zstd/sequences.c \
+	src/source/decode/zstd/sequences.h \
+	src/source/decode/zstd/window.c \
+	src/source/decode/zstd/window.h \
+	src/source/decode/zstd/xxh64.c \
+	src/source/decode/zstd/xxh64.h
