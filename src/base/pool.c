@@ -12,6 +12,10 @@ enum {
     SLAB_BYTES = 32 << 20,
     /* Below this, malloc is quicker than clearing a huge page. */
     SMALLEST_POOLED = 256 << 10,
+    /* Unless there are many such blocks, as when each of a thousand small files makes a batch.
+     * Blocks of at least this size are pooled too, once they have added up to SMALL_BYTES_FIRST. */
+    SMALL_BLOCK = 32 << 10,
+    SMALL_BYTES_FIRST = 4 << 20,
     /* Idle slabs beyond these are the kernel's to take back when it needs memory. */
     SLABS_KEPT_FIRMLY = 4
 };
@@ -25,9 +29,12 @@ struct slab {
 
 struct pool {
     pthread_mutex_t lock;
-    struct slab *current; /* blocks are cut from this one, which counts as one of its blocks */
+    /* Large and small blocks are cut from one of these each, so that a small one that is kept holds
+     * no slab that large ones have passed through. Being current counts as one of a slab's blocks.
+     */
+    struct slab *current[2];
     struct slab *idle;
-    size_t idle_count, slab_count, slab_size;
+    size_t idle_count, slab_count, slab_size, small_bytes;
     bool closed;
 };
 
@@ -107,8 +114,9 @@ void csvjet_pool_close(struct pool *pool)
         return;
     pthread_mutex_lock(&pool->lock);
     pool->closed = true;
-    if (pool->current)
-        drop_block(pool->current);
+    for (size_t i = 0; i < COUNT_OF(pool->current); i++)
+        if (pool->current[i])
+            drop_block(pool->current[i]);
     while (pool->idle) {
         struct slab *slab = pool->idle;
         pool->idle = slab->next_idle;
@@ -121,7 +129,7 @@ static struct slab *slab_with_room(struct pool *pool, size_t size)
 {
     if (size > pool->slab_size)
         return map_slab(pool, (size + HUGE_PAGE - 1) & ~(size_t)(HUGE_PAGE - 1));
-    struct slab *slab = pool->current;
+    struct slab **current = &pool->current[size < SMALLEST_POOLED], *slab = *current;
     if (slab && slab->blocks == 1)
         slab->used = 0; /* a stream that keeps up reuses memory that is still in cache */
     if (slab && slab->size - slab->used >= size)
@@ -137,7 +145,7 @@ static struct slab *slab_with_room(struct pool *pool, size_t size)
     }
     if (slab)
         slab->blocks = 1;
-    return pool->current = slab;
+    return *current = slab;
 }
 
 static void give_back(void *lender)
@@ -149,10 +157,21 @@ static void give_back(void *lender)
     unlock_or_destroy(pool);
 }
 
+static bool has_many_small(struct pool *pool, size_t size)
+{
+    if (size < SMALL_BLOCK)
+        return false;
+    pthread_mutex_lock(&pool->lock);
+    pool->small_bytes = MIN(pool->small_bytes + size, SMALL_BYTES_FIRST);
+    const bool has_many = pool->small_bytes == SMALL_BYTES_FIRST;
+    pthread_mutex_unlock(&pool->lock);
+    return has_many;
+}
+
 struct block csvjet_pool_take(struct pool *pool, size_t size)
 {
     struct block block = {.size = align_block(MAX(size, 1))};
-    if (block.size < SMALLEST_POOLED) {
+    if (block.size < SMALLEST_POOLED && !has_many_small(pool, block.size)) {
         block.data = aligned_alloc(BLOCK_ALIGNMENT, block.size);
         return block;
     }
