@@ -22,9 +22,10 @@ static inline struct cursor text_of_view(const struct view *view, const uint8_t 
     return (struct cursor){start, start + view->size};
 }
 
-/* The views of `rows` strings, with `data` as their buffer 0. */
-void csvjet_fill_views(struct view *views, const int32_t *offsets, const uint8_t *data,
-                       size_t rows);
+/* The views of `rows` strings, with `data` as their buffer of that number. False if none of them
+ * needs it. */
+bool csvjet_fill_views(struct view *views, const int32_t *offsets, const uint8_t *data, size_t rows,
+                       int32_t buffer);
 
 /* Replaces a child's offsets by views. */
 int csvjet_make_views(struct ArrowArray *child, csvjet_error *error);

@@ -5,6 +5,8 @@ src_python_libcsvjet_python_la_SOURCES = \
 	src/python/native/capsules.c \
 	src/python/native/dlpack.c \
 	src/python/native/interpreter.h \
+	src/python/native/joined.c \
+	src/python/native/joined.h \
 	src/python/native/mailbox.c \
 	src/python/native/native.h \
 	src/python/native/pulled_stream.c \

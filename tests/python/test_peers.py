@@ -1,5 +1,6 @@
 """pyarrow, Polars, DuckDB and pandas, each taking tables and streams."""
 
+import datetime
 import gc
 import io
 
@@ -116,6 +117,29 @@ def test_to_polars_has_text_of_every_length_and_outlives_the_table(chunk_size):
         frame = csvjet.read_csv(files, chunk_size=chunk_size).to_polars()
     expected = {"n": range(401), "s": [*texts, None], "t": [None] * 400 + ["x"]}
     assert frame.equals(polars.DataFrame(expected))
+    frame.to_arrow(compat_level=polars.CompatLevel.newest()).validate(full=True)
+
+
+def test_to_polars_joins_the_many_small_batches_of_a_wide_table():
+    polars = pytest.importorskip("polars")
+    kinds = [
+        lambda n: n,
+        lambda n: None if n % 11 == 5 else n / 4,
+        lambda n: None if n % 13 == 2 else n % 3 == 0,
+        lambda n: "abcdefghijklmnopqrstuvwxyz"[: n * 5 % 27] or None,
+        lambda n: "xyz"[n % 3],
+        lambda n: "late and long enough" if n > 890 else None,
+        lambda n: datetime.date(2001, 1, 1) + datetime.timedelta(n),
+    ]
+    expected = polars.DataFrame(
+        {f"c{i}": [kinds[i % len(kinds)](n + i) for n in range(900)] for i in range(70)}
+    )
+    table = csvjet.read_csv(expected.write_csv().encode(), chunk_size=5000)
+    batches = len(table._batches.arrays())
+    frame = table.to_polars()
+    del table
+    assert 1 < frame.n_chunks() < batches / 10
+    assert frame.equals(expected)
     frame.to_arrow(compat_level=polars.CompatLevel.newest()).validate(full=True)
 
 

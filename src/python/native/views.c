@@ -8,6 +8,7 @@
 #include "base/crew.h"
 #include "base/pool.h"
 #include "load/context.h"
+#include "python/native/joined.h"
 #include "python/native/native.h"
 
 /* What a column of views needs beside them. */
@@ -41,7 +42,7 @@ static uint8_t *view_column(struct ArrowArray *column, uint8_t *memory)
 {
     const int32_t *offsets = column->buffers[1];
     const size_t rows = (size_t)(column->offset + column->length);
-    csvjet_fill_views((struct view *)memory, offsets, column->buffers[2], rows);
+    csvjet_fill_views((struct view *)memory, offsets, column->buffers[2], rows, 0);
     struct view_buffers *own = (struct view_buffers *)(memory + size_of_views(column));
     *own = (struct view_buffers){{column->buffers[0], memory, column->buffers[2], &own->data_size},
                                  offsets[rows]};
@@ -86,23 +87,32 @@ static void view_batch(void *state, size_t index)
         release_viewed(&batch);
 }
 
+static int append_each_viewed(struct held_table *to, const struct held_table *from, size_t count,
+                              struct pool *pool, struct crew *crew)
+{
+    struct viewing viewing = {from, pool, calloc(count + 1, sizeof *viewing.batches)};
+    if (!viewing.batches)
+        return ENOMEM;
+    int status = csvjet_crew_for_each(crew, count, view_batch, &viewing, NULL) ? ENOMEM : 0;
+    for (struct ArrowArray *batch = viewing.batches; batch < viewing.batches + count; batch++)
+        if (!batch->release || csvjet_python_table_append(to, batch))
+            status = ENOMEM;
+    free(viewing.batches);
+    return status;
+}
+
 int csvjet_python_table_append_viewed(struct held_table *to, const struct held_table *from,
                                       const csvjet_context *context, size_t threads)
 {
     size_t count = 0;
     while (csvjet_python_table_batch(from, count))
         count++;
-    struct viewing viewing = {from, context->pool, calloc(count + 1, sizeof *viewing.batches)};
-    if (!viewing.batches)
-        return ENOMEM;
     struct crew crew;
     csvjet_crew_init(&crew, MIN(threads, MOST_THREADS), NULL, NULL);
-    int status = csvjet_crew_for_each(&crew, count, view_batch, &viewing, NULL) ? ENOMEM : 0;
+    const int status = csvjet_python_is_worth_joining(from, count, crew.size)
+                           ? csvjet_python_append_joined(to, from, count, context->pool, &crew)
+                           : append_each_viewed(to, from, count, context->pool, &crew);
     csvjet_crew_stop(&crew);
-    for (struct ArrowArray *batch = viewing.batches; batch < viewing.batches + count; batch++)
-        if (!batch->release || csvjet_python_table_append(to, batch))
-            status = ENOMEM;
-    free(viewing.batches);
     return status;
 }
 
