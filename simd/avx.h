@@ -4,23 +4,23 @@
 
 #include <immintrin.h>
 
-#include "simd/vector.h"
+#include "simd/x86.h"
 
 /* Separate loads beat the gather instruction on AMD, and on Intel with the Downfall fix. */
-INLINE __m256i gather_four(const uint8_t *text, const uint32_t *at)
+INLINE __m256i gather_four(const uint8_t *text, const uint32_t *at, size_t scale)
 {
     __m256i lanes[4];
 #pragma GCC unroll 4
     for (int i = 0; i < 4; i++)
-        lanes[i] = _mm256_set1_epi64x(load_word(text + at[i]));
+        lanes[i] = _mm256_set1_epi64x(load_word(text + at[i] * scale));
     return _mm256_blend_epi32(_mm256_blend_epi32(lanes[0], lanes[1], 0x0c),
                               _mm256_blend_epi32(lanes[2], lanes[3], 0xc0), 0xf0);
 }
 
-INLINE __m256i gather_two_quads(const uint8_t *base, const uint32_t *at, size_t scale)
+INLINE uint8_t greatest_of_32(__m256i vector)
 {
-    return _mm256_loadu2_m128i((const void *)(base + at[4] * scale),
-                               (const void *)(base + at[0] * scale));
+    return greatest_of_16(
+        _mm_max_epu8(_mm256_castsi256_si128(vector), _mm256_extracti128_si256(vector, 1)));
 }
 
 /* One carry-less multiplication by all ones. */

@@ -42,23 +42,43 @@ INLINE bool is_zero(words vector)
 
 INLINE words gather(const uint8_t *text, const uint32_t *at)
 {
-    return (words)gather_four(text, at);
+    return (words)gather_four(text, at, 1);
 }
 
 INLINE positions gather_quads(const void *base, const uint32_t *at, size_t scale)
 {
-    return (positions)gather_two_quads(base, at, scale);
+    const uint8_t *from = base;
+    return (positions)_mm256_loadu2_m128i((const void *)(from + at[4] * scale),
+                                          (const void *)(from + at[0] * scale));
+}
+
+INLINE positions strided_quads(const uint8_t *from, size_t stride)
+{
+    return (positions)_mm256_loadu2_m128i((const void *)(from + stride), (const void *)from);
+}
+
+INLINE positions running_sums(positions values)
+{
+    values += (positions)_mm256_slli_si256((__m256i)values, 4);
+    values += (positions)_mm256_slli_si256((__m256i)values, 8);
+    const __m256i lasts = _mm256_shuffle_epi32((__m256i)values, 0xff);
+    return values + (positions)_mm256_inserti128_si256(_mm256_setzero_si256(),
+                                                       _mm256_castsi256_si128(lasts), 1);
+}
+
+INLINE positions spread_last(positions values)
+{
+    return (positions)_mm256_permutevar8x32_epi32((__m256i)values, _mm256_set1_epi32(7));
+}
+
+INLINE uint8_t greatest_byte(bytes vector)
+{
+    return greatest_of_32((__m256i)vector);
 }
 
 INLINE words widen_half(positions vector, size_t half)
 {
     return (words)_mm256_cvtepu32_epi64(half ? _mm256_extracti128_si256((__m256i)vector, 1)
-                                             : _mm256_castsi256_si128((__m256i)vector));
-}
-
-INLINE words widen_signed_half(positions vector, size_t half)
-{
-    return (words)_mm256_cvtepi32_epi64(half ? _mm256_extracti128_si256((__m256i)vector, 1)
                                              : _mm256_castsi256_si128((__m256i)vector));
 }
 
@@ -72,10 +92,31 @@ INLINE positions widen_bytes(const uint8_t *values)
     return (positions)_mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)values));
 }
 
-INLINE words top_bytes(words counts)
+INLINE words widen_signs(const uint8_t *signs)
 {
-    __m256i bits = _mm256_max_epi32((__m256i)(counts << 3), _mm256_setzero_si256());
-    return ~(words)_mm256_srlv_epi64(_mm256_set1_epi8(-1), bits);
+    return (words)_mm256_cvtepi8_epi64(_mm_loadu_si32(signs));
+}
+
+INLINE doubles widen_to_doubles(const uint32_t *values)
+{
+    return (doubles)_mm256_cvtepi32_pd(load_quad(values));
+}
+
+INLINE doubles pick_doubles(const double *table, const uint8_t *indexes)
+{
+    const uint32_t at[4] = {indexes[0], indexes[1], indexes[2], indexes[3]};
+    return (doubles)gather_four((const uint8_t *)table, at, sizeof *table);
+}
+
+INLINE bytes choose_bytes(bytes truths, bytes if_true, bytes if_false)
+{
+    return (bytes)_mm256_blendv_epi8((__m256i)if_false, (__m256i)if_true, (__m256i)truths);
+}
+
+INLINE bytes in_order(bytes vector)
+{
+    return (bytes)_mm256_permutevar8x32_epi32((__m256i)vector,
+                                              (__m256i)(positions){0, 4, 1, 5, 2, 6, 3, 7});
 }
 
 INLINE bytes previous_bytes(bytes before, bytes now)

@@ -37,20 +37,18 @@ INLINE uint32_t take_bit(uint64_t *queue)
 
 INLINE uint32_t *list_bits(uint64_t mask, uint32_t base, uint32_t *out)
 {
-    *out++ = base + (uint32_t)__builtin_ctzll(mask);
-    if (!(mask &= mask - 1))
-        return out;
-    /* Fixed groups of four cost less than a mispredicted branch for each bit. Without `volatile`,
-     * GCC slowly gathers each group into one vector. */
+    /* Fixed groups cost less than a mispredicted branch for each bit. Without `volatile`, GCC
+     * slowly gathers each group into one vector. */
     uint64_t queue = queue_bits(mask);
     volatile uint32_t *to = out;
-    do {
+    to[0] = base + take_bit(&queue);
+    to[1] = base + take_bit(&queue);
+    for (to += 2; queue; to += 4) {
         to[0] = base + take_bit(&queue);
         to[1] = base + take_bit(&queue);
         to[2] = base + take_bit(&queue);
         to[3] = base + take_bit(&queue);
-        to += 4;
-    } while (queue);
+    }
     return out + __builtin_popcountll(mask);
 }
 

@@ -21,15 +21,13 @@ static uint32_t *compact(const uint64_t *masks, size_t count, uint32_t base, uin
 {
     for (size_t some; count; count -= some, masks += some, base += (uint32_t)some * MASK_BITS) {
         some = count < MASK_BITS ? count : MASK_BITS;
-#if VECTOR_BYTES < 64
         /* The first few masks stand for the rest. */
-        const size_t sampled = 16;
-        if (some >= sampled && count_bits(masks, sampled) >= sampled * LEAST_DENSE_BITS) {
+        const size_t sampled = 16, mean_bits = some < sampled ? 0 : count_bits(masks, sampled) / sampled;
+        if (mean_bits >= LEAST_DENSE_BITS) {
             some -= some % LANES;
-            out = list_dense(masks, some, base, out);
+            out = list_dense(masks, some, base, out, mean_bits);
             continue;
         }
-#endif
         out = list_sparse(masks, some, base, out);
     }
     return out;
@@ -64,40 +62,48 @@ static size_t list_regular(const struct regular_rows *rows)
     return list_regular_from(rows, row);
 }
 
-static void transpose(const uint32_t *field_ends, const uint32_t *first_fields, size_t count,
-                      uint32_t *const ends[TRANSPOSED_FIELDS])
+/* Stores a vector of rows, of which each 16 bytes of `ends` hold one, as gather_quads has them. */
+INLINE void store_window(const struct indexed_rows *in, const struct window *out, size_t row,
+                         positions ends[4], bool clamps)
 {
-    uint32_t *const out[] = {ends[0], ends[1], ends[2], ends[3]};
-    for (size_t row = 0; row < count; row += POSITION_LANES) {
-        positions quads[4];
-        gather_transposed(quads, field_ends, first_fields + row, sizeof *field_ends);
+    positions start = (positions)load(in->before + row) + in->gap;
+    transpose_quads(ends);
 #pragma GCC unroll 4
-        for (int i = 0; i < 4; i++)
-            store(out[i] + row, (bytes)quads[i]);
+    for (int i = 0; i < 4; i++) {
+        store(out->starts[i] + row, (bytes)(clamps ? least(start, ends[i]) : start));
+        store(out->ends[i] + row, (bytes)ends[i]);
+        start = ends[i] + 1;
     }
-    /* This makes the spans past the last one empty. */
-    for (int i = 0; i < 4; i++)
-        store(out[i] + count, (bytes){0});
 }
 
-static size_t find_starts(const uint32_t *before, uint32_t gap, const struct spans *spans)
+static void transpose(const struct indexed_rows *rows, const struct window *window)
 {
-    const struct spans out = *spans;
-    positions sizes = {0};
-#pragma GCC unroll 2
-    for (size_t row = 0; row < out.count; row += POSITION_LANES) {
-        positions end = (positions)load(out.ends + row),
-                  start = (positions)load(before + row) + gap;
-        start = least(start, end);
-        store(out.starts + row, (bytes)start);
-        sizes += end - start;
+    const struct indexed_rows in = *rows;
+    const struct window out = *window;
+    const size_t row_bytes = in.stride * sizeof *in.field_ends;
+    const uint8_t *first = (const uint8_t *)(in.field_ends + in.first_fields[0]);
+    positions ends[4];
+    size_t row = 0;
+    for (; in.stride && row + POSITION_LANES <= in.count; row += POSITION_LANES) {
+#pragma GCC unroll 4
+        for (size_t i = 0; i < 4; i++, first += row_bytes)
+            ends[i] = strided_quads(first, 4 * row_bytes);
+        first += (POSITION_LANES - 4) * row_bytes;
+        KEEP_ADDRESS(first);
+        store_window(&in, &out, row, ends, false);
     }
-    const words pairs = (words)sizes + ((words)sizes >> 32);
-    uint64_t total = 0;
-#pragma GCC unroll 8
-    for (int i = 0; i < LANES; i++)
-        total += pairs[i];
-    return (uint32_t)total;
+    for (; row < in.count; row += POSITION_LANES) {
+#pragma GCC unroll 4
+        for (size_t i = 0; i < 4; i++)
+            ends[i] = gather_quads(in.field_ends, in.first_fields + row + i, sizeof *in.field_ends);
+        store_window(&in, &out, row, ends, true);
+    }
+    /* This makes the spans past the last one empty. */
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++) {
+        store(out.starts[i] + in.count, (bytes){0});
+        store(out.ends[i] + in.count, (bytes){0});
+    }
 }
 
 #endif

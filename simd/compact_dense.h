@@ -2,10 +2,12 @@
  *
  * Every 16 bytes of a vector serve one mask. Byte k finds bit number k, by a binary search of the
  * counts of bits below each of the mask's 16 nibbles. */
+#include "simd/bit_positions.h"
 
 enum {
     /* With fewer set bits in the mean mask than this, a step for each costs less. */
     LEAST_DENSE_BITS = 2,
+    LEAST_CROWDED_BITS = 15,
     RANKS = 16, /* found at a time */
     /* A search ends at node 16 + nibble, and a nibble is four bits. */
     LISTED_BIAS = 16 * 4
@@ -68,9 +70,30 @@ INLINE void widen_ranks(uint32_t *out, const uint8_t *listed, positions base)
         store(out + rank, (bytes)(widen_bytes(listed + rank) + base));
 }
 
-/* `count` is a multiple of LANES, up to MASK_BITS. */
-static uint32_t *list_dense(const uint64_t *masks, size_t count, uint32_t base, uint32_t *out)
+/* Past RANKS bits in many masks, a table of each byte's bits costs less than a second search. */
+static uint32_t *list_crowded(const uint64_t *masks, size_t count, uint32_t base, uint32_t *out)
 {
+    static const uint64_t listed[256] = {FOR_EACH_BYTE(BIT_POSITIONS)};
+    positions bases = (positions){0} + base;
+    for (const uint64_t *end = masks + count; masks < end; masks++) {
+        uint64_t mask = *masks;
+#pragma GCC unroll 8
+        for (size_t i = 0; i < 8; i++, mask >>= 8, bases += 8) {
+            const size_t some = mask & 0xff;
+#pragma GCC unroll 2
+            for (size_t at = 0; at < 8; at += POSITION_LANES)
+                store(out + at, (bytes)(widen_bytes((const uint8_t *)&listed[some] + at) + bases));
+            out += __builtin_popcountll(some);
+        }
+    }
+    return out;
+}
+
+/* `count` is a multiple of LANES, up to MASK_BITS. */
+static uint32_t *list_dense(const uint64_t *masks, size_t count, uint32_t base, uint32_t *out, size_t mean_bits)
+{
+    if (mean_bits >= LEAST_CROWDED_BITS)
+        return list_crowded(masks, count, base, out);
     listed_ranks listed;
     for (size_t i = 0; i < count; i += LANES)
         rank_masks(load(masks + i), listed, i * RANKS);

@@ -32,15 +32,31 @@ INLINE void transpose_quads(positions rows[4])
     rows[3] = (positions)vzip2q_u64(c, d);
 }
 
-INLINE words widen_signed_half(positions vector, size_t half)
-{
-    return (words)(half ? vmovl_high_s32((int32x4_t)vector)
-                        : vmovl_s32(vget_low_s32((int32x4_t)vector)));
-}
-
 INLINE words widen(const uint32_t *values)
 {
     return (words)vmovl_u32(vld1_u32(values));
+}
+
+INLINE positions strided_quads(const uint8_t *from, size_t stride)
+{
+    (void)stride;
+    return (positions)load(from);
+}
+
+INLINE positions running_sums(positions values)
+{
+    values += vextq_u32(vdupq_n_u32(0), values, 3);
+    return values + vextq_u32(vdupq_n_u32(0), values, 2);
+}
+
+INLINE positions spread_last(positions values)
+{
+    return vdupq_laneq_u32(values, 3);
+}
+
+INLINE uint8_t greatest_byte(bytes vector)
+{
+    return vmaxvq_u8(vector);
 }
 
 INLINE words widen_half(positions vector, size_t half)
@@ -75,10 +91,59 @@ INLINE bytes look_up(const uint8_t *table, bytes indexes)
     return pick_bytes(load(table), indexes);
 }
 
-INLINE words top_bytes(words counts)
+INLINE words widen_signs(const uint8_t *signs)
 {
-    const bytes each = pick_bytes((bytes)counts, (bytes)(words){0, EVERY_BYTE(8)});
-    return (words)((signed_bytes)each > (signed_bytes)splat(0x0001020304050607));
+    return (words)(signed_words){(int8_t)signs[0], (int8_t)signs[1]};
+}
+
+INLINE doubles widen_to_doubles(const uint32_t *values)
+{
+    return vcvtq_f64_u64(vmovl_u32(vld1_u32(values)));
+}
+
+INLINE doubles pick_doubles(const double *table, const uint8_t *indexes)
+{
+    return (doubles){table[indexes[0]], table[indexes[1]]};
+}
+
+INLINE bytes choose_bytes(bytes truths, bytes if_true, bytes if_false)
+{
+    return vbslq_u8(truths, if_true, if_false);
+}
+
+INLINE bytes in_order(bytes vector)
+{
+    return vector;
+}
+
+INLINE bytes interleave_low(bytes a, bytes b)
+{
+    return vzip1q_u8(a, b);
+}
+
+INLINE bytes interleave_high(bytes a, bytes b)
+{
+    return vzip2q_u8(a, b);
+}
+
+INLINE bytes interleave_pairs(bytes a, bytes b, size_t half)
+{
+    return (bytes)(half ? vzip2q_u16((uint16x8_t)a, (uint16x8_t)b)
+                        : vzip1q_u16((uint16x8_t)a, (uint16x8_t)b));
+}
+
+INLINE bytes larger_bytes_of(bytes a, bytes b)
+{
+    return vmaxq_u8(a, b);
+}
+
+INLINE bytes narrow_to_bytes(const positions quarters[4])
+{
+    const int16x8_t low =
+        vqmovn_high_s32(vqmovn_s32((int32x4_t)quarters[0]), (int32x4_t)quarters[1]);
+    const int16x8_t high =
+        vqmovn_high_s32(vqmovn_s32((int32x4_t)quarters[2]), (int32x4_t)quarters[3]);
+    return (bytes)vqmovn_high_s16(vqmovn_s16(low), high);
 }
 
 INLINE words excess(words vector, words limits)
@@ -119,11 +184,6 @@ INLINE positions quad_value(positions digits)
 {
     const uint16x8_t pairs = vmulq_n_u16((uint16x8_t)digits, 1 + (10 << 8)) >> 8;
     return vmulq_n_u32((positions)pairs, 1 + (100 << 16)) >> 16;
-}
-
-INLINE words digits_value(words digits)
-{
-    return (words)vpaddlq_u32(quad_value((positions)digits) * (positions){10000, 1, 10000, 1});
 }
 
 INLINE doubles to_doubles(words integers)

@@ -18,7 +18,7 @@ INLINE bool make_small_decimals(const struct column *column, const struct numera
     }
     const double limit = (double)(int64_t)column->most_positive;
     for (size_t i = 0; i < group->count; i += LANES) {
-        const doubles scaled = to_doubles(lower_digits(numerals, i)) *
+        const doubles scaled = to_doubles(lower_digits(&numerals->digits, i)) *
                                (doubles)gather((const uint8_t *)exact_powers, offsets + i);
         if (!is_zero((words)(scaled > limit)))
             return false;

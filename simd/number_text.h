@@ -57,12 +57,16 @@ INLINE struct notation notation_of(const struct column *column, const struct rul
     return notation;
 }
 
+/* The digits of a group's numbers, each as high x 10^16 + middle x 10^8 + low. */
+struct significands {
+    ALIGNED uint32_t high[MASK_BITS], middle[MASK_BITS], low[MASK_BITS];
+};
+
 /* A group's numbers. All the values of a field that was not read are zero. */
 struct numerals {
     /* Of the digits and marks, without the sign and the exponent. */
     uint32_t ends[MASK_BITS], sizes[MASK_BITS];
-    /* The significand, as high x 10^16 + middle x 10^8 + low. */
-    uint32_t high[MASK_BITS], middle[MASK_BITS], low[MASK_BITS];
+    struct significands digits;
     uint32_t exponents[MASK_BITS]; /* of its last digit, signed */
     uint32_t heads[MASK_BITS];     /* the first two bytes, of which the first may be a sign */
     uint32_t negative[MASK_BITS];  /* 1 or 0 */
@@ -329,9 +333,9 @@ INLINE void read_digits(const struct group *group, const struct notation *notati
         read |= zero_positions(faults) << i;
         large |= is_read & (high | above_value(middle, 9999999) | above_value(exponents, 0) |
                             above(every_position(-22), exponents));
-        store(out->low + i, (bytes)(low & is_read));
-        store(out->middle + i, (bytes)(middle & is_read));
-        store(out->high + i, (bytes)(high & is_read));
+        store(out->digits.low + i, (bytes)(low & is_read));
+        store(out->digits.middle + i, (bytes)(middle & is_read));
+        store(out->digits.high + i, (bytes)(high & is_read));
         store(out->exponents + i, (bytes)(exponents & is_read));
         store(out->negative + i, (bytes)(minus & is_read & 1));
         store(out->evidence + i, (bytes)evidence);

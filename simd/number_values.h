@@ -30,25 +30,26 @@ INLINE words with_sign(words magnitude, words negative)
     return (magnitude ^ negative) - negative;
 }
 
-INLINE words lower_digits(const struct numerals *numerals, size_t i)
+INLINE words lower_digits(const struct significands *digits, size_t i)
 {
-    return multiply_low(widen(numerals->middle + i), splat(100000000)) + widen(numerals->low + i);
+    return multiply_low(widen(digits->middle + i), splat(100000000)) + widen(digits->low + i);
 }
 
-INLINE words significands(const struct numerals *numerals, size_t i)
+INLINE words all_digits(const struct significands *digits, size_t i)
 {
     /* 10^16 is 5^8 x 5^8 x 2^16, and 1843 x 5^8 fits 32 bits. */
     const words factor = splat(390625);
-    return (multiply_low(multiply_low(widen(numerals->high + i), factor), factor) << 16) +
-           lower_digits(numerals, i);
+    return (multiply_low(multiply_low(widen(digits->high + i), factor), factor) << 16) +
+           lower_digits(digits, i);
 }
 
 INLINE struct number number_at(const struct numerals *numerals, size_t row)
 {
     const uint64_t eight_digits = 100000000;
     return (struct number){
-        .significand = (numerals->high[row] * eight_digits + numerals->middle[row]) * eight_digits +
-                       numerals->low[row],
+        .significand = (numerals->digits.high[row] * eight_digits + numerals->digits.middle[row]) *
+                           eight_digits +
+                       numerals->digits.low[row],
         .exponent = (int32_t)numerals->exponents[row],
         .negative = numerals->negative[row]};
 }
@@ -124,7 +125,7 @@ INLINE uint64_t make_integers(struct reader *reader, const struct numerals *nume
     words news = {0};
     for (size_t i = 0; i < group->count; i += LANES) {
         const words negative = -widen(numerals->negative + i);
-        words magnitude = significands(numerals, i);
+        words magnitude = all_digits(&numerals->digits, i);
         const words faults =
             (words)(magnitude > ((negative & most_negative) | (~negative & most_positive)));
         magnitude &= ~faults;
@@ -154,7 +155,7 @@ INLINE struct rounded divide_small(const struct numerals *numerals, size_t i,
                                    const uint32_t *offsets)
 {
     const doubles divisors = (doubles)gather((const uint8_t *)exact_powers, offsets + i);
-    return (struct rounded){to_doubles(lower_digits(numerals, i)) / divisors, {0}};
+    return (struct rounded){to_doubles(lower_digits(&numerals->digits, i)) / divisors, {0}};
 }
 
 /* The factors of each number, both as a head of HEAD_BITS bits and a tail. */
@@ -162,17 +163,43 @@ struct factors {
     doubles head, tail, power_head, power_tail;
 };
 
+INLINE doubles head_of(doubles values)
+{
+    return (doubles)((words)values & ~low_bits(53 - HEAD_BITS));
+}
+
+INLINE struct factors with_powers(doubles head, doubles tail, const struct split_powers *powers,
+                                  const uint32_t *offsets)
+{
+    return (struct factors){head, tail, (doubles)gather((const uint8_t *)powers->heads, offsets),
+                            (doubles)gather((const uint8_t *)powers->tails, offsets)};
+}
+
+/* The three parts of a significand are exact as doubles. So is each step to the tail, since the
+ * head cancels the leading bits of the parts in turn. */
 INLINE struct factors split_factors(const struct split_powers *powers,
-                                    const struct numerals *numerals, size_t i,
+                                    const struct significands *digits, size_t i,
                                     const uint32_t *offsets)
 {
-    const words digits = significands(numerals, i);
-    const doubles upper = to_doubles(digits >> 32) * 0x1p32,
-                  lower = to_doubles(digits & UINT32_MAX);
-    const doubles head = (doubles)((words)(upper + lower) & ~low_bits(53 - HEAD_BITS));
-    return (struct factors){head, (upper - head) + lower,
-                            (doubles)gather((const uint8_t *)powers->heads, offsets + i),
-                            (doubles)gather((const uint8_t *)powers->tails, offsets + i)};
+    const doubles high = widen_to_doubles(digits->high + i) * 1e16,
+                  middle = widen_to_doubles(digits->middle + i) * 1e8,
+                  low = widen_to_doubles(digits->low + i);
+    const doubles head = head_of(high + (middle + low));
+    return with_powers(head, ((high - head) + middle) + low, powers, offsets + i);
+}
+
+/* The same for up to eight digits. */
+INLINE struct factors short_factors(const struct split_powers *powers,
+                                    const struct significands *digits, size_t i,
+                                    const uint32_t *offsets)
+{
+    const doubles low = widen_to_doubles(digits->low + i), head = head_of(low);
+    return with_powers(head, low - head, powers, offsets + i);
+}
+
+INLINE uint64_t least_checked_in(const struct column *column)
+{
+    return column->width == 8 ? least_checked_digits(column->skipped_checks) : UINT64_MAX;
 }
 
 /* Multiplies any 64-bit significand by its power of ten, with more precision than a double has.
@@ -184,22 +211,23 @@ INLINE struct factors split_factors(const struct split_powers *powers,
  *
  * From `least_checked` on, the double must also give the digits back (values/round_trip.h), which
  * it does if it is within half a unit of the last digit. */
-INLINE struct rounded multiply_large(const struct factors *factors, const struct numerals *numerals,
-                                     size_t i, uint64_t least_checked)
+INLINE struct rounded multiply_large(const struct factors *factors,
+                                     const struct significands *digits, size_t i,
+                                     uint64_t least_checked)
 {
     const doubles power = factors->power_head + factors->power_tail;
     const doubles most = factors->head * factors->power_head;
     const doubles rest = factors->head * factors->power_tail + factors->tail * power;
     const doubles margin = most * 0x1p-72, value = most + (rest + margin);
     words faults = (words)(value != most + (rest - margin));
-    if (least_checked != UINT64_MAX) {
+    const words is_checked = (words)(factors->head + factors->tail >= (double)least_checked);
+    if (!is_zero(is_checked)) {
         const doubles error = (doubles)((words)((most - value) + rest) & INT64_MAX) + margin;
         /* Just below 10^15 or a higher power, as many digits reach one place further. */
-        const words may_be_power = (words)((lower_digits(numerals, i) & low_bits(15)) == 0);
+        const words may_be_power = (words)((lower_digits(digits, i) & low_bits(15)) == 0);
         const doubles limit =
             (doubles)((words)(power * 0.499) - (may_be_power & (uint64_t)4 << 52));
-        faults |= (words)(error > limit) &
-                  (words)(factors->head + factors->tail >= (double)least_checked);
+        faults |= (words)(error > limit) & is_checked;
     }
     return (struct rounded){value, faults};
 }
@@ -239,8 +267,9 @@ INLINE uint64_t long_integers(const struct numerals *numerals, size_t count)
 {
     uint64_t others = 0;
     for (size_t i = 0; i < count; i += POSITION_LANES) {
-        const positions is_long = load_positions(numerals->high + i) |
-                                  above_value(load_positions(numerals->middle + i), 89999999);
+        const positions is_long =
+            load_positions(numerals->digits.high + i) |
+            above_value(load_positions(numerals->digits.middle + i), 89999999);
         others |=
             zero_positions(is_long &
                            (positions)((load_positions(numerals->evidence + i) & NOT_INTEGER) == 0))
@@ -261,17 +290,16 @@ INLINE uint64_t make_floats(struct reader *reader, const struct numerals *numera
      * overlap successive vectors. */
     struct factors factors[MASK_BITS / LANES];
     for (size_t i = 0; !are_small && i < group->count; i += LANES)
-        factors[i / LANES] = split_factors(reader->powers, numerals, i, offsets);
+        factors[i / LANES] = split_factors(reader->powers, &numerals->digits, i, offsets);
 
-    const uint64_t least_checked =
-        width == 8 ? least_checked_digits(reader->column->skipped_checks) : UINT64_MAX;
+    const uint64_t least_checked = least_checked_in(reader->column);
     const double least_unknown = least_unknown_float(reader);
     uint64_t valid = 0;
     words news = {0};
     for (size_t i = 0; i < group->count; i += LANES) {
         struct rounded rounded =
             are_small ? divide_small(numerals, i, offsets)
-                      : multiply_large(&factors[i / LANES], numerals, i, least_checked);
+                      : multiply_large(&factors[i / LANES], &numerals->digits, i, least_checked);
         if (width == 4)
             rounded.faults |= unfit_for_float32(rounded.values);
         news |= (words)(rounded.values >= least_unknown);

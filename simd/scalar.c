@@ -149,12 +149,9 @@ static bool is_utf8(const uint8_t *text, size_t size)
     return is_valid_utf8((struct cursor){text, text + size});
 }
 
-static void find_non_empty(const struct spans *spans, uint64_t *masks)
+static struct sizes measure(const struct spans *spans, uint64_t *masks)
 {
-    memset(masks, 0, mask_count(spans->count) * sizeof *masks);
-    for (size_t row = 0; row < spans->count; row++)
-        masks[row / MASK_BITS] |= (uint64_t)(spans->starts[row] != spans->ends[row])
-                                  << row % MASK_BITS;
+    return measure_from(spans, 0, (struct sizes){.shortest = LONGEST_SIZE}, masks);
 }
 
 static bool may_hold_null_mark(const struct spans *spans)
@@ -201,23 +198,17 @@ static size_t list_regular(const struct regular_rows *rows)
     return list_regular_from(rows, 0);
 }
 
-static void transpose(const uint32_t *field_ends, const uint32_t *first_fields, size_t count,
-                      uint32_t *const ends[TRANSPOSED_FIELDS])
+static void transpose(const struct indexed_rows *rows, const struct window *out)
 {
-    for (size_t row = 0; row < count; row++)
-        for (size_t field = 0; field < TRANSPOSED_FIELDS; field++)
-            ends[field][row] = field_ends[first_fields[row] + field];
-}
-
-static size_t find_starts(const uint32_t *before, uint32_t gap, const struct spans *spans)
-{
-    size_t total = 0;
-    for (size_t row = 0; row < spans->count; row++) {
-        uint32_t end = spans->ends[row];
-        spans->starts[row] = before[row] + gap < end ? before[row] + gap : end;
-        total += end - spans->starts[row];
+    for (size_t row = 0; row < rows->count; row++) {
+        uint32_t start = rows->before[row] + rows->gap;
+        for (size_t field = 0; field < TRANSPOSED_FIELDS; field++) {
+            const uint32_t end = rows->field_ends[rows->first_fields[row] + field];
+            out->starts[field][row] = start < end ? start : end;
+            out->ends[field][row] = end;
+            start = end + 1;
+        }
     }
-    return total;
 }
 
 const struct stages csvjet_stages_scalar = {
@@ -232,11 +223,10 @@ const struct stages csvjet_stages_scalar = {
     .strip_spaces = strip_spaces,
     .compact = compact,
     .is_utf8 = is_utf8,
-    .find_non_empty = find_non_empty,
+    .measure = measure,
     .may_hold_null_mark = may_hold_null_mark,
     .pack_text = pack_text,
     .pack_fixed = pack_fixed,
     .list_regular = list_regular,
     .transpose = transpose,
-    .find_starts = find_starts,
 };

@@ -24,45 +24,20 @@ INLINE words less_than(words a, words b)
     return (words)((signed_words)a < (signed_words)b);
 }
 
-/* Lane by lane, of values below 2^63. Positive doubles compare as their bits do. */
-INLINE words larger(words a, words b)
-{
-    const words takes_b = less_than(a, b);
-    return (b & takes_b) | (a & ~takes_b);
-}
-
-INLINE uint64_t largest_lane(words vector)
-{
-    uint64_t largest = 0;
-    for (size_t i = 0; i < LANES; i++)
-        largest = vector[i] > largest ? vector[i] : largest;
-    return largest;
-}
-
-INLINE uint64_t or_of_lanes(words vector)
-{
-    uint64_t all = 0;
-    for (size_t i = 0; i < LANES; i++)
-        all |= vector[i];
-    return all;
-}
-
-INLINE words equal_bytes(words vector, uint8_t byte)
-{
-    return (words)((bytes)vector == byte);
-}
-
 /* A batch goes to memory that no cache holds, in more streams than the hardware follows. */
 INLINE void prepare_to_write(const uint8_t *to)
 {
     __builtin_prefetch(to + 1536, 1);
 }
 
-INLINE void store_lanes(void *values, size_t row, words vector, uint32_t width)
+enum {
+    ROWS_IN_LINE = 8 /* of the cache, at 8 bytes each */
+};
+
+INLINE void put_lanes(void *values, size_t row, words vector, uint32_t width)
 {
     typedef uint32_t narrowed __attribute__((vector_size(VECTOR_BYTES / 2)));
     uint8_t *to = (uint8_t *)values + row * width;
-    prepare_to_write(to);
     if (width == 8) {
         store(to, (bytes)vector);
     } else if (width == 4) {
@@ -83,20 +58,14 @@ INLINE void store_lanes(void *values, size_t row, words vector, uint32_t width)
     }
 }
 
-/* Signed values of 32 bits, to a column of 4 or 8 bytes. */
-INLINE void store_integers(void *values, size_t row, positions vector, uint32_t width)
+INLINE void store_lanes(void *values, size_t row, words vector, uint32_t width)
 {
-    if (width == 4) {
-        prepare_to_write((uint8_t *)values + row * 4);
-        store((uint8_t *)values + row * 4, (bytes)vector);
-        return;
-    }
-    store_lanes(values, row, widen_signed_half(vector, 0), 8);
-    store_lanes(values, row + LANES, widen_signed_half(vector, 1), 8);
+    prepare_to_write((uint8_t *)values + row * width);
+    put_lanes(values, row, vector, width);
 }
 
-/* Up to MASK_BITS fields, and where their values go. The spans after them are empty, up to a whole
- * vector, and the values have room for those too. */
+/* Up to MASK_BITS fields, and where their values go. The spans after them are empty, up to
+ * MASK_BITS, and the values have room for those too. */
 struct group {
     const uint8_t *text;
     const uint32_t *starts, *ends;

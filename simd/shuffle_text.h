@@ -1,13 +1,30 @@
 /* Text: whole vectors are copied, and the next field overwrites the excess. */
 #include "simd/shuffle_padding.h"
+#include "simd/slices.h"
 #include "simd/unquote.h"
 
-static void find_non_empty(const struct spans *spans, uint64_t *masks)
+static struct sizes measure(const struct spans *spans, uint64_t *masks)
 {
-    for (size_t first = 0; first < spans->count; first += MASK_BITS)
-        *masks++ =
-            non_empty_mask(spans->starts + first, spans->ends + first,
-                           spans->count - first < MASK_BITS ? spans->count - first : MASK_BITS);
+    const struct spans in = *spans;
+    bytes longest = {0}, shortest_inverted = ~every_byte(LONGEST_SIZE);
+    positions totals = {0};
+    uint32_t filled = 0;
+    size_t first = 0;
+    for (; first + MASK_BITS <= in.count; first += MASK_BITS) {
+        uint64_t empty = 0;
+#pragma GCC unroll 4
+        for (size_t i = 0; i < MASK_BITS; i += VECTOR_BYTES) {
+            const bytes sizes = load_sizes(in.starts + first + i, in.ends + first + i, &totals);
+            longest = larger_bytes_of(longest, sizes);
+            shortest_inverted = larger_bytes_of(shortest_inverted, ~sizes);
+            empty |= equal_mask(in_order(sizes), 0) << i;
+        }
+        masks[first / MASK_BITS] = ~empty;
+        filled += (uint32_t)__builtin_popcountll(~empty);
+    }
+    const struct sizes sizes = {spread_last(running_sums(totals))[0], filled,
+                                (uint8_t)~greatest_byte(shortest_inverted), greatest_byte(longest)};
+    return measure_from(&in, first, sizes, masks);
 }
 
 static bool may_hold_null_mark(const struct spans *spans)
@@ -19,11 +36,20 @@ static bool may_hold_null_mark(const struct spans *spans)
             (positions)((positions)load(in.starts + row) + 2 == (positions)load(in.ends + row));
         if (is_zero((words)is_pair))
             continue;
-        uint8_t heads[POSITION_LANES];
-        fetch_bytes(heads, in.text, in.starts + row);
-        found |= is_pair & (positions)(widen_bytes(heads) == '\\');
+        positions heads[4];
+        gather_transposed(heads, in.text, in.starts + row, 1);
+        found |= is_pair & (positions)((heads[0] & 0xff) == '\\');
     }
     return !is_zero((words)found);
+}
+
+INLINE void copy_bytes(uint8_t *to, const uint8_t *from, size_t step)
+{
+    if (step < VECTOR_BYTES)
+        memcpy(to, from, step);
+#pragma GCC unroll 8
+    for (size_t at = 0; at + VECTOR_BYTES <= step; at += VECTOR_BYTES)
+        store(to + at, load(from + at));
 }
 
 INLINE void copy_step(uint8_t *to, const uint8_t *from, size_t step)
@@ -31,11 +57,7 @@ INLINE void copy_step(uint8_t *to, const uint8_t *from, size_t step)
 #pragma GCC unroll 2
     for (size_t line = 0; line < step; line += 64)
         __builtin_prefetch(to + line + 1024, 1);
-    if (step < VECTOR_BYTES)
-        memcpy(to, from, step);
-#pragma GCC unroll 8
-    for (size_t at = 0; at + VECTOR_BYTES <= step; at += VECTOR_BYTES)
-        store(to + at, load(from + at));
+    copy_bytes(to, from, step);
 }
 
 /* `step` is at most TEXT_PADDING. */
@@ -180,61 +202,122 @@ INLINE size_t pack_sparse_rows(const struct spans *spans, size_t row,
     return row;
 }
 
-INLINE size_t pack_plain_rows(const struct spans *spans, size_t row,
-                              const struct text_column *column, size_t step)
+/* Copies what a step left of a field, and nothing after it. */
+INLINE void copy_remainder(uint8_t *to, const uint8_t *from, size_t size, size_t step)
 {
-    const struct spans in = *spans;
-    const struct text_column out = *column;
-    size_t offset = (size_t)out.offsets[row];
-    for (; row < in.count; row++) {
-        size_t start = 0, size = 0;
-        /* Only a loop with no other inside is unrolled. */
+    for (size_t at = step; at + step < size; at += step)
+        copy_step(to + at, from + at, step);
+    copy_step(to + size - step, from + size - step, step);
+}
+
+/* The offsets of MASK_BITS rows come first, by vectors. Each field is then copied with one
+ * step, whose excess the next overwrites, and last come the few that are longer. So no branch
+ * depends on a single field. */
+INLINE void pack_plain_group(const struct spans *in, int32_t *offsets, uint8_t *data, size_t step,
+                             bool may_be_longer)
+{
+    positions before = every_position((uint32_t)offsets[0]);
+    uint64_t fitting = 0;
+    for (size_t row = 0; row < MASK_BITS; row += POSITION_LANES) {
+        const positions sizes = load_positions(in->ends + row) - load_positions(in->starts + row);
+        const positions sums = running_sums(sizes);
+        prepare_to_write((const uint8_t *)(offsets + row));
+        store(offsets + row, (bytes)(sums - sizes + before));
+        before += spread_last(sums);
+        if (may_be_longer)
+            fitting |= zero_positions(above_value(sizes, (int32_t)step)) << row;
+    }
+    offsets[MASK_BITS] = (int32_t)before[0];
+    for (size_t at = (uint32_t)offsets[0]; step < 32 && at < before[0]; at += 64)
+        __builtin_prefetch(data + at + 1024, 1);
+    for (size_t row = 0; row < MASK_BITS; row += 4) {
+        /* Loads that follow a store to an unknown address may have to wait for it. */
+        size_t from[4], to[4];
 #pragma GCC unroll 4
-        for (; row < in.count; row++) {
-            start = in.starts[row];
-            size = in.ends[row] - start;
-            if (size > step)
-                break;
-            copy_step(out.data + offset, in.text + start, step);
-            out.offsets[row + 1] = (int32_t)(offset += size);
+        for (size_t i = 0; i < 4; i++) {
+            from[i] = in->starts[row + i];
+            to[i] = (uint32_t)offsets[row + i];
         }
-        if (row == in.count)
-            break;
-        copy_field(out.data + offset, in.text + start, size, step);
-        out.offsets[row + 1] = (int32_t)(offset += size);
+#pragma GCC unroll 4
+        for (size_t i = 0; i < 4; i++)
+            (step < 32 ? copy_bytes : copy_step)(data + to[i], in->text + from[i], step);
     }
-    return row;
+    for (uint64_t left = may_be_longer ? ~fitting : 0; left;
+         left &= left - 1) {
+        const size_t row = (size_t)__builtin_ctzll(left);
+        copy_remainder(data + offsets[row], in->text + in->starts[row],
+                       in->ends[row] - in->starts[row], step);
+    }
 }
 
-/* Flags: takes whole vectors of fields for as long as each is one byte. */
-INLINE size_t pack_single_bytes(const struct spans *spans, size_t row,
-                                const struct text_column *column)
+INLINE void pack_plain_rows(const struct spans *spans, size_t row, const struct text_column *column,
+                            size_t step, bool may_be_longer)
 {
     const struct spans in = *spans;
-    const struct text_column out = *column;
-    const positions counting = widen_bytes(counting_bytes) + 1;
-    for (uint32_t offset = (uint32_t)out.offsets[row]; row + POSITION_LANES <= in.count;
-         row += POSITION_LANES, offset += POSITION_LANES) {
-        if (!is_zero(
-                (words)(((positions)load(in.starts + row) + 1) ^ (positions)load(in.ends + row))))
-            break;
-        prepare_to_write((const uint8_t *)(out.offsets + row));
-        fetch_bytes(out.data + offset, in.text, in.starts + row);
-        store(out.offsets + row + 1, (bytes)(counting + offset));
+    int32_t *const offsets = column->offsets;
+    uint8_t *const data = column->data;
+    for (; row + MASK_BITS <= in.count; row += MASK_BITS)
+        pack_plain_group(&(struct spans){in.text, in.starts + row, in.ends + row, MASK_BITS},
+                         offsets + row, data, step, may_be_longer);
+    for (; row < in.count; row++) {
+        const uint32_t size = in.ends[row] - in.starts[row];
+        copy_field(data + offsets[row], in.text + in.starts[row], size, step);
+        offsets[row + 1] = offsets[row] + (int32_t)size;
     }
+}
+
+/* Codes and flags: whole vectors of fields that are all of this size, up to 8. Returns the next
+ * row. */
+INLINE size_t pack_equal_rows(const struct spans *spans, size_t row,
+                              const struct text_column *column, size_t size, size_t step)
+{
+    const struct spans in = *spans;
+    int32_t *const offsets = column->offsets;
+    uint8_t *to = column->data + offsets[row];
+    positions starts = widen_bytes(counting_bytes) * (uint32_t)size + (uint32_t)offsets[row];
+    for (; row + POSITION_LANES <= in.count; row += POSITION_LANES) {
+        prepare_to_write((const uint8_t *)(offsets + row));
+        __builtin_prefetch(to + 1024, 1);
+        store(offsets + row, (bytes)starts);
+        starts += (uint32_t)size * POSITION_LANES;
+#pragma GCC unroll 16
+        for (size_t i = 0; i < POSITION_LANES; i++, to += size)
+            copy_bytes(to, in.text + in.starts[row + i], step);
+    }
+    offsets[row] = (int32_t)starts[0];
     return row;
 }
 
-/* A step of twice the mean size takes most fields whole, so their branch is predicted. A longer one
- * would mostly straddle cache lines, for bytes that they lack. */
+/* A step of twice the mean size takes most fields whole. A longer one would mostly straddle cache
+ * lines, for bytes that they lack. */
+INLINE size_t step_for(const struct text_column *column, size_t count)
+{
+    return 2 * (size_t)column->sizes.total / count;
+}
+
 static size_t pack_verbatim(const struct spans *spans, size_t row, const struct text_column *out,
                             size_t step)
 {
-    row = pack_single_bytes(spans, row, out);
-    return step <= 16   ? pack_plain_rows(spans, row, out, 16)
-           : step <= 32 ? pack_plain_rows(spans, row, out, 32)
-           : step <= 64 ? pack_plain_rows(spans, row, out, 64)
-                        : pack_plain_rows(spans, row, out, TEXT_PADDING);
+    const struct sizes sizes = out->sizes;
+    if (sizes.shortest == sizes.longest && sizes.longest <= 8)
+        row = sizes.longest == 1 ? pack_equal_rows(spans, row, out, 1, 1) : sizes.longest <= 4 ? pack_equal_rows(spans, row, out, sizes.longest, 4) : pack_equal_rows(spans, row, out, sizes.longest, 8);
+    if (sizes.longest <= 1)
+        pack_plain_rows(spans, row, out, 1, false);
+    else if (sizes.longest <= 4)
+        pack_plain_rows(spans, row, out, 4, false);
+    else if (sizes.longest <= 8)
+        pack_plain_rows(spans, row, out, 8, false);
+    else if (sizes.longest <= 16)
+        pack_plain_rows(spans, row, out, 16, false);
+    else if (step <= 16)
+        pack_plain_rows(spans, row, out, 16, true);
+    else if (step <= 32 || sizes.longest <= 32)
+        pack_plain_rows(spans, row, out, 32, true);
+    else if (step <= 64 || sizes.longest <= 64)
+        pack_plain_rows(spans, row, out, 64, true);
+    else
+        pack_plain_rows(spans, row, out, TEXT_PADDING, true);
+    return spans->count;
 }
 
 /* Copies groups of rows with no more care than to drop the quotes around them, and then searches
@@ -245,15 +328,17 @@ INLINE size_t pack_hopefully(const struct spans *spans, size_t row,
 {
     const struct dialect *dialect = column->dialect;
     const uint8_t quote = (uint8_t)dialect->quote;
-    uint32_t starts[MASK_BITS + ARRAY_PADDING], ends[MASK_BITS + ARRAY_PADDING];
+    ALIGNED uint32_t starts[MASK_BITS + ARRAY_PADDING], ends[MASK_BITS + ARRAY_PADDING];
     struct text_column out = *column;
     bool strips = spans->text[spans->starts[row]] == dialect->quote;
     while (row < spans->count) {
         const size_t count = spans->count - row < MASK_BITS ? spans->count - row : MASK_BITS;
         const struct spans raw = {spans->text, spans->starts + row, spans->ends + row, count};
         const struct spans inner = {spans->text, starts, ends, count};
-        if (strips)
+        if (strips) {
             strip_quotes(&raw, quote, &inner);
+            out.sizes.shortest = 0;
+        }
         out.offsets = column->offsets + row;
         pack_verbatim(strips ? &inner : &raw, 0, &out, step);
 
@@ -271,24 +356,16 @@ INLINE size_t pack_hopefully(const struct spans *spans, size_t row,
     return row;
 }
 
-/* Judges by the next few rows. */
-INLINE bool is_mostly_empty(const struct spans *spans, size_t row)
-{
-    const size_t count = spans->count - row < MASK_BITS ? spans->count - row : MASK_BITS;
-    const uint64_t filled = non_empty_mask(spans->starts + row, spans->ends + row, count);
-    return (size_t)__builtin_popcountll(filled) * 4 < count;
-}
-
 static size_t pack_text(const struct spans *spans, size_t row, const struct text_column *out)
 {
-    const size_t step = 2 * out->total / spans->count;
+    const size_t step = step_for(out, spans->count);
     const bool has_escapes = out->sightings & SAW_ESCAPES;
     /* With text after a closing quote, a field that opens with a quote may not end with one. */
     const bool has_strays = out->sightings & SAW_STRAY_TEXT;
     if (row == spans->count)
         return row;
     if (!out->deferred_sizes && !has_strays && !has_escapes && step <= 16 &&
-        is_mostly_empty(spans, row))
+        (size_t)out->sizes.filled * (is_plain_column(out) ? 8 : 4) < spans->count)
         return pack_sparse_rows(spans, row, out);
     if (is_plain_column(out))
         return pack_verbatim(spans, row, out, step);

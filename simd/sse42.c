@@ -49,15 +49,32 @@ INLINE positions gather_quads(const void *base, const uint32_t *at, size_t scale
     return (positions)load((const uint8_t *)base + at[0] * scale);
 }
 
+INLINE positions strided_quads(const uint8_t *from, size_t stride)
+{
+    (void)stride;
+    return (positions)load(from);
+}
+
+INLINE positions running_sums(positions values)
+{
+    values += (positions)_mm_slli_si128((__m128i)values, 4);
+    return values + (positions)_mm_slli_si128((__m128i)values, 8);
+}
+
+INLINE positions spread_last(positions values)
+{
+    return (positions)_mm_shuffle_epi32((__m128i)values, 0xff);
+}
+
+INLINE uint8_t greatest_byte(bytes vector)
+{
+    return greatest_of_16((__m128i)vector);
+}
+
 INLINE words widen_half(positions vector, size_t half)
 {
     return (words)(half ? _mm_unpackhi_epi32((__m128i)vector, _mm_setzero_si128())
                         : _mm_cvtepu32_epi64((__m128i)vector));
-}
-
-INLINE words widen_signed_half(positions vector, size_t half)
-{
-    return (words)_mm_cvtepi32_epi64(half ? _mm_srli_si128((__m128i)vector, 8) : (__m128i)vector);
 }
 
 INLINE words widen(const uint32_t *values)
@@ -72,11 +89,29 @@ INLINE positions widen_bytes(const uint8_t *values)
     return (positions)_mm_cvtepu8_epi32(_mm_cvtsi32_si128(four));
 }
 
-INLINE words top_bytes(words counts)
+INLINE words widen_signs(const uint8_t *signs)
 {
-    /* Counts beyond a byte wrap, but such fields are too long to be converted anyway. */
-    __m128i each = _mm_shuffle_epi8((__m128i)counts, _mm_set_epi64x(0x0808080808080808, 0));
-    return (words)_mm_cmpgt_epi8(each, _mm_set1_epi64x(0x0001020304050607));
+    return (words)_mm_cvtepi8_epi64(_mm_cvtsi32_si128(signs[0] | signs[1] << 8));
+}
+
+INLINE doubles widen_to_doubles(const uint32_t *values)
+{
+    return (doubles)_mm_cvtepi32_pd(_mm_loadl_epi64((const __m128i *)values));
+}
+
+INLINE doubles pick_doubles(const double *table, const uint8_t *indexes)
+{
+    return (doubles){table[indexes[0]], table[indexes[1]]};
+}
+
+INLINE bytes choose_bytes(bytes truths, bytes if_true, bytes if_false)
+{
+    return (bytes)_mm_blendv_epi8((__m128i)if_false, (__m128i)if_true, (__m128i)truths);
+}
+
+INLINE bytes in_order(bytes vector)
+{
+    return vector;
 }
 
 INLINE bytes previous_bytes(bytes before, bytes now)

@@ -67,6 +67,32 @@ struct spans {
     size_t count;
 };
 
+enum {
+    LONGEST_SIZE = INT8_MAX /* stands for any longer one */
+};
+
+/* A summary of some spans. */
+struct sizes {
+    uint32_t total, filled; /* bytes, and spans that have any */
+    uint32_t shortest, longest;
+};
+
+/* The spans of neighbouring fields, with an array of starts and one of ends for each. */
+struct window {
+    uint32_t *starts[TRANSPOSED_FIELDS], *ends[TRANSPOSED_FIELDS];
+};
+
+/* Where to find a window's fields in the index. */
+struct indexed_rows {
+    const uint32_t *field_ends, *first_fields; /* the second has each row's place in the first */
+    size_t count;
+    uint32_t stride; /* if not 0, each place is this far after the last, and no field is made up */
+    /* The first field of each row starts `gap` bytes after this, but not after its end. It may be
+     * one of the window's arrays of ends. */
+    const uint32_t *before;
+    uint32_t gap;
+};
+
 /* Records that may each have `width` fields, the first of them from place `first` of the index on.
  */
 struct regular_rows {
@@ -99,7 +125,7 @@ struct text_column {
     uint8_t *data;    /* with room for all the spans and TEXT_PADDING */
     const struct dialect *dialect;
     uint32_t sightings;
-    size_t total;            /* of the spans' sizes, or near it */
+    struct sizes sizes;      /* of all the spans */
     uint64_t deferred_sizes; /* bit n: stop at a field of n bytes, or of more for the last bit */
 };
 
@@ -150,22 +176,16 @@ struct stages {
      * of that one is listed too. */
     size_t (*list_regular)(const struct regular_rows *rows);
 
-    /* Lists the ends of neighbouring fields, an array for each, given the place in `field_ends` of
-     * the first of them in each row. */
-    void (*transpose)(const uint32_t *field_ends, const uint32_t *first_fields, size_t count,
-                      uint32_t *const ends[TRANSPOSED_FIELDS]);
-
-    /* Starts each span `gap` bytes after the position in `before`, but not after its end. Returns
-     * their total size. */
-    size_t (*find_starts)(const uint32_t *before, uint32_t gap, const struct spans *spans);
+    /* Lists the spans of neighbouring fields. Each starts after the end of the one before. */
+    void (*transpose)(const struct indexed_rows *rows, const struct window *out);
 
     bool (*is_utf8)(const uint8_t *text, size_t size);
 
     /* By enum fast_path; NULL where there is none. */
     convert_fn *convert[FAST_TEXT];
 
-    /* A bit for each field that has any bytes. */
-    void (*find_non_empty)(const struct spans *spans, uint64_t *masks);
+    /* Also sets a bit for each span that has any bytes. */
+    struct sizes (*measure)(const struct spans *spans, uint64_t *masks);
 
     /* True if some field is \N, and perhaps if none is. */
     bool (*may_hold_null_mark)(const struct spans *spans);
@@ -199,6 +219,23 @@ static inline size_t list_regular_from(const struct regular_rows *rows, size_t r
         in.starts[row + 1] = in.record_ends[row] + 1;
     }
     return row;
+}
+
+/* Adds the spans from `row` on, which is a multiple of MASK_BITS, to `sizes`. */
+static inline struct sizes measure_from(const struct spans *spans, size_t row, struct sizes sizes,
+                                        uint64_t *masks)
+{
+    for (uint64_t mask = 0; row < spans->count; row++) {
+        const uint32_t size = spans->ends[row] - spans->starts[row];
+        const uint32_t capped = size < LONGEST_SIZE ? size : LONGEST_SIZE;
+        mask = (row % MASK_BITS ? mask : 0) | (uint64_t)(size != 0) << row % MASK_BITS;
+        masks[row / MASK_BITS] = mask;
+        sizes.total += size;
+        sizes.filled += size != 0;
+        sizes.shortest = capped < sizes.shortest ? capped : sizes.shortest;
+        sizes.longest = capped > sizes.longest ? capped : sizes.longest;
+    }
+    return sizes;
 }
 
 static inline bool is_deferred_size(const struct text_column *column, uint32_t size)

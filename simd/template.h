@@ -33,11 +33,10 @@ const struct stages STAGES = {
                 [FAST_TIMESTAMP] = convert_times,
                 [FAST_OTHER_TIME] = convert_times,
                 [FAST_BOOL] = convert_booleans},
-    .find_non_empty = find_non_empty,
+    .measure = measure,
     .may_hold_null_mark = may_hold_null_mark,
     .pack_text = pack_text,
     .pack_fixed = pack_fixed,
     .list_regular = list_regular,
     .transpose = transpose,
-    .find_starts = find_starts,
 };

@@ -11,13 +11,25 @@
  *   is_zero(words)              whether all of them are
  *   gather(text, positions)     the 8 bytes at each position, a lane each
  *   gather_quads(base, at, n)   the 16 bytes at n times at[0], then at[4], at[8] and so on
+ *   strided_quads(from, stride) 16 bytes from each of several places, this many bytes apart
  *   transpose_quads(vectors)    transposes the 4 x 4 values at each place in four vectors
+ *   interleave_low(a, b)        within each 16 bytes, the first 8 of both, in turn
+ *   interleave_high(a, b)       the same for the last 8
+ *   interleave_pairs(a, b, half) either of those, two bytes at a time
+ *   narrow_to_bytes(quarters)   four vectors of positions as bytes of up to 127. Each 16 bytes of
+ *                               the result have those at the same place in the four
+ *   in_order(bytes)             puts such a result in the order of the positions
  *   widen(values)               a 32-bit value to each lane
  *   widen_half(positions, half) the same from the low or the high half of a vector
- *   widen_signed_half(positions, half)
+ *   widen_signs(bytes)          a signed byte to each lane
+ *   widen_to_doubles(values)    a value below 2^31 to each lane
  *   widen_bytes(values)         a byte to each 32 bits
- *   top_bytes(counts)           that many high bytes of each lane set, for counts from -128 to 127;
- *                               other counts set any bytes
+ *   pick_doubles(table, bytes)  one of 32 doubles to each lane
+ *   choose_bytes(truths, a, b)  a where a truth is all ones, and b where it is zero
+ *   larger_bytes_of(a, b)       the greater of each pair
+ *   greatest_byte(bytes)
+ *   running_sums(positions)     each plus all those before it
+ *   spread_last(positions)      the last of them, in every place
  *   excess(bytes, limits)       subtraction that stops at zero
  *   least(positions, positions) the lesser of each pair
  *   weigh_pairs(bytes, weights) sums of adjacent bytes times weights up to 127, in 16 bits; a sum
@@ -26,7 +38,6 @@
  *   sum_of_bytes(positions)     of the four in each 32 bits
  *   quad_value(positions)       four digits, each 0 to 9 and the first in the lowest byte, as a
  *                               number; other bytes give any value
- *   digits_value(words)         the same for eight
  *   to_doubles(words)           of integers below 2^52
  *   multiply_low(words, words)  the product of the low 32 bits of each lane
  *   repeat_table(table)         16 bytes, as often as they fit
@@ -40,9 +51,8 @@
  *   count_bits(masks, count)    how many are set, in up to 64 masks, rounded up to whole vectors
  *   list_bits(mask, base, out)  writes base + position for each set bit, of which there is one at
  *                               least, and returns their end; it may write 63 more values
- *   list_dense(masks, count, base, out) the same for up to 64 masks, in whole vectors, that have
- *                               LEAST_DENSE_BITS bits or more on average; not for vectors of 64
- *                               bytes, whose list_bits is as fast
+ *   list_dense(masks, count, base, out, mean_bits) the same for up to 64 masks, in whole vectors,
+ *                               that have about `mean_bits` each, which is LEAST_DENSE_BITS or more
  *   copy_kept(out, text, keep)  copies the bytes whose bits are set, and may write a whole vector;
  *                               only for vectors of 64 bytes
  *   KEEP_IN_REGISTER(vector)    makes the compiler finish computing it here
@@ -62,6 +72,12 @@
 #include "simd/stages.h"
 
 #define INLINE static inline __attribute__((always_inline))
+
+#define ALIGNED _Alignas(VECTOR_BYTES)
+
+/* Hides where a pointer comes from. Otherwise GCC works out each of many nearby addresses with an
+ * instruction of its own, or keeps them all on the stack. */
+#define KEEP_ADDRESS(pointer) __asm__("" : "+r"(pointer))
 
 enum {
     LANES = VECTOR_BYTES / 8,

@@ -64,6 +64,14 @@ INLINE __m128i load_quad(const void *from)
     return _mm_loadu_si128(from);
 }
 
+/* The one instruction that searches a vector finds the least of its 16-bit values. */
+INLINE uint8_t greatest_of_16(__m128i vector)
+{
+    const __m128i inverted = ~vector;
+    return (uint8_t)~_mm_cvtsi128_si32(
+        _mm_minpos_epu16(_mm_min_epu8(inverted, _mm_srli_epi16(inverted, 8))));
+}
+
 INLINE words excess(words vector, words limits)
 {
     return (words)NATIVE(subs_epu8)((native)vector, (native)limits);
@@ -101,12 +109,6 @@ INLINE positions quad_value(positions digits)
                                   splat(0x0001006400010064));
 }
 
-INLINE words digits_value(words digits)
-{
-    const words halves = (words)quad_value((positions)digits);
-    return multiply_low(halves, splat(10000)) + (halves >> 32);
-}
-
 INLINE doubles to_doubles(words integers)
 {
     return (doubles)(integers | (words)((doubles){0} + TWO_TO_52)) - TWO_TO_52;
@@ -135,6 +137,24 @@ INLINE bytes interleave_low(bytes a, bytes b)
 INLINE bytes interleave_high(bytes a, bytes b)
 {
     return (bytes)NATIVE(unpackhi_epi8)((native)a, (native)b);
+}
+
+INLINE bytes interleave_pairs(bytes a, bytes b, size_t half)
+{
+    return (bytes)(half ? NATIVE(unpackhi_epi16)((native)a, (native)b)
+                        : NATIVE(unpacklo_epi16)((native)a, (native)b));
+}
+
+INLINE bytes larger_bytes_of(bytes a, bytes b)
+{
+    return (bytes)NATIVE(max_epu8)((native)a, (native)b);
+}
+
+INLINE bytes narrow_to_bytes(const positions quarters[4])
+{
+    return (bytes)NATIVE(packs_epi16)(
+        NATIVE(packs_epi32)((native)quarters[0], (native)quarters[1]),
+        NATIVE(packs_epi32)((native)quarters[2], (native)quarters[3]));
 }
 
 INLINE void transpose_quads(positions rows[4])

@@ -29,6 +29,8 @@ libcore_la_SOURCES = \
 	simd/number_decimals.h \
 	simd/number_text.h \
 	simd/number_values.h \
+	simd/plain_text.h \
+	simd/plain_values.h \
 	simd/prefix_by_shifts.h \
 	simd/relocate.h \
 	simd/scalar.c \
@@ -43,10 +45,9 @@ libcore_la_SOURCES = \
 	simd/shuffle_fixed.h \
 	simd/shuffle_numbers.h \
 	simd/shuffle_padding.h \
-	simd/shuffle_short_numbers.h \
 	simd/shuffle_text.h \
 	simd/shuffle_times.h \
-	simd/shuffle_uniform.h \
+	simd/slices.h \
 	simd/split_powers.c \
 	simd/split_powers.h \
 	simd/sse42.c \

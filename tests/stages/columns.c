@@ -9,14 +9,19 @@ enum {
     TIMED_ROWS = 4096
 };
 
-static void check_find_non_empty(const struct trial *trial)
+static void check_measure(const struct trial *trial)
 {
-    const struct spans spans =
-        draw_spans("(|@{1,3}|@{256,256})", trial_size(MOST_ROWS, TIMED_ROWS));
+    static const char *const patterns[] = {"(|@{1,3}|@{256,256})", "@{2,9}", "@{120,130}", "@@@"};
+    const struct spans spans = draw_spans(PICK(patterns), trial_size(MOST_ROWS, TIMED_ROWS));
     uint64_t *masks = guarded(mask_count(spans.count) * sizeof *masks);
+    struct sizes sizes = {0};
     TIMED (spans.count, "field")
-        trial->stages->find_non_empty(&spans, masks);
+        sizes = trial->stages->measure(&spans, masks);
     observe("the masks", masks, mask_count(spans.count) * sizeof *masks);
+    observe_number("the total", sizes.total);
+    observe_number("the filled", sizes.filled);
+    observe_number("the shortest", sizes.shortest);
+    observe_number("the longest", sizes.longest);
 }
 
 static void check_empty_nulls(const struct trial *trial)
@@ -102,6 +107,9 @@ static const struct text_kind {
 } kinds[] = {
     {"flags", "@", 0},
     {"codes", "(@|@|@|@|@|@|@|@|@|@|@|@|@|@|@|@|@|@|@|@@|)", 0},
+    {"equal", "@@@", 0},
+    {"equal-quoted", "(\"@\"|@@@)", SAW_QUOTES},
+    {"short", "@{0,8}", 0},
     {"words", "@{0,12}", 0},
     {"names", "(@{5,30}|@{5,30}|@{0,90})", 0},
     {"prose", "@{20,300}", 0},
@@ -135,8 +143,8 @@ static struct packing *draw_packing(const struct text_kind *kind)
         (struct text_column){.dialect = &packing->grammar.dialect, .sightings = kind->sightings};
     if (!campaign.is_timed && one_in(4))
         packing->column.deferred_sizes = random_bits() & ~(uint64_t)1;
-    for (size_t row = 0; row < packing->spans.count; row++)
-        packing->column.total += cursor_size(field_at(&packing->spans, row));
+    packing->column.sizes = csvjet_stages_scalar.measure(
+        &packing->spans, scratch(mask_count(packing->spans.count) * sizeof(uint64_t)));
     return packing;
 }
 
@@ -157,7 +165,7 @@ static void check_pack_text(const struct trial *trial)
     struct text_column out = packing->column;
     const int32_t first_offset = random_between(0, 40);
     out.offsets = guarded_array(spans->count, sizeof *out.offsets);
-    out.data = guarded((size_t)first_offset + out.total + TEXT_PADDING);
+    out.data = guarded((size_t)first_offset + out.sizes.total + TEXT_PADDING);
     out.offsets[0] = first_offset;
     TIMED (spans->count, "field")
         for (size_t row = 0; (row = trial->stages->pack_text(spans, row, &out)) < spans->count;
@@ -193,7 +201,7 @@ static void check_pack_fixed(const struct trial *trial)
 
 void check_columns(void)
 {
-    run_check("find_non_empty", check_find_non_empty, NULL);
+    run_check("measure", check_measure, NULL);
     run_check("empty_nulls", check_empty_nulls, NULL);
     run_check("empty_token", check_empty_token, NULL);
     run_check("strip_quotes", check_strip_quotes, NULL);

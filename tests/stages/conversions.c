@@ -25,6 +25,9 @@ static const struct spelling {
 } spellings[] = {
     {"integer/one-digit", "int64", "#", NULL},
     {"integer/short", "int64", WHOLE "#{0,6}", NULL},
+    {"integer/two-digits", "int64", "(-[1-9]|[0-99])", NULL},
+    {"integer/six-digits", "int32", "(-[0-99999]|[0-999999])", NULL},
+    {"integer/near-2^53", "int64", "9007199254740[980-999]", NULL},
     {"integer/signed", "int64", "(-|)" WHOLE "#{0,13}", NULL},
     {"integer/sparse", "int64", "(|||||||[0-999])", NULL},
     {"integer/long", "int64", "(-|)" WHOLE "#{16,18}", NULL},
@@ -43,6 +46,9 @@ static const struct spelling {
     {"float/float32", "float32", "(-|)[0-999].#{1,4}", NULL},
     {"float/exponents", "float64", "(-|)[1-9].######e(-|+)[00-30]", NULL},
     {"float/any-exponent", "float64", "(-|+|)#{0,2}(.#{1,9}|1)(e|E)(-|+|)([0-40]|[000-310])", NULL},
+    {"float/far-exponents", "float64", "([0-9]|[1-99].#{0,9})(e-|e+|E)([0-9]|[230-310])", NULL},
+    {"float/short-exponents", "float64", "(-|)([0-99](|.#)|#.#(e|E-)#|.#)", NULL},
+    {"float/24-bytes", "float64", "(-|)(0.0{0,4}#{17,17}|[1-999].#{14,19})", NULL},
     {"float/19-digits", "float64", "(-|)[1-9].#{18,18}e(-|+)[00-20]", NULL},
     {"float/short-or-long", "float64", "(-|)([0-999](|.##)|[0-99].#{13,15}|0.000#{17,17}|||)",
      NULL},
@@ -149,11 +155,10 @@ static struct spans draw_fields(const struct spelling *spelling, size_t count, s
  * fraction, and once there are fractions, signs do not choose the type. */
 static uint64_t without_moot_bits(uint64_t evidence)
 {
-    const uint64_t open_mark = evidence & SAW_SURE_COMMA   ? SAW_OPEN_COMMA
-                               : evidence & SAW_SURE_POINT ? SAW_OPEN_POINT
-                                                           : 0;
+    const uint64_t open_mark = (evidence & SAW_SURE_COMMA ? SAW_OPEN_COMMA : 0) |
+                               (evidence & SAW_SURE_POINT ? SAW_OPEN_POINT : 0);
     if (evidence & open_mark)
-        evidence = join_evidence(evidence ^ open_mark, SAW_FRACTION | place_counts(3));
+        evidence = join_evidence(evidence & ~open_mark, SAW_FRACTION | place_counts(3));
     return evidence & SAW_FRACTION ? evidence & ~(uint64_t)(SAW_NEGATIVE | SAW_ABOVE_INT64)
                                    : evidence;
 }
@@ -264,7 +269,7 @@ static void check_plan(const struct trial *trial, const struct parse_plan *plan,
         if (convert)
             evidence = convert(column, &spans, &out);
         else
-            trial->stages->find_non_empty(&spans, out.deferred);
+            trial->stages->measure(&spans, out.deferred);
         if (campaign.is_timed)
             read_deferred(plan, &spans, out.deferred);
     }

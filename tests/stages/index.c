@@ -113,29 +113,34 @@ static void check_transpose(const struct trial *trial)
     const struct table *table = trial->row;
     const size_t rows = trial_size(MOST_ROWS, table->rows);
     const size_t width = trial_size(MOST_WIDTH, table->width);
-    const uint32_t *field_ends = draw_ascending(rows * width);
-    uint32_t *first_fields = padded_positions(field_ends, rows), *ends[TRANSPOSED_FIELDS];
-    for (size_t row = 0; row < rows; row++)
-        first_fields[row] = (uint32_t)(row * width);
-    for (size_t i = 0; i < TRANSPOSED_FIELDS; i++)
-        ends[i] = guarded_array(rows, sizeof(uint32_t));
+    uint32_t *field_ends = draw_ascending(rows * width);
+    /* Made-up fields end where the one before does, and their rows may be anywhere. */
+    const bool is_regular = campaign.is_timed || one_in(2);
+    uint32_t *first_fields = padded_positions(field_ends, rows);
+    uint32_t *before = guarded_array(rows, sizeof *before);
+    for (size_t row = 0; row < rows; row++) {
+        first_fields[row] = (uint32_t)((is_regular ? row : random_below(rows)) * width);
+        before[row] = field_ends[first_fields[row]] - 1;
+    }
+    for (size_t i = 1; !is_regular && i < rows * width; i++)
+        field_ends[i] = one_in(3) ? field_ends[i - 1] : field_ends[i];
+    struct window window;
+    for (size_t i = 0; i < TRANSPOSED_FIELDS; i++) {
+        window.starts[i] = guarded_array(rows, sizeof(uint32_t));
+        window.ends[i] = guarded_array(rows, sizeof(uint32_t));
+    }
+    const uint32_t stride = is_regular ? (uint32_t)width : 0;
     TIMED (rows *width, "field")
         for (size_t field = 0; field < width; field += TRANSPOSED_FIELDS)
-            trial->stages->transpose(field_ends + field, first_fields, rows, ends);
-    for (size_t i = 0; i < TRANSPOSED_FIELDS; i++)
-        observe("the ends", ends[i], rows * sizeof(uint32_t));
-}
-
-static void check_find_starts(const struct trial *trial)
-{
-    const struct spans spans = draw_spans("@{0,9}", trial_size(MOST_ROWS, 4096));
-    const uint32_t *before = padded_positions(spans.starts, spans.count), gap = one_in(2);
-    memset(spans.starts, 0, spans.count * sizeof *spans.starts);
-    size_t total = 0;
-    TIMED (spans.count, "field")
-        total = trial->stages->find_starts(before, gap, &spans);
-    observe("the starts", spans.starts, spans.count * sizeof *spans.starts);
-    observe_number("the total", total);
+            trial->stages->transpose(
+                &(struct indexed_rows){field_ends + field, first_fields, rows, stride,
+                                       field ? window.ends[TRANSPOSED_FIELDS - 1] : before,
+                                       field != 0},
+                &window);
+    for (size_t i = 0; i <= (width - 1) % TRANSPOSED_FIELDS; i++) {
+        observe("the starts", window.starts[i], rows * sizeof(uint32_t));
+        observe("the ends", window.ends[i], rows * sizeof(uint32_t));
+    }
 }
 
 /* Plain C has no such stage. */
@@ -170,6 +175,5 @@ void check_index(void)
     run_check("list_regular", check_list_regular, NULL);
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         run_check(formatted("transpose/%s", tables[i].name), check_transpose, &tables[i]);
-    run_check("find_starts", check_find_starts, NULL);
     run_check("trim", check_trim, NULL);
 }

@@ -102,11 +102,6 @@ void csvjet_cpu_reserve_rows(struct cpu_worker *cpu)
     move_batch(cpu, old_rows);
 }
 
-bool csvjet_cpu_has_text_room(const struct cpu_worker *cpu, size_t column, size_t size)
-{
-    return text_used(cpu, column) + size <= cpu->columns[column].data_capacity;
-}
-
 void csvjet_cpu_grow_text(struct cpu_worker *cpu)
 {
     for (size_t i = 0; i < cpu->plan->column_count; i++) {

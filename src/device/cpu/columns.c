@@ -11,50 +11,63 @@
  * the spans of one column's raw fields. */
 struct selection {
     struct spans spans;
-    size_t total;
-    uint32_t *const *window; /* NULL at first */
-    uint32_t first_field;    /* of the window */
+    /* The fields of the window whose spans are ready, and not yet changed by a conversion. */
+    uint32_t next_field, end_field;
 };
 
-/* Where one field ends in each row. Windows alternate between two banks of arrays, so the result of
- * the previous call stays valid: it gives this field's starts. */
-static uint32_t *ends_of(struct cpu_worker *cpu, uint32_t field, struct selection *selection)
-{
-    struct row_run *run = &cpu->run;
-    if (!selection->window || field - selection->first_field >= TRANSPOSED_FIELDS) {
-        uint32_t *const *banks = run->arrays + TRANSPOSED_ENDS;
-        selection->window = selection->window == banks ? banks + TRANSPOSED_FIELDS : banks;
-        selection->first_field = field;
-        cpu->stages->transpose(cpu->field_ends + field, run->first_fields, run->count,
-                               selection->window);
-    }
-    return selection->window[field - selection->first_field];
-}
-
-static void select_column(struct cpu_worker *cpu, uint32_t field, struct selection *selection)
+static void move_window(struct cpu_worker *cpu, uint32_t field, struct selection *selection)
 {
     const struct row_run *run = &cpu->run;
-    const uint32_t *before = field ? ends_of(cpu, field - 1, selection) : run->value_starts;
-    struct spans *spans = &selection->spans;
-    *spans = (struct spans){run->values, run->arrays[SPAN_STARTS], ends_of(cpu, field, selection),
-                            run->count};
+    /* A field's start is the end of the one before, which the last window may have. If not, that
+     * field comes first in this one. */
+    const bool follows = field && field == selection->end_field;
+    const uint32_t first = follows || !field ? field : field - 1;
+    struct window window;
+    memcpy(window.starts, run->arrays + WINDOW_STARTS, sizeof window.starts);
+    memcpy(window.ends, run->arrays + WINDOW_ENDS, sizeof window.ends);
+    cpu->stages->transpose(
+        &(struct indexed_rows){cpu->field_ends + first, run->first_fields, run->count, run->stride,
+                               follows ? window.ends[TRANSPOSED_FIELDS - 1] : run->value_starts,
+                               follows},
+        &window);
+    selection->end_field = first + TRANSPOSED_FIELDS;
+}
 
+/* For dialects in which a field is not all that lies between two ends of the index. */
+static void drop_separators(struct cpu_worker *cpu, uint32_t field, struct spans *spans)
+{
+    const struct dialect *dialect = &cpu->plan->grammar.dialect;
     /* The index points at the last byte of each delimiter, but a field ends at the first. */
-    uint32_t overshoot = cpu->plan->grammar.dialect.delimiter_size - 1;
+    const uint32_t overshoot = dialect->delimiter_size - 1;
     if (overshoot && field + 1 < cpu->plan->field_count) {
         const uint32_t *indexed = spans->ends;
-        spans->ends = run->arrays[SPAN_ENDS];
-        for (size_t row = 0; row < run->count; row++)
+        spans->ends = cpu->run.arrays[SPAN_ENDS];
+        for (size_t row = 0; row < spans->count; row++) {
             spans->ends[row] = indexed[row] - overshoot;
-        memset(spans->ends + run->count, 0, 16 * sizeof(uint32_t));
+            spans->starts[row] = MIN(spans->starts[row], spans->ends[row]);
+        }
+        memset(spans->ends + spans->count, 0, 16 * sizeof(uint32_t));
     }
-    selection->total = cpu->stages->find_starts(before, field != 0, spans);
-    for (size_t row = 0; cpu->plan->grammar.dialect.spacing && row < run->count; row++) {
+    for (size_t row = 0; dialect->spacing && row < spans->count; row++) {
         const struct cursor raw = {spans->text + spans->starts[row],
                                    spans->text + spans->ends[row]};
-        spans->starts[row] =
-            (uint32_t)(after_skipped_spaces(&cpu->plan->grammar.dialect, raw).at - spans->text);
+        spans->starts[row] = (uint32_t)(after_skipped_spaces(dialect, raw).at - spans->text);
     }
+}
+
+static inline void select_column(struct cpu_worker *cpu, uint32_t field,
+                                 struct selection *selection)
+{
+    const struct row_run *run = &cpu->run;
+    const struct dialect *dialect = &cpu->plan->grammar.dialect;
+    if (field < selection->next_field || field >= selection->end_field)
+        move_window(cpu, field, selection);
+    selection->next_field = field + 1;
+    const size_t place = field + TRANSPOSED_FIELDS - selection->end_field;
+    selection->spans = (struct spans){run->values, run->arrays[WINDOW_STARTS + place],
+                                      run->arrays[WINDOW_ENDS + place], run->count};
+    if (dialect->delimiter_size > 1 || dialect->spacing)
+        drop_separators(cpu, field, &selection->spans);
 }
 
 /* For a grammar file: narrows each field's span to its value, without dropped bytes at either
@@ -73,7 +86,7 @@ size_t csvjet_cpu_column_size(struct cpu_worker *cpu, size_t column)
 {
     struct selection selection = {0};
     select_column(cpu, cpu->plan->columns[column].field, &selection);
-    return selection.total;
+    return cpu->stages->measure(&selection.spans, cpu->run.deferred).total;
 }
 
 /* Reads one raw field the slow way, and notes what it showed. True if the result is a value. */
@@ -120,13 +133,15 @@ static void convert_typed(struct cpu_worker *cpu, size_t index, const struct spa
         const struct cpu_column *state = &cpu->columns[index];
         const bool is_bare = !state->has_quotes && !state->has_spaces && !state->tokens &&
                              !column->tokens_like_values;
-        const struct spans inner = is_bare ? *spans : csvjet_cpu_bare_values(cpu, index, spans);
+        struct spans inner;
+        if (!is_bare)
+            inner = csvjet_cpu_bare_values(cpu, index, spans);
         cpu->columns[index].findings.evidence = convert(
-            column, &inner,
+            column, is_bare ? spans : &inner,
             &(struct converted){width ? (void *)values : run->truths, run->valid, run->deferred,
                                 &cpu->plan->rules, &cpu->plan->grammar.dialect, *layouts});
     } else {
-        cpu->stages->find_non_empty(spans, run->deferred);
+        cpu->stages->measure(spans, run->deferred);
         memset(values, 0, run->count * width);
         memset(run->valid, 0, mask_count(run->count) * sizeof(uint64_t));
     }
@@ -158,27 +173,30 @@ static bool is_examined_apart(const struct cpu_worker *cpu, size_t index)
     return cpu->plan->columns[index].families && !cpu->run.check_utf8;
 }
 
-/* This may narrow the spans. */
+/* This may narrow the spans. It sets the run's `valid` for those that are not empty then. */
 static struct text_column text_column_at(struct cpu_worker *cpu, size_t index, struct spans *spans,
                                          size_t data)
 {
-    struct column column = cpu->plan->columns[index];
-    if (is_examined_apart(cpu, index))
-        column.families = 0;
-    uint64_t sizes = csvjet_deferred_sizes(cpu->plan, &column, cpu->run.check_utf8, 2);
+    static const struct column examined = {.type.id = TYPE_STRING};
+    const struct column *column =
+        is_examined_apart(cpu, index) ? &examined : &cpu->plan->columns[index];
+    uint64_t sizes = csvjet_deferred_sizes(cpu->plan, column, cpu->run.check_utf8, 2);
     const bool only_tokens_defer = !(sizes >> 63);
     if ((only_tokens_defer && has_null_byte(cpu->plan)) ||
         (sizes && !cpu->run.check_utf8 && csvjet_cpu_settle_text(cpu, spans)))
         sizes = 0;
+    const struct sizes measured = cpu->stages->measure(spans, cpu->run.valid);
     /* Where ^ is the escape, \^N becomes the null mark too. An escaped backslash never does. */
     const bool may_hide_mark =
         (cpu->run.sightings & SAW_ESCAPES) && cpu->plan->grammar.dialect.escape != '\\';
     if (cpu->plan->rules.null_mark_in_text &&
-        (may_hide_mark || cpu->stages->may_hold_null_mark(spans)))
+        (may_hide_mark || (measured.shortest <= 2 && measured.longest >= 2 &&
+                           cpu->stages->may_hold_null_mark(spans))))
         sizes |= 1 << 2;
     return (struct text_column){.data = cpu->parsed->arena.data + data,
                                 .dialect = &cpu->plan->grammar.dialect,
                                 .sightings = cpu->run.sightings,
+                                .sizes = measured,
                                 .deferred_sizes = sizes};
 }
 
@@ -190,7 +208,6 @@ static void convert_fixed(struct cpu_worker *cpu, size_t index, struct spans *sp
         text_column_at(cpu, index, spans,
                        parsed->columns[index].values + (size_t)parsed->rows * type.bytes),
         type};
-    cpu->stages->find_non_empty(spans, cpu->run.valid);
     for (size_t row = 0; (row = cpu->stages->pack_fixed(spans, row, &out)) < spans->count; row++) {
         struct cell cell;
         bool is_value = read_field(cpu, index, spans, row, &cell);
@@ -207,16 +224,17 @@ static void repeat_offset(int32_t *offsets, size_t count)
         memcpy(offsets + 1 + row, four, sizeof four);
 }
 
-static void convert_text(struct cpu_worker *cpu, size_t index, struct spans *spans, size_t total)
+/* False if the column has no room. */
+static bool convert_text(struct cpu_worker *cpu, size_t index, struct spans *spans)
 {
     const struct parsed *parsed = cpu->parsed;
     struct text_column out = text_column_at(cpu, index, spans, parsed->columns[index].data);
     out.offsets = (int32_t *)(parsed->arena.data + parsed->columns[index].values) + parsed->rows;
-    out.total = total;
-    cpu->stages->find_non_empty(spans, cpu->run.valid);
-    if (!total) {
+    if ((size_t)out.offsets[0] + out.sizes.total > cpu->columns[index].data_capacity)
+        return false;
+    if (!out.sizes.total) {
         repeat_offset(out.offsets, spans->count);
-        return;
+        return true;
     }
     const bool is_examined = is_examined_apart(cpu, index);
     if (is_examined)
@@ -230,6 +248,7 @@ static void convert_text(struct cpu_worker *cpu, size_t index, struct spans *spa
         out.offsets[row + 1] = out.offsets[row] + (int32_t)size;
         set_bit(cpu->run.valid, row, is_value);
     }
+    return true;
 }
 
 /* Converts every column of the run. False if a text column has no room; the caller may then grow
@@ -239,11 +258,14 @@ static bool try_columns(struct cpu_worker *cpu)
     struct row_run *run = &cpu->run;
     const struct parsed *parsed = cpu->parsed;
     struct selection selection = {0};
+    const bool is_aligned = parsed->rows % MASK_BITS == 0;
     memset(run->bad, 0, mask_count(run->count) * sizeof(uint64_t));
     run->has_bad_rows = false;
     for (size_t i = 0; i < cpu->plan->column_count && run->count && !cpu->out_of_memory; i++) {
         const struct column *column = &cpu->plan->columns[i];
         cpu->columns[i].findings = (struct findings){0};
+        uint8_t *validity = parsed->arena.data + parsed->columns[i].validity;
+        run->valid = is_aligned ? (uint64_t *)validity + parsed->rows / MASK_BITS : run->own_valid;
         select_column(cpu, column->field, &selection);
         if (cpu->plan->grammar.is_custom)
             narrow_to_values(cpu, &selection.spans);
@@ -251,12 +273,10 @@ static bool try_columns(struct cpu_worker *cpu)
             convert_typed(cpu, i, &selection.spans);
         else if (column->type.id == TYPE_FIXED)
             convert_fixed(cpu, i, &selection.spans);
-        else if (csvjet_cpu_has_text_room(cpu, i, selection.total))
-            convert_text(cpu, i, &selection.spans, selection.total);
-        else
+        else if (!convert_text(cpu, i, &selection.spans))
             return false;
-        append_bits(parsed->arena.data + parsed->columns[i].validity, parsed->rows, run->valid,
-                    run->count);
+        if (!is_aligned)
+            append_bits(validity, parsed->rows, run->valid, run->count);
     }
     return true;
 }
@@ -281,6 +301,7 @@ static bool settle_bad_rows(struct cpu_worker *cpu)
         kept += !(is_bad && drops);
     }
     run->count = kept;
+    run->stride = 0;
     return !is_settled;
 }
 

@@ -20,12 +20,12 @@ struct cpu_column {
  * end of one field. */
 enum span_array {
     STRIPPED_STARTS,
-    SPAN_STARTS,
     SPAN_ENDS,
     INNER_STARTS, /* within quotes and spaces */
     INNER_ENDS,
-    TRANSPOSED_ENDS,
-    SPAN_ARRAYS = TRANSPOSED_ENDS + 2 * TRANSPOSED_FIELDS
+    WINDOW_STARTS,
+    WINDOW_ENDS = WINDOW_STARTS + TRANSPOSED_FIELDS,
+    SPAN_ARRAYS = WINDOW_ENDS + TRANSPOSED_FIELDS
 };
 
 /* A run of rows. The arrays all have `capacity` elements, and ARRAY_PADDING. */
@@ -33,6 +33,7 @@ struct row_run {
     size_t count, capacity;
     uint32_t *first_fields; /* each row's position in the index of field ends */
     uint32_t *starts;       /* each row's position in the text */
+    uint32_t stride;        /* as in struct indexed_rows */
     /* The text that the index points into, and each row's position in that text. It is the chunk's
      * text, or after SAW_INNER_DROP a copy without the bytes that a grammar file drops
      * (custom.c). */
@@ -42,7 +43,8 @@ struct row_run {
     /* A bit for each row. In the current column: not null; left by the fast path to read_cell; the
      * value of a boolean. In any column: has a bad value. */
     uint64_t *valid, *deferred, *truths, *bad;
-    uint32_t sightings; /* SAW_ bits for what the scan met in the run's text */
+    uint64_t *own_valid; /* what `valid` is unless it points into the batch */
+    uint32_t sightings;  /* SAW_ bits for what the scan met in the run's text */
     bool check_utf8;
     bool has_bad_rows;
 };
@@ -71,7 +73,8 @@ enum {
 struct evidence_cache {
     uint64_t plan_serial;
     struct cached_evidence {
-        uint64_t key, column, evidence;
+        uint64_t key, evidence;
+        uint32_t column, is_misfit;
     } entries[1 << EVIDENCE_CACHE_BITS];
 };
 
@@ -182,10 +185,9 @@ size_t csvjet_cpu_column_size(struct cpu_worker *cpu, size_t column);
  * instead be converted again without them. */
 bool csvjet_cpu_remove_bad_rows(struct cpu_worker *cpu);
 
-/* arena.c: the batch's memory. The first two make room for the run, or set `out_of_memory`. */
+/* arena.c: the batch's memory. These make room for the run, or set `out_of_memory`. */
 void csvjet_cpu_reserve_rows(struct cpu_worker *cpu);
 void csvjet_cpu_grow_text(struct cpu_worker *cpu);
-bool csvjet_cpu_has_text_room(const struct cpu_worker *cpu, size_t column, size_t size);
 
 /* Notes the sizes of the finished batch, to size the next one. */
 void csvjet_cpu_remember_sizes(struct cpu_worker *cpu);

@@ -32,6 +32,7 @@ void csvjet_cpu_strip_run(struct cpu_worker *cpu, size_t start, size_t finished,
     const struct stripping copy = {memory->dropped, memory->kept_before,
                                    memory->stripped + TEXT_PADDING};
     uint32_t *padded = cpu->field_ends + indexed; /* the copies that rows.c made of short records */
+    run->stride = 0; /* in the copy, a field may end where the one before does */
     run->values = copy.text;
     run->value_starts = run->arrays[STRIPPED_STARTS];
     cpu->stages->strip(cpu->text.at, first, end, &copy);

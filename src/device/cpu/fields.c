@@ -36,28 +36,42 @@ void csvjet_cpu_examine_text(struct cpu_worker *cpu, size_t index, const struct 
         memset(cache->entries, 0, sizeof cache->entries);
         cache->plan_serial = cpu->plan->serial;
     }
+    const uint8_t *text = spans->text;
+    const uint32_t *starts = spans->starts, *ends = spans->ends;
+    const uint32_t watched = cpu->plan->columns[index].watched;
+    const uint64_t golden_ratio = 0x9e3779b97f4a7c15, salt = index * golden_ratio;
+    /* This does the work of note_findings, without a branch that depends on a value. */
+    struct findings *findings = &cpu->columns[index].findings;
+    typedef uint8_t byte_lanes __attribute__((vector_size(16)));
+    typedef uint64_t word_lanes __attribute__((vector_size(16)));
+    byte_lanes counts = {0};
+    uint32_t bits = 0;
     for (size_t word = 0; word < mask_count(spans->count); word++) {
+        uint64_t misfits = 0;
         for (uint64_t left = cpu->run.valid[word]; left; left &= left - 1) {
             const size_t row = word * MASK_BITS + (size_t)__builtin_ctzll(left);
-            const uint32_t size = spans->ends[row] - spans->starts[row];
-            struct cell cell;
-            uint64_t key = 0;
-            if (size >= sizeof key) {
-                csvjet_cpu_read_field(cpu, index, spans, row, &cell);
-                note_findings(cpu, index, row, cell.evidence);
-                continue;
-            }
-            /* The field's bytes, with its size below them. */
-            memcpy(&key, spans->text + spans->starts[row], sizeof key);
-            key = key << (64 - 8 * size) | size;
-            const uint64_t golden_ratio = 0x9e3779b97f4a7c15;
+            const uint32_t size = ends[row] - starts[row];
+            /* The field's bytes, with its size below them; 0 for one that is too long to cache. */
+            uint64_t key;
+            memcpy(&key, text + starts[row], sizeof key);
+            key = size < sizeof key ? key << (64 - 8 * size) | size : 0;
             struct cached_evidence *entry =
-                &cache->entries[(key + (index << 3)) * golden_ratio >> (64 - EVIDENCE_CACHE_BITS)];
-            if (entry->key != key || entry->column != index) {
+                &cache->entries[(key + salt) * golden_ratio >> (64 - EVIDENCE_CACHE_BITS)];
+            if (__builtin_expect(!key || entry->key != key || entry->column != index, 0)) {
+                struct cell cell;
                 csvjet_cpu_read_field(cpu, index, spans, row, &cell);
-                *entry = (struct cached_evidence){key, index, cell.evidence};
+                *entry = (struct cached_evidence){key, cell.evidence, (uint32_t)index,
+                                                  is_misfit(cell.evidence, watched)};
             }
-            note_findings(cpu, index, row, entry->evidence);
+            /* Each byte of `counts` keeps its greatest value, as join_evidence would. */
+            const byte_lanes shown = (byte_lanes)(word_lanes){entry->evidence};
+            counts ^= (counts ^ shown) & (byte_lanes)(shown >= counts);
+            bits |= (uint32_t)entry->evidence;
+            misfits |= left & -left & -(uint64_t)entry->is_misfit;
         }
+        if (misfits && !findings->misfits)
+            findings->first_misfit = cpu->run.starts[word * MASK_BITS + (size_t)__builtin_ctzll(misfits)];
+        findings->misfits += (uint32_t)__builtin_popcountll(misfits);
     }
+    findings->evidence = join_evidence(findings->evidence, ((word_lanes)counts)[0] >> 32 << 32 | bits);
 }

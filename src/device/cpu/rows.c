@@ -126,10 +126,16 @@ static void admit_regular(struct cpu_worker *cpu, size_t *record, uint32_t *fiel
         &(struct regular_rows){cpu->field_ends, cpu->record_ends + *record,
                                MIN(cpu->record_count - *record, (indexed_fields - *field) / width),
                                *field, width, cpu->run.first_fields + cpu->run.count, starts});
-    for (size_t i = 0; (cpu->run.sightings & (SAW_EMPTY_LINE | SAW_RETURN)) && i < taken; i++)
-        starts[i] = skip_line_ends(text, starts[i]);
+    if (cpu->run.sightings & SAW_EMPTY_LINE) {
+        for (size_t i = 0; i < taken; i++)
+            starts[i] = skip_line_ends(text, starts[i]);
+    } else if (cpu->run.sightings & SAW_RETURN) {
+        for (size_t i = 0; i < taken; i++)
+            starts[i] += text[starts[i]] == '\n';
+    }
     if (cpu->plan->grammar.guesses.header_size)
         taken = find_header_copy(cpu, starts, cpu->record_ends + *record, taken);
+    cpu->run.stride = taken == cpu->record_count ? width : 0;
     *start = starts[taken];
     *record += taken;
     *field += (uint32_t)taken * width;
@@ -153,7 +159,7 @@ void csvjet_cpu_find_rows(struct cpu_worker *cpu, uint32_t start)
         (dialect->comment_size && plan->field_count == 1) ||
         ((guessed & GUESSED_NO_QUOTE) && memchr(cpu->text.at + start, '"', cpu->indexed - start));
     run->sightings &= ~(uint32_t)SAW_STRAY_TEXT;
-    run->count = 0;
+    run->count = run->stride = 0;
 
     uint32_t field = 0;
     for (size_t index = 0; index < cpu->record_count; index++) {

@@ -12,15 +12,42 @@ enum {
     RUN_FIELDS = 1 << 20
 };
 
+/* Lists the records of a slice without a search of its masks, supposing that each has the usual
+ * number of fields. That is so if each such field ends a record, and no line end is left over. */
+static bool index_regular_records(struct cpu_worker *cpu, const uint64_t *record_masks,
+                                  size_t start, size_t fields_before, uint32_t line_ends)
+{
+    const size_t width = cpu->plan->field_count;
+    const size_t first = (cpu->record_count + 1) * width - 1;
+    if (!width || first < fields_before ||
+        cpu->field_count / width != cpu->record_count + line_ends)
+        return false;
+    const uint32_t *from = cpu->field_ends + first;
+    uint32_t *to = cpu->record_ends + cpu->record_count;
+    uint64_t are_ends = 1;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < line_ends; i++) {
+        const uint32_t end = to[i] = from[i * width];
+        /* A slice starts at a multiple of MASK_BITS. */
+        are_ends &= record_masks[(end - start) / MASK_BITS] >> end % MASK_BITS;
+    }
+    cpu->record_count += are_ends ? line_ends : 0;
+    return are_ends;
+}
+
 static bool index_slice(struct cpu_worker *cpu, size_t start, size_t size, struct scan *scan)
 {
-    uint64_t field_masks[SLICE_BYTES / MASK_BITS], record_masks[SLICE_BYTES / MASK_BITS];
+    _Alignas(BLOCK_ALIGNMENT) uint64_t field_masks[SLICE_BYTES / MASK_BITS], record_masks[SLICE_BYTES / MASK_BITS];
     size_t room = size + ARRAY_PADDING, masks = mask_count(size);
     if (!csvjet_grow(&cpu->field_ends, &cpu->field_capacity, cpu->field_count + room, 4) ||
         !csvjet_grow(&cpu->record_ends, &cpu->record_capacity, cpu->record_count + room, 4))
         return false;
     const struct stages *stages = cpu->stages;
     const struct grammar *grammar = &cpu->plan->grammar;
+    const size_t fields_before = cpu->field_count;
+    const uint32_t lines_before = scan->line_ends;
+    /* Whether each record that ends here adds a line end. After an escaped CR, an LF does not. */
+    const bool counts_ends = !grammar->is_custom && !scan->after_cr;
     if (grammar->is_custom)
         stages->scan_custom(grammar, cpu->text.at + start, size, scan,
                             (struct masks){field_masks, record_masks,
@@ -31,6 +58,9 @@ static bool index_slice(struct cpu_worker *cpu, size_t start, size_t size, struc
     cpu->field_count =
         (size_t)(stages->compact(field_masks, masks, start, cpu->field_ends + cpu->field_count) -
                  cpu->field_ends);
+    if (counts_ends && index_regular_records(cpu, record_masks, start, fields_before,
+                                             scan->line_ends - lines_before))
+        return true;
     cpu->record_count =
         (size_t)(stages->compact(record_masks, masks, start, cpu->record_ends + cpu->record_count) -
                  cpu->record_ends);
@@ -43,17 +73,19 @@ static bool reserve_run(struct row_run *run, size_t rows)
         return true;
     size_t capacity = align_block(rows + rows / 4), stride = capacity + 2 * ARRAY_PADDING;
     size_t arrays = 2 + SPAN_ARRAYS, words = stride / MASK_BITS;
-    /* Zeroed, because the stages read the padding as positions. */
-    uint64_t *memory = calloc(4 * words + arrays * stride / 2, sizeof *memory);
+    /* A vector that straddles two cache lines costs twice as much. */
+    const size_t masks = align_block(4 * words * sizeof(uint64_t)), size = masks + arrays * stride * sizeof(uint32_t);
+    uint64_t *memory = aligned_alloc(BLOCK_ALIGNMENT, size);
     if (!memory)
         return false;
-    free(run->valid);
+    memset(memory, 0, size); /* the stages read the padding as positions */
+    free(run->own_valid);
     run->capacity = capacity;
-    run->valid = memory;
+    run->own_valid = memory;
     run->deferred = memory + words;
     run->truths = memory + 2 * words;
     run->bad = memory + 3 * words;
-    run->first_fields = (uint32_t *)(memory + 4 * words);
+    run->first_fields = (uint32_t *)((uint8_t *)memory + masks);
     run->starts = run->first_fields + stride;
     for (size_t i = 0; i < SPAN_ARRAYS; i++)
         run->arrays[i] = run->starts + (i + 1) * stride;
@@ -86,14 +118,27 @@ static void order_flagged(struct cpu_worker *cpu, size_t first)
     parsed->flagged_count = kept;
 }
 
-static void process_run(struct cpu_worker *cpu, uint32_t sightings)
+/* How many of the index's fields belong to its first `records` records. */
+static size_t count_fields(const struct cpu_worker *cpu, size_t records)
+{
+    const uint32_t end = cpu->record_ends[records - 1];
+    size_t count = records * cpu->plan->field_count;
+    if (count && count <= cpu->field_count && cpu->field_ends[count - 1] == end)
+        return count;
+    for (count = cpu->field_count; cpu->field_ends[count - 1] > end;)
+        count--;
+    return count;
+}
+
+/* Converts the first `records` records of the index, and keeps the others for the next run. */
+static void process_run(struct cpu_worker *cpu, size_t records, uint32_t sightings)
 {
     struct row_run *run = &cpu->run;
     size_t start = cpu->indexed, first_flagged = cpu->parsed->flagged_count;
-    size_t field_count = cpu->field_count, finished = field_count;
-    cpu->indexed = cpu->record_ends[cpu->record_count - 1] + 1;
-    while (cpu->field_ends[finished - 1] >= cpu->indexed)
-        finished--;
+    const size_t field_count = cpu->field_count, finished = count_fields(cpu, records);
+    const size_t later_records = cpu->record_count - records;
+    cpu->record_count = records;
+    cpu->indexed = cpu->record_ends[records - 1] + 1;
     if (!reserve_run(run, cpu->record_count)) {
         cpu->out_of_memory = true;
         return;
@@ -112,7 +157,8 @@ static void process_run(struct cpu_worker *cpu, uint32_t sightings)
     order_flagged(cpu, first_flagged);
     cpu->parsed->rows += (uint32_t)run->count;
 
-    cpu->record_count = 0;
+    cpu->record_count = later_records;
+    memmove(cpu->record_ends, cpu->record_ends + records, later_records * sizeof(uint32_t));
     cpu->field_count = field_count - finished;
     memmove(cpu->field_ends, cpu->field_ends + finished, cpu->field_count * sizeof(uint32_t));
 }
@@ -137,7 +183,10 @@ static void parse_text(struct cpu_worker *cpu)
             cpu->field_count = MIN(cpu->field_count, cpu->plan->field_count + 2);
         } else if (cpu->record_count >= RUN_ROWS || cpu->field_count >= RUN_FIELDS || at == size) {
             bool rest_is_in_slice = cpu->record_count > records_before;
-            process_run(cpu, sightings);
+            /* The stages work on groups of MASK_BITS rows, and a part of one costs as much. */
+            const size_t odd =
+                cpu->record_count >= RUN_ROWS && at < size ? cpu->record_count % MASK_BITS : 0;
+            process_run(cpu, cpu->record_count - odd, sightings);
             sightings = rest_is_in_slice ? scan.sightings : sightings;
             if (parsed->flagged_count && cpu->plan->on_error == ON_ERROR_FAIL)
                 break;
@@ -184,7 +233,7 @@ static void release(struct worker *worker)
     struct cpu_worker *cpu = (struct cpu_worker *)worker;
     free(cpu->field_ends);
     free(cpu->record_ends);
-    free(cpu->run.valid);
+    free(cpu->run.own_valid);
     free(cpu->columns);
     for (size_t i = 0; i < LAYOUT_SETS; i++)
         free(cpu->layouts[i]);
