@@ -39,7 +39,7 @@ struct packed {
 INLINE bool is_worth_packing(const struct group *group, const struct survey *survey)
 {
     const size_t filled = (size_t)__builtin_popcountll(survey->non_empty);
-    return filled * 8 <= group->count * 5 &&
+    return filled * 2 <= group->count &&
            (survey->longest > 8 || filled * 8 <= (survey->longest > 4 ? group->count : 0));
 }
 
@@ -111,7 +111,9 @@ INLINE uint64_t convert_numbers(const struct spans *spans, const struct converte
             pad_group(&group, starts, ends);
         struct survey survey;
         survey_group(&group, &survey);
-        const bool packs = is_worth_packing(&group, &survey);
+        /* A last group would be alone in the pack. */
+        const bool has_company = packed.count || first + MASK_BITS < in.count;
+        const bool packs = has_company ? is_worth_packing(&group, &survey) : !survey.non_empty;
         if (packs && group.count &&
             packed.count + (size_t)__builtin_popcountll(survey.non_empty) <= MASK_BITS) {
             pack_fields(&packed, &group, survey.non_empty, first, width);
