@@ -56,6 +56,7 @@ def compare(file: File) -> tuple[list[str], int]:
 
 
 def time_load(file: File) -> float:
+    time.sleep(0.05)  # while the driver clears the memory of the table before
     start = time.perf_counter()
     table = load(file)
     seconds = time.perf_counter() - start

@@ -7,7 +7,6 @@
 enum {
     /* A work-item scans this many bytes, a bit for each in a mask; a work-group scans a tile. */
     WORD_BYTES = 64,
-    ALIGNED_BYTES = 16, /* what a work-item of align_text copies */
     /* The local memory in which shuffle holds a run of rows and their index. With the rest, that
      * stays within the 32 KiB that every device has. */
     STAGE_BYTES = 24 << 10,
@@ -56,7 +55,8 @@ struct summary {
     uint32_t needs_cpu;    /* some work-item has declined a long record */
     uint32_t first_stray_text;
     uint32_t rows, flagged;
-    uint32_t last_cut; /* the position after the last whole record */
+    uint32_t last_cut;         /* the position after the last whole record */
+    uint32_t last_aligned_cut; /* the same, where the next chunk could be parsed in place */
     uint32_t excerpt_bytes;
     /* From here on, each shuffle starts afresh. A struct column_summary for each column follows. */
     uint32_t has_bad_values;

@@ -24,7 +24,6 @@ kernel_sources = \
 	cl/self_test.h \
 	cl/self_test.cl \
 	cl/prefix_sum.cl \
-	cl/align.cl \
 	cl/scan.cl \
 	cl/scan_custom.cl \
 	cl/compact.cl \

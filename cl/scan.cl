@@ -324,19 +324,28 @@ KERNEL scan_general(__global const uchar *text, uint text_size,
 }
 
 /* After a scan of text that may end anywhere. The last byte cannot end a chunk, since an LF may
- * follow it unseen. Only the tiles from the last record end but one do any work. */
+ * follow it unseen. Only the tiles from the last record end but one do any work, and if cuts are
+ * preferred at multiples of `step`, those of the last eighth. */
 KERNEL find_last_cut(__global const uchar *text, uint text_size, __global const ulong2 *masks,
-                     __global const uint *counts, uint pitch, __global struct summary *summary)
+                     __global const uint *counts, uint pitch, uint step, uint phase,
+                     __global struct summary *summary)
 {
     const uint start = get_global_id(0) * WORD_BYTES, next_tile = get_group_id(0) + 1;
     const uint records = summary->counts[COUNT_RECORDS];
-    if (next_tile < get_num_groups(0) && counts[COUNT_RECORDS * pitch + next_tile] + 1 < records)
+    const bool may_be_last =
+        next_tile == get_num_groups(0) || counts[COUNT_RECORDS * pitch + next_tile] + 1 >= records;
+    const bool may_be_preferred = step && start + WORD_BYTES > text_size - text_size / 8;
+    if (!may_be_last && !may_be_preferred)
         return;
     const ulong2 stored = masks[get_global_id(0)];
-    const ulong record_ends = stored.x & stored.y & low_bits(sub_sat(text_size - 1, start));
-    if (record_ends) {
-        uint cut = start + 64 - (uint)clz(record_ends);
-        atomic_max(&summary->last_cut, cut + (text[cut - 1] == '\r' && text[cut] == '\n'));
+    for (ulong left = stored.x & stored.y & low_bits(sub_sat(text_size - 1, start)); left;
+         left &= left - 1) {
+        uint cut = start + lowest_bit(left) + 1;
+        cut += text[cut - 1] == '\r' && text[cut] == '\n';
+        if (may_be_last)
+            atomic_max(&summary->last_cut, cut);
+        if (may_be_preferred && (phase + cut) % step == 0)
+            atomic_max(&summary->last_aligned_cut, cut);
     }
 }
 
@@ -347,7 +356,8 @@ KERNEL end_scan_at_cut(__global const uchar *text, __global ulong2 *masks,
                        __global const uint *counts, uint pitch, __global struct summary *summary)
 {
     __local ulong slots[SCAN_SLOTS];
-    const uint cut = summary->last_cut, tile = sub_sat(cut, 1U) / (GROUP_SIZE * WORD_BYTES);
+    const uint cut = summary->last_aligned_cut ? summary->last_aligned_cut : summary->last_cut;
+    const uint tile = sub_sat(cut, 1U) / (GROUP_SIZE * WORD_BYTES);
     const uint word = tile * GROUP_SIZE + get_local_id(0), start = word * WORD_BYTES;
     const uint size = min(sub_sat(cut, start), 64U);
     const ulong2 kept = masks[word] & low_bits(size);

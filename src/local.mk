@@ -427,6 +427,7 @@ libcore_la_SOURCES += \
 	src/device/opencl/compose.h \
 	src/device/opencl/device_array.c \
 	src/device/opencl/gpu.h \
+	src/device/opencl/in_place.c \
 	src/device/opencl/inlet.c \
 	src/device/opencl/lending.c \
 	src/device/opencl/loader.c \

@@ -103,7 +103,10 @@ int csvjet_aim_at_cuda(csvjet_reader *reader, int device, struct bridge *bridge,
     const struct settings *settings = &reader->load.settings;
     if (reader->stage > STAGE_TYPED || reader->has_stream)
         return fail_usage(error, "the reader is used up");
+    csvjet_start_clock(reader);
+    reader->run.usage.timeline.last = csvjet_now();
     TRY(csvjet_cuda_bridge(reader->run.context->opencl, device, bridge, error));
+    csvjet_spent(&reader->run.usage.timeline, DOING_OPEN);
     const uint64_t chosen = (uint64_t)1 << bridge->opencl_number;
     if (settings->devices && !(settings->devices & chosen))
         return fail_usage(error, "devices: cuda:%d is OpenCL device %zu, which is left out", device,
@@ -122,11 +125,8 @@ int csvjet_reader_cuda_table(csvjet_reader *reader, int device, struct ArrowSche
                                    .limit = reader->load.settings.limit,
                                    .schema = schema,
                                    .table = table};
-    struct timeline *timeline = &reader->run.usage.timeline;
-    timeline->last = csvjet_now();
     if (!reader->error.code) /* an earlier error is reported by csvjet_reader_table below */
         TRY(csvjet_aim_at_cuda(reader, device, &request.bridge, error));
-    csvjet_spent(timeline, DOING_OPEN);
     struct ArrowArrayStream builders;
     reader->cuda = &request;
     const int status = csvjet_reader_table(reader, &builders, error);

@@ -122,10 +122,12 @@ static int check_backend(struct load *load, csvjet_error *error)
     return 0;
 }
 
-static void start_clock(csvjet_reader *reader)
+void csvjet_start_clock(csvjet_reader *reader)
 {
     const struct settings *settings = &reader->load.settings;
     struct usage *usage = &reader->run.usage;
+    if (usage->start)
+        return;
     usage->start = csvjet_now();
     usage->timeline = (struct timeline){.is_on = settings->stats || settings->trace.data,
                                         .keeps_spans = settings->trace.data != NULL,
@@ -260,7 +262,7 @@ int csvjet_prepare(csvjet_reader *reader, csvjet_error *error)
     if (reader->stage >= STAGE_PREPARED)
         return 0;
     if (!reader->revisions && !reader->is_table)
-        start_clock(reader);
+        csvjet_start_clock(reader);
     const int status = prepare(reader, error);
     csvjet_reader *table;
     for (size_t at = 0; (table = csvjet_next_scanned(reader, &at));) {

@@ -94,6 +94,9 @@ int csvjet_apply_partitions(struct load *load, bool is_final, csvjet_error *erro
 /* Once the inputs are detected: whether any has a column of a key's name. */
 bool csvjet_files_repeat_keys(const struct load *load);
 
+/* prepare.c: starts the time of the stats and the trace, unless it is running. */
+void csvjet_start_clock(csvjet_reader *reader);
+
 /* prepare.c: detection for every input, and the first schema. */
 int csvjet_prepare(csvjet_reader *reader, csvjet_error *error);
 

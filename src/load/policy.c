@@ -1,7 +1,5 @@
 /* Chooses threads, backends and claim sizes from the size of the input, from where it is and where
  * the result must go, and from whether a device is open. */
-#include <stdlib.h>
-
 #include "base/threads.h"
 #include "load/budget.h"
 #include "load/lanes.h"
@@ -21,10 +19,10 @@ enum {
      * ones would mean too many calls to the driver. */
     PIECE = 2 << 20,
     PIECE_MARGIN = 64 << 10,
-    /* A pump's segment is a 32nd of the input within these bounds, so that the first and the last,
-     * which overlap with nothing, are a small part of the load. */
-    SMALLEST_SEGMENT = 32 << 20,
-    LARGEST_SEGMENT = 64 << 20,
+    /* A pump's segments. Large ones mean fewer launches, but the lanes' buffers take several times
+     * their size, so they are only for inputs of 32 such segments or more. */
+    SEGMENT = 32 << 20,
+    LARGE_SEGMENT = 64 << 20,
     /* Enough pinned memory that the link has work queued while the next packets are filled. */
     PACKET = 8 << 20,
     PACKETS = 6,
@@ -58,11 +56,6 @@ enum {
     /* Enough for the rows that `head` shows, and within what detection has read already. */
     GLANCE = 16 << 10
 };
-
-static size_t knob(const char *name, size_t usual)
-{
-    return getenv(name) ? strtoul(getenv(name), NULL, 10) : usual;
-}
 
 struct input_totals {
     uint64_t size; /* UINT64_MAX if unknown */
@@ -146,7 +139,7 @@ static void size_opencl_claims(struct policy *policy, struct input_totals survey
     const bool relays = !survey.is_sequential && !survey.is_remote;
     size_t largest = STREAMED_CLAIM;
     if (is_resident(survey, destination))
-        largest = knob("K_RCLAIM", RESIDENT_CLAIM);
+        largest = RESIDENT_CLAIM;
     else if (destination == TO_TABLE || policy->lanes < 4)
         largest = OPENCL_CLAIM;
     else if (relays && destination != TO_STREAM)
@@ -169,34 +162,31 @@ static void consider_pump(struct policy *policy, const struct load *load,
 {
     const struct run *run = load->run;
     const enum destination destination = destination_of(goal);
-    const uint64_t wanted =
-        survey.size < 32 * (uint64_t)LARGEST_SEGMENT ? SMALLEST_SEGMENT : LARGEST_SEGMENT;
+    const uint64_t wanted = survey.size < 32 * (uint64_t)LARGE_SEGMENT ? SEGMENT : LARGE_SEGMENT;
     const uint64_t allowed =
         run->memory_limit ? claim_within(run->memory_limit, policy->lanes) : UINT64_MAX;
-    const size_t segment =
-        knob("K_SEG", (size_t)(run->chunk_size ? run->chunk_size : MIN(wanted, allowed)) >> 0);
+    const size_t segment = (size_t)(run->chunk_size ? run->chunk_size : MIN(wanted, allowed));
     if (!policy->needs_opencl || (destination != TO_DEVICE && destination != TO_NOWHERE) ||
         !policy->piece_size || survey.is_cut_on_device || policy->lanes <= LANES_BEHIND_A_PUMP ||
-        survey.size / goal->input_count < segment || knob("K_OFF", 0) ||
+        survey.size / goal->input_count < segment ||
         csvjet_opencl_has_several(run->context->opencl, policy->devices))
         return;
     /* Beside the packets under way, the ring holds the two segments that a claim spans, and one
      * that is ready for the next. */
-    const size_t packet = MIN((segment + 1) / 2, knob("K_PACKET", PACKET)),
-                 packets = knob("K_PACKETS", PACKETS);
-    policy->piece_size = MIN((packet + 1) / 2, knob("K_PIECE", PUMPED_PIECE));
+    const size_t packet = MIN((segment + 1) / 2, PACKET);
+    policy->piece_size = MIN((packet + 1) / 2, PUMPED_PIECE);
     /* The lanes need a core or two as well. A thread that lost its core in the middle of a packet
      * would hold up all the others. */
-    policy->pump_threads = knob("K_SENDERS", policy->lanes - policy->lanes / 6);
-    policy->inlet = (struct inlet_shape){.segments = knob("K_RING", 3) + packets * packet / segment,
+    policy->pump_threads = policy->lanes - policy->lanes / 6;
+    policy->inlet = (struct inlet_shape){.segments = 3 + PACKETS * packet / segment,
                                          .segment_size = segment,
-                                         .packets = packets,
+                                         .packets = PACKETS,
                                          .packet_size = packet};
     policy->opencl_claim = 2 * segment;
     policy->staggers = false;
     policy->staged_size = 0;
     if (destination == TO_DEVICE)
-        policy->first_lanes = knob("K_LANES", LANES_BEHIND_A_PUMP);
+        policy->first_lanes = LANES_BEHIND_A_PUMP;
 }
 
 static void size_decoding(struct policy *policy, struct input_totals survey, uint64_t memory_limit)
@@ -238,7 +228,7 @@ struct policy csvjet_choose_policy(const struct load *load, const struct pass_go
         /* Two lanes let a transfer overlap a kernel even on one core. */
         if (!run->threads)
             policy.lanes = is_resident(survey, destination_of(goal))
-                               ? knob("K_RLANES", 2)
+                               ? 2
                                : MIN(MAX(policy.lanes, 2), MOST_OPENCL_LANES);
         most_lanes = survey.size / (chunk_size ? chunk_size : CPU_CLAIM);
         policy.opencl_lanes = policy.lanes = (size_t)MIN(policy.lanes, MAX(most_lanes, 1));

@@ -113,7 +113,6 @@ int csvjet_gpu_kernels(struct gpu *gpu, struct program_source source, cl_kernel 
 int csvjet_gpu_self_test(struct gpu *gpu, csvjet_error *error);
 
 #define GPU_KERNELS(X)                                                                             \
-    X(align_text)                                                                                  \
     X(scan_plain)                                                                                  \
     X(scan_general)                                                                                \
     X(follow_custom)                                                                               \
@@ -153,6 +152,7 @@ enum kernel {
 
 enum buffer {
     BUFFER_TEXT,
+    BUFFER_OWN_TEXT, /* the worker's own, while BUFFER_TEXT is a part of the caller's buffer */
     BUFFER_STRIPPED,
     BUFFER_GRAMMAR,
     BUFFER_RULES,
@@ -232,6 +232,7 @@ struct gpu_worker {
     void (*on_launch)(struct gpu_worker *worker, const char *kernel);
 
     struct sent_plan plan;
+    bool is_text_borrowed;
     bool expects_trouble; /* the last chunk had bad records, so skip the clean path for the next */
     struct summary *summary; /* the counts and findings read back from the device */
     struct loan *summary_memory, *excerpt_memory;
@@ -261,10 +262,16 @@ void csvjet_gpu_send_plan(struct gpu_worker *worker, const struct parse_plan *pl
 int csvjet_gpu_parse(struct gpu_worker *worker, const struct parse_plan *plan, size_t size,
                      struct parsed *parsed, csvjet_error *error);
 
-/* The position after the last whole record in the first `size` bytes of BUFFER_TEXT, or 0. A parse
- * of the text up to there then needs no scan. */
+/* Cuts at multiples of `step`, counted from `phase` bytes before the text. None if `step` is 0. */
+struct cut_preference {
+    uint32_t step, phase;
+};
+
+/* The position after the last whole record in the first `size` bytes of BUFFER_TEXT, or 0. A
+ * preferred cut is taken instead if one is near. A parse of the text up to there then needs no
+ * scan. */
 size_t csvjet_gpu_find_last_cut(struct gpu_worker *worker, const struct grammar *grammar,
-                                size_t size);
+                                size_t size, struct cut_preference preference);
 
 static inline size_t csvjet_gpu_text_size(const struct gpu_worker *worker, size_t column)
 {
@@ -275,6 +282,11 @@ static inline size_t csvjet_gpu_text_size(const struct gpu_worker *worker, size_
 void csvjet_gpu_send(struct worker *worker, const uint8_t *text, size_t size, size_t offset,
                      size_t expected_total);
 int csvjet_gpu_deliver(struct gpu_worker *worker, struct parsed *parsed, csvjet_error *error);
+
+/* in_place.c */
+
+/* Gives the worker its own BUFFER_TEXT back, if it has borrowed one. */
+void csvjet_gpu_restore_text(struct gpu_worker *worker);
 int csvjet_gpu_take_records(struct worker *worker, const struct grammar *grammar,
                             const struct source *source, uint64_t offset, size_t *size,
                             csvjet_error *error);

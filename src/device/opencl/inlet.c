@@ -90,6 +90,6 @@ int csvjet_inlet_take_records(const struct inlet *inlet, struct worker *base,
                             worker->queue, inlet->segments[parts[i].segment]->buffer,
                             worker->buffers[BUFFER_TEXT].memory, parts[i].offset, *size,
                             parts[i].size, 0, NULL, NULL));
-    *size = csvjet_gpu_find_last_cut(worker, grammar, *size);
+    *size = csvjet_gpu_find_last_cut(worker, grammar, *size, (struct cut_preference){0});
     return csvjet_gpu_check(worker, error);
 }

@@ -59,16 +59,19 @@ void csvjet_gpu_scan(struct gpu_worker *worker, struct parse_job *job)
 }
 
 size_t csvjet_gpu_find_last_cut(struct gpu_worker *worker, const struct grammar *grammar,
-                                size_t size)
+                                size_t size, struct cut_preference preference)
 {
     const size_t tiles = count_tiles(worker, size);
     csvjet_gpu_zero(worker, BUFFER_SUMMARY, 0, sizeof *worker->summary);
     scan(worker, grammar, size);
     LAUNCH(KERNEL_find_last_cut, tiles, 1, BUFFER(TEXT), NUMBER(size), BUFFER(MASKS),
-           BUFFER(TILE_COUNTS), NUMBER(pitch_of(tiles)), BUFFER(SUMMARY));
+           BUFFER(TILE_COUNTS), NUMBER(pitch_of(tiles)), NUMBER(preference.step),
+           NUMBER(preference.phase), BUFFER(SUMMARY));
     LAUNCH(KERNEL_end_scan_at_cut, 1, 1, BUFFER(TEXT), BUFFER(MASKS), BUFFER(TILE_COUNTS),
            NUMBER(pitch_of(tiles)), BUFFER(SUMMARY));
     csvjet_gpu_read(worker, BUFFER_SUMMARY, 0, worker->summary, sizeof *worker->summary);
+    if (!worker->status && worker->summary->last_aligned_cut)
+        worker->summary->last_cut = worker->summary->last_aligned_cut;
     /* A log's grammar leaves further masks, which that kernel does not cut short. */
     worker->cut_scan =
         worker->status || grammar->is_custom ? (struct summary){0} : *worker->summary;

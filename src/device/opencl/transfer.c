@@ -1,7 +1,7 @@
 /* Moving text to the device, and batches off it or out to the caller. */
 #include <string.h>
 
-#include "device/opencl/pipeline.h"
+#include "device/opencl/gpu.h"
 
 /* Grows BUFFER_TEXT and keeps its first `kept` bytes, for a chunk whose last record is much longer
  * than expected. */
@@ -31,6 +31,7 @@ void csvjet_gpu_send(struct worker *base, const uint8_t *text, size_t size, size
     if (csvjet_cl_is_forked())
         return;
     worker->cut_scan.last_cut = 0;
+    csvjet_gpu_restore_text(worker);
     if (size && !offset)
         csvjet_gpu_reserve(worker, BUFFER_TEXT, room);
     else if (size && offset + size + TEXT_PADDING > worker->buffers[BUFFER_TEXT].capacity)
@@ -94,30 +95,5 @@ int csvjet_gpu_deliver(struct gpu_worker *worker, struct parsed *parsed, csvjet_
     else
         copy_down(worker, parsed->arena.data, size);
     csvjet_spent(worker->timeline, DOING_DOWNLOAD);
-    return csvjet_gpu_check(worker, error);
-}
-
-static void align_text(struct gpu_worker *worker, cl_mem source, cl_ulong offset, size_t size)
-{
-    LAUNCH(KERNEL_align_text, divide_up(size, worker->gpu->group_size * ALIGNED_BYTES), 1,
-           {sizeof(cl_mem), &source}, {sizeof offset, &offset}, NUMBER(size), BUFFER(TEXT));
-}
-
-int csvjet_gpu_take_records(struct worker *base, const struct grammar *grammar,
-                            const struct source *source, uint64_t offset, size_t *size,
-                            csvjet_error *error)
-{
-    struct gpu_worker *worker = (struct gpu_worker *)base;
-    const struct cl_api *cl = worker->gpu->cl;
-    csvjet_gpu_send_grammar(worker, grammar);
-    csvjet_gpu_reserve(worker, BUFFER_TEXT, *size + TEXT_PADDING);
-    if (!source->is_pinned)
-        align_text(worker, source->buffer, source->raw_start + offset, *size);
-    else if (!worker->status)
-        csvjet_gpu_note(worker, "copying the input",
-                        cl->EnqueueWriteBuffer(worker->queue, worker->buffers[BUFFER_TEXT].memory,
-                                               CL_FALSE, 0, *size, source->memory + offset, 0, NULL,
-                                               NULL));
-    *size = csvjet_gpu_find_last_cut(worker, grammar, *size);
     return csvjet_gpu_check(worker, error);
 }
