@@ -118,7 +118,8 @@ INLINE bool convert_float(const struct numeral *number, struct placement place,
         single ? estimate_float(rules, number->magnitude, -(int)number->places, false, true)
                : estimate_float(rules, number->magnitude, -(int)number->places, false, false);
     *value |= estimate.bits + estimate.round_up;
-    if (estimate.near_midpoint || number->digits <= 15)
+    /* Only inference cares whether a double keeps more than 15 digits. */
+    if (estimate.near_midpoint || number->digits <= 15 || (place.flags & IS_DECLARED))
         return !estimate.near_midpoint;
     return number->has_point &&
            (number->magnitude < least_checked_digits(column->skipped_checks) ||
