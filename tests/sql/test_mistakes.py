@@ -16,7 +16,7 @@ MISTAKES = [
     ("select ^a.n from a, b", "no column"),
     ("select * from a join ^c on a.k = c.k", "no table has this name"),
     ("select * from a join b ^where a.k = b.k", "expected `on`"),
-    ("select * from a join b on ^a.s = b.k", "text on one side.*int64 on the other"),
+    ("select * from a join b on ^a.s = b.k", "string on one side.*int64 on the other"),
     ("select * from a where k in (select k from b^", r"expected the \)"),
     ("select ^s, count(*) from a group by k", "group"),
     ("select * from a where ^sum(k) > 1", "aggregate"),
