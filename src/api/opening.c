@@ -7,6 +7,7 @@
 
 enum {
     SAMPLED_BYTES = 8 << 20,
+    HEAD_START_BYTES = 32 << 20,
     /* With more inputs than these, a file is open only while it is read. */
     MOST_OPEN_FILES = 32,
     DETECTED_BYTES = 64 << 10,
@@ -29,17 +30,21 @@ static int open_input(void *user, size_t number, csvjet_error *error)
 }
 
 /* Those that are identified already are left alone. */
-static int open_all(struct load *load, csvjet_error *error)
+static int open_all(csvjet_reader *reader, csvjet_error *error)
 {
+    struct load *load = &reader->load;
     for (size_t i = 0; i < load->input_count; i++)
         if (!load->inputs[i].source.encoding)
             csvjet_source_expect(&load->inputs[i].source, 0, DETECTED_BYTES);
-    /* Detection reads its sample in steps, each of which would wait for a server in turn. */
+    /* Detection reads its sample in steps, each of which would wait for a server in turn. If
+     * all the rows are wanted, the lanes should find enough to last until their own requests are
+     * answered. */
     const struct settings *settings = &load->settings;
     if (load->input_count == 1 && !load->inputs->source.encoding && !load->inputs->source.pick &&
         settings->limit == UNLIMITED && !settings->given[KEY_INFER_ROWS] &&
         !load->confinement.is_range)
-        csvjet_source_expect(&load->inputs->source, 0, SAMPLED_BYTES);
+        csvjet_source_expect(&load->inputs->source, 0,
+                             reader->output ? HEAD_START_BYTES : SAMPLED_BYTES);
     return csvjet_visit_inputs(load, load->input_count, open_input, load, NULL, error);
 }
 
@@ -90,7 +95,7 @@ int csvjet_open_inputs(csvjet_reader *reader, csvjet_error *error)
 {
     struct load *load = &reader->load;
     TRY(csvjet_apply_partitions(load, false, error));
-    TRY(open_all(load, error));
+    TRY(open_all(reader, error));
     size_t archive_count = 0;
     for (size_t i = 0; i < load->input_count; i++)
         archive_count += load->inputs[i].source.archive_format != NO_ARCHIVE;
@@ -99,6 +104,6 @@ int csvjet_open_inputs(csvjet_reader *reader, csvjet_error *error)
     TRY(csvjet_apply_partitions(load, true, error));
     if (!archive_count)
         return 0;
-    TRY(open_all(load, error));
+    TRY(open_all(reader, error));
     return refuse_inner_archives(load, error);
 }

@@ -27,7 +27,8 @@ static int set_up(csvjet_reader *reader, const csvjet_options *options, csvjet_e
     if (!load->run->stages)
         return fail_usage(error, "isa: this processor lacks %s", load->settings.given[KEY_ISA]);
     TRY(csvjet_run_begin(load->run, &load->settings, options, error));
-    csvjet_commons_init(&load->commons, &load->settings, &load->run->interrupted);
+    csvjet_commons_init(&load->commons, &load->settings, &load->run->interrupted,
+                        load->run->context->pool);
     reader->run.report = csvjet_report_new();
     return reader->run.report ? 0 : fail_memory(error);
 }

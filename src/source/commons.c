@@ -9,12 +9,13 @@ enum {
 };
 
 void csvjet_commons_init(struct source_commons *commons, const struct settings *settings,
-                         const atomic_bool *interrupted)
+                         const atomic_bool *interrupted, struct pool *pool)
 {
     const uint64_t limit = settings->memory_limit;
     *commons = (struct source_commons){.interrupted = interrupted,
                                        .threads = settings->threads,
                                        .memory_limit = limit,
+                                       .pool = pool,
                                        .footer_lines = settings->skip_footer,
                                        .replay_memory.limit =
                                            limit ? MIN(limit / 16, REPLAY_MEMORY) : REPLAY_MEMORY,

@@ -4,6 +4,7 @@
 
 #include "source/spool.h"
 
+struct pool;
 struct settings;
 
 /* Why the inputs are being read, which says whether the same bytes will be wanted again. */
@@ -20,6 +21,7 @@ struct source_commons {
     const atomic_bool *interrupted;
     uint64_t threads, memory_limit; /* the options of those names; 0 to choose */
     uint64_t footer_lines;
+    struct pool *pool; /* the context's */
     _Atomic enum reading_purpose purpose;
 
     /* Kept bytes go to the spool once the memory for their kind is used up. */
@@ -31,7 +33,7 @@ struct source_commons {
 };
 
 void csvjet_commons_init(struct source_commons *commons, const struct settings *settings,
-                         const atomic_bool *interrupted);
+                         const atomic_bool *interrupted, struct pool *pool);
 
 /* The sources must be closed. */
 void csvjet_commons_free(struct source_commons *commons);

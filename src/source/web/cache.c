@@ -7,24 +7,24 @@ enum {
     WINDOW_PER_THREAD = 16 << 20,
     SMALLEST_WINDOW = 64 << 20, /* what a gigabyte a second brings in the time that S3 takes */
     LARGEST_WINDOW = 256 << 20,
-    SLAB_SIZE = 16 * BLOCK_SIZE,
-    LIGHTEST_BLOCK = 16 << 10 /* so that the lists stay short */
+    /* The load's pool has memory that earlier loads have paid to clear. To take a whole slab of it
+     * at a time leaves no gaps among the batches. */
+    SLAB_SIZE = 32 << 20,
+    SMALL_SLAB_SIZE = 2 << 20, /* under a limit on memory */
+    LIGHTEST_BLOCK = 16 << 10  /* so that the lists stay short */
 };
 
 struct cache *csvjet_cache_new(struct source_commons *commons, size_t threads)
 {
     struct cache *cache = calloc(1, sizeof *cache);
-    if (!cache || !(cache->pool = csvjet_pool_new())) {
-        free(cache);
+    if (!cache)
         return NULL;
-    }
     cache->commons = commons;
     cache->window =
         MIN(MAX((uint64_t)threads * WINDOW_PER_THREAD, SMALLEST_WINDOW), LARGEST_WINDOW);
-    if (commons->memory_limit) {
+    if (commons->memory_limit)
         cache->window = MIN(cache->window, MAX(commons->memory_limit / 8, 8 * BLOCK_SIZE));
-        csvjet_pool_limit_slabs(cache->pool, SLAB_SIZE);
-    }
+
     cache->room_behind = cache->window / 4;
     /* Keeping downloads only saves time, so it leaves half to inputs that cannot do without. */
     cache->spool_share.limit = commons->spool.space.limit / 2;
@@ -38,7 +38,7 @@ void csvjet_cache_free(struct cache *cache)
     while (cache->slab_count)
         csvjet_block_free(&cache->slabs[--cache->slab_count]);
     free(cache->slabs);
-    csvjet_pool_close(cache->pool);
+
     free(cache);
 }
 
@@ -88,17 +88,23 @@ static void add_spare(struct cache *cache, uint8_t *memory)
     cache->spare = memory;
 }
 
-static void add_slab(struct cache *cache)
+/* Makes a spare of the next part of the last slab, so that no more is touched than is needed. */
+static void cut_spare(struct cache *cache)
 {
-    if (!csvjet_grow(&cache->slabs, &cache->slab_capacity, cache->slab_count + 1,
-                     sizeof *cache->slabs))
-        return;
-    const struct block slab = csvjet_pool_take(cache->pool, SLAB_SIZE);
-    if (!slab.data)
-        return;
-    cache->slabs[cache->slab_count++] = slab;
-    for (size_t end = SLAB_SIZE; end; end -= BLOCK_SIZE)
-        add_spare(cache, slab.data + end - BLOCK_SIZE);
+    if (!cache->uncut) {
+        if (!csvjet_grow(&cache->slabs, &cache->slab_capacity, cache->slab_count + 1,
+                         sizeof *cache->slabs))
+            return;
+        const struct source_commons *commons = cache->commons;
+        const struct block slab =
+            csvjet_pool_take(commons->pool, commons->memory_limit ? SMALL_SLAB_SIZE : SLAB_SIZE);
+        if (!slab.data)
+            return;
+        cache->slabs[cache->slab_count++] = slab;
+        cache->uncut = slab.size;
+    }
+    cache->uncut -= BLOCK_SIZE;
+    add_spare(cache, cache->slabs[cache->slab_count - 1].data + cache->uncut);
 }
 
 bool csvjet_block_allocate(struct web_block *block)
@@ -108,7 +114,7 @@ bool csvjet_block_allocate(struct web_block *block)
     if (size < BLOCK_SIZE)
         return (block->data = malloc(size));
     if (!cache->spare)
-        add_slab(cache);
+        cut_spare(cache);
     if (!(block->data = cache->spare))
         return false;
     memcpy(&cache->spare, block->data, sizeof cache->spare);

@@ -44,9 +44,8 @@ struct cache {
     struct block_list ahead, behind;
     uint64_t read_weight; /* of all blocks so far, as each was first read */
 
-    struct pool *pool;
     struct block *slabs;
-    size_t slab_count, slab_capacity;
+    size_t slab_count, slab_capacity, uncut; /* the bytes of the last that no block has had */
     uint8_t *spare; /* unused memory for a block, which starts with the address of the next */
 
     struct quota spool_share;
