@@ -10,7 +10,7 @@ enum {
     SAMPLE_RECORDS = 1000,
     DIALECT_BYTES = 32 << 10, /* by which a dialect is chosen, where they hold a table */
     DIALECT_RECORDS = 500,    /* and at most this many of their records, for each candidate */
-    BRIEF_BYTES = 4 << 10,    /* for an input that is expected to be like another */
+
     SAMPLE_BYTES = 1 << 20,
     LARGEST_SAMPLE = 16 << 20, /* where fewer bytes would hold hardly a record */
     MOST_FIELDS_KEPT = MOST_COLUMNS + 1

@@ -34,7 +34,7 @@ struct replay_stream {
 static bool is_wanted_again(const struct source *source, enum reading_purpose purpose)
 {
     return purpose == READING_TENTATIVELY
-               ? source->compression == BZIP2 || source->compression == XZ 
+               ? source->compression == BZIP2 || source->compression == XZ
                : purpose != READING_FINALLY;
 }
 
@@ -146,10 +146,10 @@ static void park(struct stream *stream)
     const size_t memory = csvjet_decoder_memory(source->compression) +
                           (source->kind->stream ? csvjet_decoder_memory(GZIP) : 0);
     const bool is_worth_it = replay->kept > QUICKLY_INFLATED || !is_deflated(source);
-    if (replay->is_whole)
+    if (replay->is_whole || !is_worth_it)
         close_decoder(replay);
-    else if (is_worth_it && replay->decoder && replay->decoded == replay->kept &&
-             !replay->is_spread && take_quota(&source->commons->replay_memory, memory))
+    else if (replay->decoder && replay->decoded == replay->kept && !replay->is_spread &&
+             take_quota(&source->commons->replay_memory, memory))
         replay->parked_memory = memory;
     else
         csvjet_replay_forget(source);

@@ -2,8 +2,8 @@
 
 #include <time.h>
 
-#include "base/names.h"
 #include "base/tape.h"
+#include "source/decode/xxh64.h"
 
 enum {
     END_BYTES = 2 << 10,
@@ -16,12 +16,14 @@ static int hash_ends(int fd, off_t size, uint64_t *hash)
 {
     uint8_t bytes[END_BYTES];
     const size_t wanted = (size_t)MIN(size, END_BYTES);
-    *hash = HASH_START;
+    struct xxh64 state;
+    csvjet_xxh64_start(&state);
     for (int is_last = 0; is_last <= (size > END_BYTES); is_last++) {
         size_t count;
         TRY(csvjet_read_at(fd, is_last ? (uint64_t)size - wanted : 0, bytes, wanted, &count));
-        *hash = csvjet_hash(*hash, bytes, count);
+        csvjet_xxh64_add(&state, bytes, count);
     }
+    *hash = csvjet_xxh64_result(&state);
     return 0;
 }
 

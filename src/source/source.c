@@ -110,14 +110,18 @@ int csvjet_source_stream(struct source *source, struct stream **stream, csvjet_e
                : 0;
 }
 
+/* `magic` has room for BRIEF_BYTES. Detection looks at that much of each of many inputs, and finds
+ * it kept if it is inflated now, rather than start a decoder of its own. */
 static int read_magic(struct source *source, uint8_t *magic, size_t *count, csvjet_error *error)
 {
     struct stream *stream;
     memset(magic, 0, RECOGNISED_BYTES);
     int status = open_decompressed(source, &stream, error);
     if (!status)
-        status = csvjet_stream_fill(stream, magic, RECOGNISED_BYTES, count, error);
+        status = csvjet_stream_fill(
+            stream, magic, is_deflated(source) ? BRIEF_BYTES : RECOGNISED_BYTES, count, error);
     csvjet_stream_close(stream);
+    *count = MIN(*count, RECOGNISED_BYTES);
     return status;
 }
 
@@ -167,7 +171,7 @@ static int choose_encoding(struct source *source, const char *given, const char 
 
 int csvjet_source_identify(struct source *source, const char *encoding, csvjet_error *error)
 {
-    uint8_t magic[RECOGNISED_BYTES];
+    uint8_t magic[BRIEF_BYTES];
     size_t count = 0;
     TRY(read_magic(source, magic, &count, error));
     source->compression = csvjet_compression_of(magic);

@@ -13,6 +13,10 @@
 
 struct source;
 
+enum {
+    BRIEF_BYTES = 4 << 10 /* that detection reads of an input that is expected to be like another */
+};
+
 /* How raw bytes are had. Any function may be NULL, but one of the three that read is not. */
 struct source_kind {
     /* Sets `raw_size` and `version`, or `is_pipe`. Unless `keep_open`, it gives back what is

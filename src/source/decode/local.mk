@@ -35,6 +35,8 @@ libcore_la_SOURCES += \
 	src/source/decode/parallel/ring.h \
 	src/source/decode/parallel/workers.c \
 	src/source/decode/parallel/workers.h \
+	src/source/decode/xxh64.c \
+	src/source/decode/xxh64.h \
 	src/source/decode/xz_window.c \
 	src/source/decode/xz_window.h \
 	src/source/decode/zstd.c \
@@ -52,6 +54,4 @@ libcore_la_SOURCES += \
 	src/source/decode/zstd/sequences.c \
 	src/source/decode/zstd/sequences.h \
 	src/source/decode/zstd/window.c \
-	src/source/decode/zstd/window.h \
-	src/source/decode/zstd/xxh64.c \
-	src/source/decode/zstd/xxh64.h
+	src/source/decode/zstd/window.h

@@ -13,8 +13,15 @@ enum {
 static int build_code(const uint8_t *lengths, size_t count, struct huffman_code *code)
 {
     memset(code->count_of_length, 0, sizeof code->count_of_length);
-    for (size_t symbol = 0; symbol < count; symbol++)
-        code->count_of_length[lengths[symbol]]++;
+    /* Text leaves most symbols unused, and each count of one would wait for the one before. */
+    uint16_t used[MOST_SYMBOLS];
+    size_t used_count = 0;
+    for (size_t symbol = 0; symbol < count; symbol++) {
+        used[used_count] = (uint16_t)symbol;
+        used_count += lengths[symbol] != 0;
+    }
+    for (size_t i = 0; i < used_count; i++)
+        code->count_of_length[lengths[used[i]]]++;
     uint16_t next_index[LONGEST_CODE + 1];
     unsigned word = 0, index = 0;
     for (unsigned length = 1; length <= LONGEST_CODE; length++) {
@@ -24,9 +31,9 @@ static int build_code(const uint8_t *lengths, size_t count, struct huffman_code 
         word += code->count_of_length[length];
         index += code->count_of_length[length];
     }
-    code->first_index[LONGEST_CODE + 1] = next_index[0] = (uint16_t)index;
-    for (size_t symbol = 0; symbol < count; symbol++)
-        code->symbols[next_index[lengths[symbol]]++] = (uint16_t)symbol;
+    code->first_index[LONGEST_CODE + 1] = (uint16_t)index;
+    for (size_t i = 0; i < used_count; i++)
+        code->symbols[next_index[lengths[used[i]]]++] = used[i];
     return (1 << LONGEST_CODE) - (int)word;
 }
 

@@ -62,25 +62,31 @@ static void build_distances(struct block_tables *tables, struct item_list *dista
     }
 }
 
-/* The lists grow by one number of bits at a time, along with the table. */
+/* The lists grow by one number of bits at a time, along with the table. They hold parts that add up
+ * to an entry: a length and a distance, or a first literal and either a second one or a match. */
 struct table_builder {
     struct table_entry *table;
     const struct huffman_code *code;
-    struct item_list literals, lengths, distances, matches;
+    struct item_list firsts, seconds, lengths, distances, matches;
 };
 
 /* Enters the words of this many bits, and lists those that are literals. */
 static void enter_words(struct table_builder *self, unsigned bits)
 {
-    self->literals.ends[bits] = self->literals.ends[bits - 1];
+    self->firsts.ends[bits] = self->seconds.ends[bits] = self->firsts.ends[bits - 1];
     for (unsigned rank = 0; rank < self->code->count_of_length[bits]; rank++) {
         const unsigned symbol = symbol_of(self->code, bits, rank),
                        index = index_of(self->code, bits, rank);
         struct table_entry entry = slow_entry(bits, 0);
         if (symbol < END_OF_BLOCK) {
-            entry = (struct table_entry){(uint8_t)bits,       (uint8_t)bits, 1, 0,
-                                         {{(uint8_t)symbol}}, IDLE_DISTANCE};
-            add_item(&self->literals, index, entry);
+            entry =
+                (struct table_entry){(uint8_t)bits, (uint8_t)bits, 1, 0, {{(uint8_t)symbol}}, 0};
+            add_item(&self->firsts, index, entry);
+            add_item(
+                &self->seconds, index,
+                (struct table_entry){
+                    (uint8_t)bits, (uint8_t)bits, 1, 0, {{0, (uint8_t)symbol}}, IDLE_DISTANCE});
+            entry.least_distance = IDLE_DISTANCE;
         }
         self->table[index] = entry;
     }
@@ -103,55 +109,69 @@ static void enter_lengths(struct table_builder *self, unsigned bits)
                 const unsigned index = index_of(code, own, rank) | extra << own;
                 self->table[index] = slow_entry(bits, range.least + extra);
                 if (range.least + extra <= QUICK_MATCH)
-                    add_item(&self->lengths, index, self->table[index]);
+                    add_item(&self->lengths, index,
+                             (struct table_entry){.bits = (uint8_t)bits,
+                                                  .word_bits = (uint8_t)bits,
+                                                  .length = (uint8_t)(range.least + extra)});
             }
         }
+}
+
+/* Adds up two entries field by field, all at once. No field may overflow. */
+static void add_entries(struct table_entry *sum, const struct table_entry *a,
+                        const struct table_entry *b)
+{
+    uint64_t first, second;
+    memcpy(&first, a, sizeof first);
+    memcpy(&second, b, sizeof second);
+    first += second;
+    memcpy(sum, &first, sizeof first);
 }
 
 /* Enters and lists the matches whose length and distance together take this many bits. */
 static void enter_matches(struct table_builder *self, unsigned bits)
 {
-    self->matches.ends[bits] = self->matches.ends[bits - 1];
+    struct table_item *match = self->matches.items + self->matches.ends[bits - 1];
     for (unsigned i = 0; i < self->lengths.ends[bits - 1]; i++) {
-        const struct table_item length = self->lengths.items[i];
-        const unsigned first = length.entry.word_bits, rest = bits - first;
-        for (unsigned j = self->distances.ends[rest - 1]; j < self->distances.ends[rest]; j++) {
-            const struct table_item distance = self->distances.items[j];
-            const struct table_entry entry = {.bits = (uint8_t)(first + distance.entry.bits),
-                                              .word_bits = (uint8_t)bits,
-                                              .length = (uint8_t)length.entry.lone_length,
-                                              .least_distance = distance.entry.least_distance};
-            const unsigned index = length.index | distance.index << first;
-            self->table[index] = entry;
-            add_item(&self->matches, index, entry);
+        const struct table_item *length = &self->lengths.items[i],
+                                *distances = self->distances.items;
+        const unsigned first = length->entry.bits, rest = bits - first,
+                       end = self->distances.ends[rest];
+        for (unsigned j = self->distances.ends[rest - 1]; j < end; j++, match++) {
+            match->index = length->index | distances[j].index << first;
+            add_entries(&match->entry, &length->entry, &distances[j].entry);
+            self->table[match->index] = match->entry;
         }
     }
+    self->matches.ends[bits] = (unsigned)(match - self->matches.items);
 }
 
-/* Enters a literal and then each of the list's items that brings it to this many bits. */
-static void enter_after(struct table_entry *table, struct table_item literal,
-                        const struct item_list *list, unsigned bits)
+/* Enters each literal with each of the list's items after it that brings it to this many bits. */
+static void enter_pairs(const struct table_builder *self, const struct item_list *list,
+                        unsigned bits)
 {
-    const unsigned first = literal.entry.bits, rest = bits - first;
-    for (unsigned i = list->ends[rest - 1]; i < list->ends[rest]; i++) {
-        const struct table_entry *second = &list->items[i].entry;
-        table[literal.index | list->items[i].index << first] =
-            (struct table_entry){(uint8_t)(first + second->bits),
-                                 (uint8_t)bits,
-                                 (uint8_t)(1 + second->literal_count),
-                                 second->length,
-                                 {{literal.entry.literals[0], second->literals[0]}},
-                                 second->least_distance};
+    const struct table_item *const firsts = self->firsts.items, *const seconds = list->items;
+    struct table_entry *const table = self->table;
+    for (unsigned first = 1; first < bits; first++) {
+        const unsigned begin = list->ends[bits - first - 1], end = list->ends[bits - first];
+        for (unsigned i = self->firsts.ends[first - 1]; begin < end && i < self->firsts.ends[first];
+             i++) {
+            const struct table_item literal = firsts[i];
+            for (unsigned j = begin; j < end; j++)
+                add_entries(&table[literal.index | seconds[j].index << first], &literal.entry,
+                            &seconds[j].entry);
+        }
     }
 }
 
 static void build_tables(struct block_tables *tables)
 {
 
-    struct table_item literals[END_OF_BLOCK], lengths[QUICK_MATCH], distances[DISTANCE_SYMBOLS],
-        matches[QUICK_MATCH * DISTANCE_SYMBOLS];
-    struct table_builder self = {tables->entries,    &tables->codes.literals, {.items = literals},
-                                 {.items = lengths}, {.items = distances},    {.items = matches}};
+    struct table_item firsts[END_OF_BLOCK], seconds[END_OF_BLOCK], lengths[QUICK_MATCH],
+        distances[DISTANCE_SYMBOLS], matches[QUICK_MATCH * DISTANCE_SYMBOLS];
+    struct table_builder self = {tables->entries,    &tables->codes.literals, {.items = firsts},
+                                 {.items = seconds}, {.items = lengths},      {.items = distances},
+                                 {.items = matches}};
     build_distances(tables, &self.distances);
     for (unsigned bits = DISTANCE_INDEX_BITS + 1; bits <= INDEX_BITS; bits++)
         self.distances.ends[bits] = self.distances.ends[bits - 1];
@@ -161,10 +181,8 @@ static void build_tables(struct block_tables *tables)
         enter_words(&self, bits);
         enter_lengths(&self, bits);
         enter_matches(&self, bits);
-        for (unsigned i = 0; i < self.literals.ends[bits - 1]; i++) {
-            enter_after(self.table, literals[i], &self.literals, bits);
-            enter_after(self.table, literals[i], &self.matches, bits);
-        }
+        enter_pairs(&self, &self.seconds, bits);
+        enter_pairs(&self, &self.matches, bits);
     }
 }
 

@@ -6,9 +6,9 @@
 #include <stdatomic.h>
 
 #include "source/decode/parallel/ahead.h"
+#include "source/decode/xxh64.h"
 #include "source/decode/zstd.h"
 #include "source/decode/zstd/pipeline.h"
-#include "source/decode/zstd/xxh64.h"
 
 enum {
     /* Up to this much text, a frame fits in a piece of libzstd's workers. */

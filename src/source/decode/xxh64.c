@@ -1,4 +1,4 @@
-#include "source/decode/zstd/xxh64.h"
+#include "source/decode/xxh64.h"
 
 #define PRIME_1 UINT64_C(0x9e3779b185ebca87)
 #define PRIME_2 UINT64_C(0xc2b2ae3d27d4eb4f)

@@ -1,7 +1,7 @@
 /* XXH64 with a seed of 0, which is the checksum of a zstd frame. libzstd does not export its own.
  */
-#ifndef CSVJET_SOURCE_DECODE_ZSTD_XXH64_H
-#define CSVJET_SOURCE_DECODE_ZSTD_XXH64_H
+#ifndef CSVJET_SOURCE_DECODE_XXH64_H
+#define CSVJET_SOURCE_DECODE_XXH64_H
 
 #include "source/decode/bits.h"
 
