@@ -49,9 +49,14 @@ static int set_up_load(csvjet_reader *reader, struct run *run, const csvjet_opti
     reader->querier = reader->statement.is_query ? reader : NULL;
     if (load->settings.explain && !reader->querier)
         return fail_usage(error, "explain needs a query: sql, or a key such as where");
-    csvjet_commons_init(&load->commons, &load->settings, &load->run->interrupted);
     load->report = csvjet_report_new();
     return load->report ? 0 : fail_memory(error);
+}
+
+static void open_commons(struct load *load)
+{
+    csvjet_commons_init(&load->commons, &load->settings, &load->run->interrupted,
+                        load->run->context->pool);
 }
 
 static int set_up(csvjet_reader *reader, const csvjet_options *options, csvjet_error *error)
@@ -63,7 +68,9 @@ static int set_up(csvjet_reader *reader, const csvjet_options *options, csvjet_e
     run->stages = csvjet_stages(settings->isa);
     if (!run->stages)
         return fail_usage(error, "isa: this processor lacks %s", settings->given[KEY_ISA]);
-    return csvjet_run_begin(run, settings, options, error);
+    TRY(csvjet_run_begin(run, settings, options, error));
+    open_commons(&reader->load);
+    return 0;
 }
 
 int csvjet_table_reader_new(csvjet_reader **out, csvjet_reader *query,
@@ -74,6 +81,7 @@ int csvjet_table_reader_new(csvjet_reader **out, csvjet_reader *query,
         return fail_memory(error);
     table->is_table = true;
     TRY(set_up_load(table, &query->run, options, error));
+    open_commons(&table->load);
     if (!table->querier && table->load.settings.limit == UNLIMITED)
         table->querier = query;
     return 0;
