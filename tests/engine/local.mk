@@ -13,3 +13,8 @@ check_PROGRAMS += tests/engine/joins
 TESTS += tests/engine/joins
 tests_engine_joins_SOURCES = tests/engine/joins.c tests/engine/require.h
 tests_engine_joins_LDADD = libcore.la
+
+check_PROGRAMS += tests/engine/join_skew
+TESTS += tests/engine/join_skew
+tests_engine_join_skew_SOURCES = tests/engine/join_skew.c tests/engine/require.h
+tests_engine_join_skew_LDADD = libcore.la

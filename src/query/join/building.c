@@ -26,8 +26,11 @@ static void fill_slice(void *state, size_t index)
     csvjet_error error;
     if (atomic_load(&self->has_failed))
         return;
+    const size_t rows = first[index + 1].row - first[index].row;
     if (table->findings)
-        memset(table->findings + to.row, 0, first[index + 1].row - first[index].row);
+        memset(table->findings + to.row, 0, rows);
+    if (table->skips)
+        memset(table->skips + to.row, 0, rows * sizeof *table->skips);
     const int status = csvjet_unpack_slice(self->store, self->first + index, &to, &buffer, &error);
     csvjet_text_free(&buffer);
     if (status && !atomic_exchange(&self->has_failed, true)) {
@@ -51,6 +54,7 @@ static bool place_columns(struct built_table *built, const struct join_goal *goa
     const size_t rows = table->row_count;
     size_t size = align_block(side.count * sizeof *table->columns) + align_block(text);
     size += settles_build_rows(goal->kind) ? align_block(rows) : 0;
+    size += gives_only_build_rows(goal->kind) ? align_block(rows * sizeof *table->skips) : 0;
     for (size_t i = 0; i < side.count; i++)
         size += align_block(rows * value_size(side.types[i])) +
                 (csvjet_stored_marks(store, i) ? align_block(rows) : 0);
@@ -64,6 +68,8 @@ static bool place_columns(struct built_table *built, const struct join_goal *goa
         table->columns[i].marks = csvjet_stored_marks(store, i) ? cut(&rest, rows) : NULL;
     }
     table->findings = settles_build_rows(goal->kind) ? cut(&rest, rows) : NULL;
+    table->skips =
+        gives_only_build_rows(goal->kind) ? cut(&rest, rows * sizeof *table->skips) : NULL;
     table->text = (struct cursor){rest, rest + text};
     return true;
 }

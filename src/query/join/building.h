@@ -8,7 +8,7 @@
 
 enum {
     /* The most that the arrays beside the columns take for each row, even while they are made. */
-    INDEX_BYTES_A_ROW = 36,
+    INDEX_BYTES_A_ROW = 40,
     MOST_TABLE_ROWS = (1 << 30) - 1
 };
 
@@ -25,10 +25,15 @@ static inline struct key_columns keys_of_table(const struct join_goal *goal,
     return (struct key_columns){goal->build.types, table->columns, goal->key_count};
 }
 
+static inline bool gives_only_build_rows(enum join_kind kind)
+{
+    return kind >= JOIN_BUILD_SEMI;
+}
+
 /* Whether the kind gives build rows in a round of their own. */
 static inline bool settles_build_rows(enum join_kind kind)
 {
-    return kind == JOIN_BUILD_OUTER || kind == JOIN_FULL || kind >= JOIN_BUILD_SEMI;
+    return kind == JOIN_BUILD_OUTER || kind == JOIN_FULL || gives_only_build_rows(kind);
 }
 
 /* Copies the slices from `first` up to `end` into the table's columns. Free the table even after a

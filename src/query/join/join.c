@@ -6,7 +6,6 @@
 #include <stdlib.h>
 
 #include "query/join/state.h"
-#include "query/ops/entries.h"
 
 enum {
     FEWEST_PARTITIONS = 8
@@ -155,21 +154,12 @@ int csvjet_join_build(struct join *join, csvjet_error *error)
     if (fits_one_table(join))
         return make_next_table(join, error);
     join->has_spilled = true;
-    join->part.defies_split = !goal->key_count;
+    join->part.has_one_key = !goal->key_count;
     join->part.probe = csvjet_row_store_new(goal->probe.types, goal->probe.count, goal->memory / 4);
     return join->part.probe ? 0 : fail_memory(error);
 }
 
 /* ---- Rounds ---------------------------------------------------------------------------------- */
-
-/* A part is worth another split only if the last one made it clearly smaller on some side. */
-static bool defies_split(const struct join_part *part, const struct join_part *whole)
-{
-    return whole->depth &&
-           csvjet_row_store_rows(part->build) > csvjet_row_store_rows(whole->build) / 4 * 3 &&
-           (csvjet_row_store_rows(part->probe) > csvjet_row_store_rows(whole->probe) / 2 ||
-            csvjet_slice_count(part->probe) <= 1);
-}
 
 static int split_part(struct join *join, csvjet_error *error)
 {
@@ -177,22 +167,12 @@ static int split_part(struct join *join, csvjet_error *error)
     const uint64_t tables =
         table_size(join, csvjet_slice_count(whole->build)) / (join->goal.memory / 2 + 1) + 1;
     const size_t count = (size_t)MIN(MAX(2 * tables, FEWEST_PARTITIONS), MOST_PARTITIONS);
-    /* The first seed is fixed, so that most joins give one order in every run. An input that is
-     * made to collide under it only costs one more split. */
-    const uint64_t seed = whole->depth ? csvjet_hash_seed() : 0;
-    struct row_store *builds[MOST_PARTITIONS] = {0}, *probes[MOST_PARTITIONS] = {0};
     if (!csvjet_grow(&join->waiting, &join->waiting_capacity, join->waiting_count + count,
                      sizeof *join->waiting))
         return fail_memory(error);
-    int status = csvjet_partition_rows(builds, count, whole->build, &join->goal, seed, error);
-    if (!status)
-        status = csvjet_partition_rows(probes, count, whole->probe, &join->goal, seed, error);
-    for (size_t i = count; i--;) {
-        struct join_part *part = &join->waiting[join->waiting_count++];
-        *part = (struct join_part){builds[i], probes[i], .depth = whole->depth + 1};
-        part->defies_split = !status && defies_split(part, whole);
-    }
-    return status;
+    struct join_part *parts = memset(join->waiting + join->waiting_count, 0, count * sizeof *parts);
+    join->waiting_count += count;
+    return csvjet_split_part(parts, count, whole, &join->goal, error);
 }
 
 static bool may_give_rows(const struct join *join)
@@ -209,7 +189,7 @@ static int find_next_part(struct join *join, csvjet_error *error)
 {
     for (;;) {
         if (join->part.build && may_give_rows(join)) {
-            if (fits_one_table(join) || join->part.defies_split)
+            if (fits_one_table(join) || join->part.has_one_key)
                 return 0;
             TRY(split_part(join, error));
         }
@@ -227,6 +207,40 @@ static int start_part(struct join *join, csvjet_error *error)
         return 0;
     join->probe_findings = calloc(csvjet_row_store_rows(join->part.probe) + 1, 1);
     return join->probe_findings ? 0 : fail_memory(error);
+}
+
+/* A key may fill any number of tables. Were each to meet all the probe rows, a join that only asks
+ * whether rows have a match would take quadratic time. These two end the work once all have one. */
+
+static bool have_all_probe_rows_matched(const struct join *join)
+{
+    const uint64_t rows = csvjet_row_store_rows(join->part.probe);
+    uint64_t row = 0;
+    while (row < rows && (join->probe_findings[row] & FOUND_MATCH))
+        row++;
+    return row == rows;
+}
+
+static int next_probe_parcel(struct producer *producer, struct parcel *parcel, bool *exists,
+                             csvjet_error *error)
+{
+    struct probe_producer *self = (struct probe_producer *)producer;
+    const struct join_table *table = self->table;
+    TRY(self->stored->next(self->stored, parcel, exists, error));
+    if (!table->skips)
+        return 0;
+    while (self->first_unmatched < table->row_count &&
+           has_found_match(table, self->first_unmatched))
+        self->first_unmatched++;
+    *exists &= self->first_unmatched < table->row_count;
+    return 0;
+}
+
+static int fill_probe_parcel(struct producer *producer, size_t thread, struct parcel *parcel,
+                             csvjet_error *error)
+{
+    struct producer *stored = ((struct probe_producer *)producer)->stored;
+    return stored->fill(stored, thread, parcel, error);
 }
 
 int csvjet_join_next_round(struct join *join, struct producer **producer, csvjet_error *error)
@@ -247,10 +261,16 @@ int csvjet_join_next_round(struct join *join, struct producer **producer, csvjet
         end_part(join);
     if (!join->next_slice)
         TRY(start_part(join, error));
+    else if (gives_only_probe_rows(join->goal.kind) && have_all_probe_rows_matched(join))
+        join->next_slice = csvjet_slice_count(join->part.build);
     if (!join->part.build)
         return 0;
     TRY(make_next_table(join, error));
     join->stage = PROBING;
-    *producer = csvjet_row_store_producer(join->part.probe, NULL);
+    join->probe_rows =
+        (struct probe_producer){{.next = next_probe_parcel, .fill = fill_probe_parcel},
+                                csvjet_row_store_producer(join->part.probe, NULL),
+                                .table = &join->built.table};
+    *producer = &join->probe_rows.producer;
     return 0;
 }

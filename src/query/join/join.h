@@ -84,7 +84,8 @@ int csvjet_join_next_round(struct join *join, struct producer **producer, csvjet
 enum join_fault {
     JOIN_IS_SOUND,
     JOIN_TEST_OVERFLOWED, /* in a pair on which the result depends */
-    JOIN_SECOND_MATCH
+    JOIN_SECOND_MATCH,
+    JOIN_CANCELLED
 };
 
 /* A block of a join's result. It lasts until the prober's next call. */

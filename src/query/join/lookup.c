@@ -2,6 +2,11 @@
  * misses of many rows overlap. */
 #include "query/join/lookup.h"
 
+enum {
+    /* Walking past this many entries is quicker than a write that other threads must fetch. */
+    LONGEST_UNSKIPPED = 8
+};
+
 /* These four list rows with their buckets in `at`, and return how many. */
 
 /* If the table has every key in its range, each key's rank is its place. */
@@ -86,7 +91,7 @@ void csvjet_start_lookup(struct lookup *restrict self, const struct join_table *
         __builtin_prefetch(&table->hashes[self->at[i]], 0, 2);
 }
 
-/* These two give entries in place of build rows. */
+/* These three give entries in place of build rows. */
 
 static void take_only_entries(struct lookup *self, struct row_pairs *pairs)
 {
@@ -134,11 +139,47 @@ static inline __attribute__((always_inline)) void take_entries(struct lookup *re
     pairs->count = count;
 }
 
+/* The first entry from `at` on whose row has no match yet, or `end`. Threads may overwrite each
+ * other's skips, since a row never loses its match and so every skip stays true. */
+static inline uint32_t next_unmatched(const struct join_table *table, uint32_t at, uint32_t end)
+{
+    uint32_t next = at;
+    while (next < end && has_found_match(table, table->rows ? table->rows[next] : next)) {
+        const uint32_t skip = atomic_load_explicit(&table->skips[next], memory_order_relaxed);
+        next = MAX(next + 1, skip);
+    }
+    if (next - at > LONGEST_UNSKIPPED &&
+        next != atomic_load_explicit(&table->skips[at], memory_order_relaxed))
+        atomic_store_explicit(&table->skips[at], next, memory_order_relaxed);
+    return next;
+}
+
+static void take_unmatched_entries(struct lookup *restrict self, struct row_pairs *restrict pairs,
+                                   size_t room)
+{
+    const struct join_table table = *self->table;
+    size_t count = 0;
+    while (self->next < self->count && count < room) {
+        const uint32_t row = self->rows[self->next], end = self->end[self->next];
+        uint32_t at = self->at[self->next];
+        for (; count < room && (at = next_unmatched(&table, at, end)) < end; at++) {
+            pairs->probe[count] = row;
+            pairs->build[count] = at;
+            count += !table.hashes || table.hashes[at] == self->hashed.hashes[row];
+        }
+        self->at[self->next] = at;
+        self->next += at == end;
+    }
+    pairs->count = count;
+}
+
 void csvjet_find_pairs(struct lookup *self, struct row_pairs *pairs, size_t room, size_t quota)
 {
     const struct join_table *table = self->table;
     if (!table->starts)
         take_only_entries(self, pairs);
+    else if (table->skips)
+        take_unmatched_entries(self, pairs, room);
     else if (table->hashes)
         take_entries(self, pairs, room, quota, table->hashes);
     else
@@ -149,13 +190,13 @@ void csvjet_find_pairs(struct lookup *self, struct row_pairs *pairs, size_t room
         csvjet_keep_equal_keys(pairs, self->keys, table->columns);
 }
 
-void csvjet_drop_finished_rows(struct lookup *restrict self, const uint8_t *findings, uint8_t bit)
+void csvjet_drop_finished_rows(struct lookup *restrict self, const uint8_t *findings)
 {
     size_t count = 0;
     for (size_t i = 0; i < self->count; i++) {
         const uint32_t row = self->rows[count] = self->rows[i];
         const uint32_t at = self->at[count] = self->at[i], end = self->end[count] = self->end[i];
-        count += (at < end) & !(findings[row] & bit);
+        count += (at < end) & !(findings[row] & FOUND_MATCH);
     }
     self->count = count;
     self->next = 0;

@@ -24,10 +24,11 @@ enum {
 
 /* Goes on through the list from `next`, and finds `room` pairs at most, though at least one for
  * each row of the block must fit. With NO_QUOTA it passes a row only when that has no pairs left.
- * Otherwise it takes up to `quota` pairs of a row, and leaves the rest for another turn. */
+ * Otherwise it takes up to `quota` pairs of a row, and leaves the rest for another turn. A table
+ * with `skips` takes NO_QUOTA, and may leave out build rows that have a match. */
 void csvjet_find_pairs(struct lookup *lookup, struct row_pairs *pairs, size_t room, size_t quota);
 
-/* Starts the list again, with only the rows that have entries left and no `bit` in `findings`. */
-void csvjet_drop_finished_rows(struct lookup *lookup, const uint8_t *findings, uint8_t bit);
+/* Starts the list again, with only the rows that have entries left and no match in `findings`. */
+void csvjet_drop_finished_rows(struct lookup *lookup, const uint8_t *findings);
 
 #endif

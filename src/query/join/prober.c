@@ -4,11 +4,6 @@
 #include "query/join/lookup.h"
 #include "query/join/state.h"
 
-enum {
-    /* Beside a probe row's findings: another row with its key is marking the build rows. */
-    FOUND_BY_ANOTHER = 8
-};
-
 struct prober {
     struct join *join;
     enum join_kind kind;
@@ -58,6 +53,12 @@ struct prober *csvjet_prober_new(struct join *join, size_t block_rows, join_test
 void csvjet_prober_free(struct prober *self)
 {
     free(self);
+}
+
+/* A test that nearly always fails can make one block take any time without giving a row. */
+static bool is_cancelled(const struct prober *self)
+{
+    return atomic_load_explicit(&self->join->goal.run->cancelled, memory_order_relaxed);
 }
 
 static void start_block(struct prober *self, const struct vector *columns, size_t rows,
@@ -155,11 +156,6 @@ static const struct matches *give_by_findings(struct prober *self, const uint8_t
 
 /* ---- Pairs ----------------------------------------------------------------------------------- */
 
-static inline uint8_t findings_of_build_row(const struct prober *self, uint32_t row)
-{
-    return atomic_load_explicit(&self->join->built.table.findings[row], memory_order_relaxed);
-}
-
 /* Keeps the pairs that pass. The marks of the other truths become findings of the rows that the
  * kind is about. Returns the OR of those marks. */
 static uint8_t apply_test(struct prober *self)
@@ -190,12 +186,11 @@ static uint8_t apply_test(struct prober *self)
 /* A row that is marked already is not written, so threads can share the line that holds it. */
 static void mark_build_rows(struct prober *self)
 {
-    atomic_uchar *findings = self->join->built.table.findings;
-    for (size_t i = 0; findings && i < self->pairs.count; i++) {
-        atomic_uchar *own = &findings[self->pairs.build[i]];
-        if (!(atomic_load_explicit(own, memory_order_relaxed) & FOUND_MATCH))
-            atomic_store_explicit(own, FOUND_MATCH, memory_order_relaxed);
-    }
+    const struct join_table *table = &self->join->built.table;
+    for (size_t i = 0; table->findings && i < self->pairs.count; i++)
+        if (!has_found_match(table, self->pairs.build[i]))
+            atomic_store_explicit(&table->findings[self->pairs.build[i]], FOUND_MATCH,
+                                  memory_order_relaxed);
 }
 
 /* Returns whether any of them had a match before. */
@@ -245,7 +240,7 @@ static const struct matches *next_pairs(struct prober *self)
     if (!is_outer || self->next_pair == self->pairs.count) {
         csvjet_find_pairs(lookup, &self->pairs, self->block_rows, NO_QUOTA);
         self->next_pair = 0;
-        if (apply_test(self) & MARK_OVERFLOW)
+        if ((apply_test(self) & MARK_OVERFLOW) && gives_pairs(self->kind))
             return give_fault(self, JOIN_TEST_OVERFLOWED);
         mark_build_rows(self);
         if (is_outer && mark_probe_rows(self) && self->kind == JOIN_SINGLE)
@@ -255,63 +250,23 @@ static const struct matches *next_pairs(struct prober *self)
         return give_outer_rows(self);
     if (lookup->next == lookup->count)
         self->settled = self->rows;
-    return give(self, &self->pairs);
+    return gives_pairs(self->kind) ? give(self, &self->pairs) : NULL;
 }
 
 /* ---- Whether there is a match ---------------------------------------------------------------- */
-
-/* With no test, all probe rows with one key match the same build rows, in the same order. A probe
- * row that finds the first of them marked can leave the rest to the row that marked it. */
-static void mark_build_rows_once(struct prober *self)
-{
-    atomic_uchar *marked = self->join->built.table.findings;
-    const size_t count = self->pairs.count;
-    for (size_t i = 0; i < count; i++) {
-        uint8_t *findings = &self->findings[self->pairs.probe[i]];
-        atomic_uchar *own = &marked[self->pairs.build[i]];
-        const bool was_marked = atomic_load_explicit(own, memory_order_relaxed);
-        if (!*findings)
-            *findings = was_marked ? FOUND_BY_ANOTHER : FOUND_MATCH;
-        if (!was_marked)
-            atomic_store_explicit(own, FOUND_MATCH, memory_order_relaxed);
-    }
-}
-
-static void drop_marked_build_rows(struct prober *self)
-{
-    struct row_pairs *pairs = &self->pairs;
-    size_t kept = 0;
-    for (size_t i = 0; i < pairs->count; i++) {
-        pairs->probe[kept] = pairs->probe[i];
-        pairs->build[kept] = pairs->build[i];
-        kept += !(findings_of_build_row(self, pairs->build[i]) & FOUND_MATCH);
-    }
-    pairs->count = kept;
-}
 
 /* Most rows need only their first pair or two, so each turn takes twice as many as the last. */
 static void seek_matches(struct prober *self)
 {
     struct lookup *lookup = &self->lookup;
-    const bool is_for_probe = settles_probe_rows(self->kind);
-    size_t quota = self->test && !is_for_probe ? NO_QUOTA : 1;
-    while (lookup->count) {
-        csvjet_find_pairs(lookup, &self->pairs, self->block_rows, quota);
-        if (is_for_probe) {
+    for (size_t quota = 1; lookup->count && !is_cancelled(self);
+         quota = MIN(2 * quota, MOST_BLOCK_ROWS)) {
+        do {
+            csvjet_find_pairs(lookup, &self->pairs, self->block_rows, quota);
             apply_test(self);
             mark_probe_rows(self);
-        } else if (self->test) {
-            drop_marked_build_rows(self);
-            apply_test(self);
-            mark_build_rows(self);
-        } else {
-            mark_build_rows_once(self);
-        }
-        if (lookup->next < lookup->count)
-            continue;
-        csvjet_drop_finished_rows(lookup, self->findings,
-                                  is_for_probe ? FOUND_MATCH : FOUND_BY_ANOTHER);
-        quota = MIN(2 * quota, MOST_BLOCK_ROWS);
+        } while (lookup->next < lookup->count && !is_cancelled(self));
+        csvjet_drop_finished_rows(lookup, self->findings);
     }
 }
 
@@ -320,7 +275,7 @@ static const struct matches *settle_block(struct prober *self)
     const struct join *join = self->join;
     seek_matches(self);
     self->settled = self->rows;
-    if (!settles_probe_rows(self->kind) || !is_last_table(join))
+    if (!is_last_table(join) || is_cancelled(self))
         return NULL;
     if (self->kind == JOIN_IN && !self->test && join->build_row_count)
         for (size_t row = 0; row < self->rows; row++)
@@ -350,8 +305,10 @@ const struct matches *csvjet_prober_next(struct prober *self)
 {
     const struct matches *found = NULL;
     while (!found) {
+        if (is_cancelled(self))
+            return give_fault(self, JOIN_CANCELLED);
         if (self->settled < self->rows) {
-            found = gives_pairs(self->kind) ? next_pairs(self) : settle_block(self);
+            found = gives_only_probe_rows(self->kind) ? settle_block(self) : next_pairs(self);
             continue;
         }
         const size_t first = self->next_row, count = MIN(self->end_row - first, self->block_rows);

@@ -11,8 +11,8 @@ enum {
 /* Rows of both sides that can match only each other. At first that is all of them. */
 struct join_part {
     struct row_store *build, *probe;
-    unsigned depth;    /* how many splits made it */
-    bool defies_split; /* a few keys have nearly all its rows */
+    bool is_split;    /* from another */
+    bool has_one_key; /* in all its rows, so that no split can make it smaller */
 };
 
 enum join_stage {
@@ -22,6 +22,11 @@ enum join_stage {
 
 struct join {
     struct producer build_rows; /* for the rounds that give them */
+    struct probe_producer {
+        struct producer producer, *stored;
+        const struct join_table *table;
+        size_t first_unmatched; /* of the table's rows */
+    } probe_rows;
     struct join_goal goal;
     uint64_t build_row_count;
     bool has_null_key, has_spilled;
@@ -44,10 +49,15 @@ static inline bool gives_pairs(enum join_kind kind)
     return kind <= JOIN_SINGLE;
 }
 
+static inline bool gives_only_probe_rows(enum join_kind kind)
+{
+    return !gives_pairs(kind) && !gives_only_build_rows(kind);
+}
+
 /* Whether the result depends on which probe rows have a match. */
 static inline bool settles_probe_rows(enum join_kind kind)
 {
-    return kind != JOIN_INNER && kind != JOIN_BUILD_OUTER && kind < JOIN_BUILD_SEMI;
+    return kind != JOIN_INNER && kind != JOIN_BUILD_OUTER && !gives_only_build_rows(kind);
 }
 
 /* Whether no later table may have a match for the rows that probe this one. */
@@ -56,13 +66,13 @@ static inline bool is_last_table(const struct join *join)
     return !join->has_spilled || join->next_slice == csvjet_slice_count(join->part.build);
 }
 
-/* partitions.c: deals the rows of `whole` to `count` new stores, by a hash of their keys. The
- * stores are the caller's to free, even after a failure. */
 enum {
     MOST_PARTITIONS = 64
 };
 
-int csvjet_partition_rows(struct row_store **parts, size_t count, struct row_store *whole,
-                          const struct join_goal *goal, uint64_t seed, csvjet_error *error);
+/* partitions.c: deals the rows of `whole` to `count` parts, which start as {0}, by a hash of their
+ * keys. The parts are the caller's to free, even after a failure. */
+int csvjet_split_part(struct join_part *parts, size_t count, const struct join_part *whole,
+                      const struct join_goal *goal, csvjet_error *error);
 
 #endif

@@ -29,7 +29,15 @@ struct join_table {
 
     /* By row, for the kinds that give build rows in a round. Probes add to them. */
     atomic_uchar *findings;
+    /* By entry, for those of them that give no pairs, and so need not look at a row again once it
+     * has a match: 0, or a later entry before which all have one. */
+    _Atomic uint32_t *skips;
 };
+
+static inline bool has_found_match(const struct join_table *table, size_t row)
+{
+    return atomic_load_explicit(&table->findings[row], memory_order_relaxed) & FOUND_MATCH;
+}
 
 /* After csvjet_join_build. NULL if the join has spilled. */
 const struct join_table *csvjet_join_table(const struct join *join);
