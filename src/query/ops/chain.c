@@ -259,6 +259,8 @@ static bool hand_on_matches(struct link *link)
             return stop(chain, fail_memory(chain->error));
         if (!matches)
             return true;
+        if (matches->fault == JOIN_CANCELLED)
+            return stop(chain, fail_cancelled(chain->error));
         if (matches->fault)
             return stop_at(chain, link->step->join->term, matches->fault == JOIN_SECOND_MATCH);
         gather_matches(link, link->step->next, matches);
