@@ -2,11 +2,10 @@
 #ifndef CSVJET_SOURCE_DECODE_DEFLATE_CODES_H
 #define CSVJET_SOURCE_DECODE_DEFLATE_CODES_H
 
-#include <string.h>
-
-#include "base/text.h"
+#include "source/decode/bits.h"
 
 enum {
+    DEFLATE_WINDOW = 32 << 10, /* the farthest that a match reaches back */
     LONGEST_CODE = 15,
     END_OF_BLOCK = 256, /* symbols below it are literals, and those above it lengths */
     LITERAL_SYMBOLS = 286,
@@ -20,40 +19,6 @@ enum block_type {
     FIXED_BLOCK,
     DYNAMIC_BLOCK
 };
-
-/* Deflate packs bits from the low end of each byte. At least 32 readable bytes follow `end`. */
-struct bit_input {
-    const uint8_t *bytes;
-    size_t at, end; /* in bits */
-};
-
-static inline uint64_t load_bits(const uint8_t *bytes)
-{
-    uint64_t bits;
-    memcpy(&bits, bytes, sizeof bits);
-#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-    bits = __builtin_bswap64(bits);
-#endif
-    return bits;
-}
-
-/* The next 57 bits or more. */
-static inline uint64_t peek_bits(const struct bit_input *input)
-{
-    return load_bits(input->bytes + input->at / 8) >> input->at % 8;
-}
-
-static inline uint64_t low_bits(uint64_t bits, unsigned count)
-{
-    return bits & (((uint64_t)1 << count) - 1);
-}
-
-static inline unsigned take_bits(struct bit_input *input, unsigned count)
-{
-    const uint64_t bits = peek_bits(input);
-    input->at += count;
-    return (unsigned)low_bits(bits, count);
-}
 
 /* A canonical code: shorter words come first, and those of one length are in their symbols' order.
  */
@@ -89,6 +54,14 @@ static inline unsigned decode_symbol(const struct huffman_code *code, uint64_t b
             return code->symbols[code->first_index[*length] + rank];
     }
     return BAD_SYMBOL;
+}
+
+/* Reads what follows the first three bits of a stored block. False if it is not valid. */
+static inline bool take_stored_size(struct bit_input *input, size_t *size)
+{
+    input->at += -input->at % 8;
+    *size = take_bits(input, 16);
+    return *size + take_bits(input, 16) == 0xffff;
 }
 
 void csvjet_fixed_codes(struct block_codes *codes);
