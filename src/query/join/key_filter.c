@@ -12,7 +12,7 @@ enum {
     BITMAP_SPAN_A_ROW = 128,
     /* Keys that are in order are likely to be sought in order, which no cache has to hold. */
     BITMAP_SPAN_A_ROW_IN_ORDER = 2048,
-    SPAN_ALWAYS_A_BITMAP = 4 << 20,
+    SPAN_ALWAYS_A_BITMAP = 16 << 20, /* which fills one huge page */
     /* With four bits set for each, about one absent key in 200 passes. */
     KEYS_A_BLOOM_WORD = 4,
     FEWEST_BLOOM_WORDS = 512,
