@@ -287,6 +287,8 @@ libcore_la_SOURCES = \
 	src/query/ops/groups.h \
 	src/query/ops/integer_keys.c \
 	src/query/ops/integer_keys.h \
+	src/query/ops/links.c \
+	src/query/ops/links.h \
 	src/query/ops/partial_groups.c \
 	src/query/ops/partial_groups.h \
 	src/query/ops/pruning.c \
