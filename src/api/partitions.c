@@ -62,8 +62,7 @@ static int keep_stand_in(struct load *load, bool *is_skipped, csvjet_error *erro
 
 static int mark_ruled_out(struct load *load, bool is_final, bool *is_skipped, csvjet_error *error)
 {
-    TRY(csvjet_rule_out_inputs(is_skipped, load->inputs, load->input_count, !is_final, &load->keys,
-                               &load->settings, load->run, error));
+    TRY(csvjet_rule_out_inputs(is_skipped, load, !is_final, error));
     return keep_stand_in(load, is_skipped, error);
 }
 
@@ -128,7 +127,7 @@ int csvjet_apply_partitions(struct load *load, bool is_final, csvjet_error *erro
         TRY(narrow_inputs(load, is_final, error));
         return is_final ? find_and_type_keys(load, error) : 0;
     }
-    const bool has_where = load->settings.given[KEY_WHERE];
+    const bool has_where = load->settings.given[KEY_WHERE] || load->sql;
     if (is_final || has_where)
         TRY(find_and_type_keys(load, error));
     return has_where && load->keys.names.count ? narrow_inputs(load, is_final, error) : 0;

@@ -227,6 +227,13 @@ int csvjet_find_tables(csvjet_reader *reader, csvjet_error *error)
     int status = of_input ? 0 : fail_memory(error);
     for (size_t i = 0; !status && i < reader->statement.input_count; i++)
         status = find_table(reader, of_input, i, error);
+    for (size_t i = 0; !status && i < reader->statement.input_count; i++) {
+        csvjet_reader *table = reader->tables.items[of_input[i]].reader;
+        if (table && !table->statement.is_query && table->load.settings.limit == UNLIMITED) {
+            table->load.sql = reader->load.settings.given[KEY_SQL];
+            table->load.sql_input = i;
+        }
+    }
     if (status)
         free(of_input);
     else

@@ -46,6 +46,8 @@ struct load {
     size_t input_count;
     struct skipped_inputs skipped;
     struct folder_keys keys;
+    const char *sql;  /* the statement that reads the load as it is, or NULL */
+    size_t sql_input; /* which of its inputs the load is */
     struct schema schema;
     struct confinement confinement;
     struct ledger ledger;

@@ -188,3 +188,23 @@ def test_a_product_comes_in_batches_of_bounded_size_and_stops_at_its_limit():
 def test_the_keys_take_distinct_aggregates():
     table = csvjet.read_csv(TABLES["a"], select="s, count(distinct v), count(*)", group_by="s")
     assert rows_of(pa.table(table)) == [("x", 2, 2), ("y", 2, 2), ("z", 0, 1), (None, 1, 1)]
+
+
+@pytest.mark.parametrize(
+    ("sql", "expected"),
+    [
+        ("select n from 'lake' where year = 2025 and n > 0", [(2,)]),
+        ("select n from a join 'lake' l on k = n where l.year > 2024 and k in (select 2)", [(2,)]),
+        ("select count(*) from (select * from 'lake' where not (year = 2024 or n = 3))", [(1,)]),
+        ("select n from a left join 'lake' on k = n where year is null or year = 2025", None),
+        ("select x.n from 'lake' x, 'lake' y where x.year = 2025", None),
+    ],
+)
+def test_where_skips_folders_if_it_filters_all_their_rows(sql, expected, files):
+    """One file is malformed, so a statement that cannot skip it has no result."""
+    files({"lake/year=2024/a.csv": 'n\n1\n"unclosed\n', "lake/year=2025/a.csv": "n\n2\n"})
+    if expected:
+        assert rows_of(pa.table(run(sql))) == expected
+    else:
+        with pytest.raises(csvjet.DataError, match="year=2024"):
+            run(sql)

@@ -43,15 +43,22 @@ static bool is_usable_key(const struct folder_keys *keys, const struct settings 
     return is_picked && csvjet_names_find(&keys->names, name) != NOT_FOUND;
 }
 
-static void find_unknowns(const struct syntax *syntax, const struct folder_keys *keys,
-                          const struct settings *settings, struct term_role *roles)
+static bool is_of_table(const struct term *name, const struct table *table)
+{
+    return !name->qualifier || strcmp(name->qualifier, table->name) == 0;
+}
+
+static void find_unknowns(const struct syntax *syntax, const struct table *table,
+                          const struct folder_keys *keys, const struct settings *settings,
+                          struct term_role *roles)
 {
     for (size_t i = 0; i < syntax->term_count; i++) {
         const struct term *term = &syntax->terms[i];
         bool *is_unknown = &roles[i].is_unknown;
         if (term->kind == TERM_NAME || term->kind == TERM_QUOTED_NAME)
-            *is_unknown = !is_usable_key(keys, settings, term->text);
-        else if (term->kind >= TERM_COUNT)
+            *is_unknown = !is_of_table(term, table) || !is_usable_key(keys, settings, term->text);
+        else if (term->kind >= TERM_COUNT || term->kind == TERM_SUBQUERY ||
+                 term->kind == TERM_EXISTS)
             *is_unknown = true;
         else if (term->kind >= TERM_NEGATE || term->kind == TERM_ALIAS)
             *is_unknown = roles[term->a].is_unknown || roles[term->b].is_unknown;
@@ -88,30 +95,72 @@ static bool replace_unknowns(struct syntax *syntax, uint32_t where, struct term_
     return true;
 }
 
-static int parse_condition(struct statement *statement, const struct folder_keys *keys,
-                           const struct settings *settings, csvjet_error *error)
+/* Whether a FROM has the table, and no outer join puts nulls in place of its rows. */
+static bool always_has(const struct statement *statement, uint32_t from, uint32_t wanted)
 {
-    static char nothing[] = "1";
-    const struct settings only_where = {
-        .given = {[KEY_SELECT] = nothing, [KEY_WHERE] = settings->given[KEY_WHERE]},
-        .limit = UNLIMITED};
+    const struct table *table = &statement->tables[from];
+    const bool is_inner = table->kind == TABLE_INNER_JOIN;
+    return from == wanted ||
+           ((is_inner || table->kind == TABLE_LEFT_JOIN) &&
+            always_has(statement, table->left, wanted)) ||
+           ((is_inner || table->kind == TABLE_RIGHT_JOIN) &&
+            always_has(statement, table->right, wanted));
+}
+
+/* If the input is named once, and a `where` filters all its rows, makes the statement that of
+ * `select CONDITION from INPUT where CONDITION`. Otherwise its root has no `where` afterwards. */
+static bool keep_only_condition(struct statement *statement, size_t input)
+{
+    struct select only = empty_select();
+    size_t mentions = 0;
+    for (uint32_t i = 0; i < statement->table_count; i++) {
+        if (statement->tables[i].kind == TABLE_INPUT && statement->tables[i].source == input) {
+            only.from = i;
+            mentions++;
+        }
+    }
+    for (size_t i = 0; mentions == 1 && i < statement->select_count; i++) {
+        const struct select *select = &statement->selects[i];
+        if (select->from != NO_TABLE && always_has(statement, select->from, only.from))
+            only.where = select->where;
+    }
+    statement->tables[only.from].source = 0;
+    while (statement->input_count > 1)
+        free(statement->inputs[--statement->input_count].name);
+    statement->root = (uint32_t)statement->select_count;
+    return csvjet_add_item(&only.items, (struct clause_item){.term = only.where}) &&
+           csvjet_add_select(statement, &only);
+}
+
+static int parse_condition(struct statement *statement, const struct load *load,
+                           csvjet_error *error)
+{
+    const struct settings *settings = &load->settings;
+    TRY(load->sql ? csvjet_statement_parse(statement, load->sql, UNLIMITED, error)
+                  : csvjet_statement_of_keys(statement, settings, error));
+    if (!keep_only_condition(statement, load->sql_input))
+        return fail_memory(error);
+    const struct select *root = &statement->selects[statement->root];
     struct syntax *syntax = &statement->syntax;
-    TRY(csvjet_statement_of_keys(statement, &only_where, error));
-    /* An aggregate is replaced here, and refused by the real query. */
-    statement->selects->is_grouped = false;
+    if (root->where == NO_TERM)
+        return 0;
     struct term_role *roles = calloc(syntax->term_count, sizeof *roles);
     if (roles)
-        find_unknowns(syntax, keys, settings, roles);
-    const bool has_memory = roles && replace_unknowns(syntax, statement->selects->where, roles);
+        find_unknowns(syntax, &statement->tables[root->from], &load->keys, settings, roles);
+    const bool has_memory = roles && replace_unknowns(syntax, root->where, roles);
     free(roles);
     return has_memory ? 0 : fail_memory(error);
 }
 
-static int build(struct pruner *pruner, const struct folder_keys *keys,
-                 const struct settings *settings, const struct run *run, csvjet_error *error)
+/* Leaves the schema empty if there is nothing to prune by. */
+static int build(struct pruner *pruner, const struct load *load, csvjet_error *error)
 {
+    const struct folder_keys *keys = &load->keys;
+    const struct run *run = load->run;
     struct schema *schema = &pruner->schema;
-    TRY(parse_condition(&pruner->statement, keys, settings, error));
+    TRY(parse_condition(&pruner->statement, load, error));
+    if (pruner->statement.selects[pruner->statement.root].where == NO_TERM)
+        return 0;
     schema->columns = calloc(keys->names.count, sizeof *schema->columns);
     for (size_t i = 0; i < keys->names.count; i++) {
         if (!schema->columns || csvjet_names_add(&schema->names, keys->names.items[i]) != i)
@@ -149,19 +198,19 @@ static int judge(const struct pruner *pruner, const struct input *input, bool *i
     return 0;
 }
 
-int csvjet_rule_out_inputs(bool *is_ruled_out, const struct input *inputs, size_t input_count,
-                           bool may_gain_keys, struct folder_keys *keys,
-                           const struct settings *settings, const struct run *run,
+int csvjet_rule_out_inputs(bool *is_ruled_out, struct load *load, bool may_gain_keys,
                            csvjet_error *error)
 {
+    const struct input *inputs = load->inputs;
+    const size_t input_count = load->input_count;
     struct pruner pruner = {0};
-    int status = build(&pruner, keys, settings, run, error);
+    int status = build(&pruner, load, error);
     for (size_t i = 0; !status && pruner.schema.names.count && i < input_count; i++)
         if (!may_gain_keys || has_every_key(&pruner.schema, &inputs[i]))
             status = judge(&pruner, &inputs[i], &is_ruled_out[i], error);
     const bool has_ruled_out = memchr(is_ruled_out, true, input_count);
     for (size_t i = 0; has_ruled_out && i < pruner.schema.names.count; i++)
-        keys->items[pruner.schema.columns[i].key->number].has_ruled_out = true;
+        load->keys.items[pruner.schema.columns[i].key->number].has_ruled_out = true;
     csvjet_runner_free(pruner.runner);
     csvjet_query_free(&pruner.query);
     csvjet_schema_free(&pruner.schema);
