@@ -76,9 +76,13 @@ static void plan_first_arena(struct cpu_worker *cpu)
 {
     size_t size = cursor_size(cpu->text);
     bool has_history = cpu->rows_per_byte > 0;
-    cpu->row_capacity = has_history ? (size_t)(cpu->rows_per_byte * (double)size * 1.03) + 16 : 0;
+    const double margin = cpu->has_uneven_rows ? 1.12 : 1.03;
+    cpu->row_capacity = has_history ? (size_t)(cpu->rows_per_byte * (double)size * margin) + 16 : 0;
     if (cpu->row_capacity < cpu->run.count)
         cpu->row_capacity = projected(cpu, cpu->run.count);
+    size_t text_columns = 0;
+    for (size_t i = 0; i < cpu->plan->column_count; i++)
+        text_columns += is_text_column(cpu, i);
     for (size_t i = 0; i < cpu->plan->column_count; i++) {
         struct cpu_column *column = &cpu->columns[i];
         if (!is_text_column(cpu, i))
@@ -86,7 +90,7 @@ static void plan_first_arena(struct cpu_worker *cpu)
         column->data_capacity = has_history ? (size_t)(column->data_per_byte * (double)size * 1.07)
                                             : projected(cpu, csvjet_cpu_column_size(cpu, i));
         /* A margin for a column that has been mostly empty and then fills up. */
-        column->data_capacity += size / 32 / cpu->plan->column_count;
+        column->data_capacity += size / 32 / text_columns;
     }
 }
 
@@ -95,6 +99,7 @@ void csvjet_cpu_reserve_rows(struct cpu_worker *cpu)
     size_t old_rows = cpu->row_capacity, needed = cpu->parsed->rows + cpu->run.count;
     if (needed <= old_rows)
         return;
+    cpu->has_uneven_rows |= old_rows != 0;
     if (old_rows)
         cpu->row_capacity = projected(cpu, needed);
     else

@@ -101,6 +101,7 @@ struct cpu_worker {
     struct cpu_column *columns;
     size_t column_capacity, row_capacity;
     double rows_per_byte; /* 0 until a run of these columns has been seen */
+    bool has_uneven_rows; /* some batch has outgrown its guess */
     const struct input *input;
     uint64_t type_version;
     struct evidence_cache evidence_cache;
