@@ -5,13 +5,11 @@
 #include "values/portable.h"
 
 enum {
-    DIGIT_BITS = 8,
-    DIGITS = 1 << DIGIT_BITS,
-    /* A group's tile has this many keys for each work-item. With 256 of those, 64-bit keys and
-     * their origins fit 32 KiB, and an odd number spreads neighbours over the memory banks. */
-    KEYS_AN_ITEM = 11,
-    /* Up to this many keys in a bin find their places by comparing with each other. */
-    MOST_COMPARED = 32
+    /* A tile is what a group holds at once. A group counts a strip of them before it adds its
+     * counts to the bucket's, which takes global atomics. */
+    TILES_A_STRIP = 4,
+    /* A bin of equal keys is left out of the later work only if fewer than this many fit a tile. */
+    DONE_BINS_A_TILE = 8
 };
 
 enum key_kind {
@@ -26,28 +24,26 @@ enum side {
     SIDE_AWAY
 };
 
-/* Keys that agree above their digit at `shift`, and are more than a tile. */
+/* Neighbouring pairs, more than a tile of them, that are in place as a whole but not yet sorted. */
 struct large_bucket {
-    uint32_t start, count, side, shift;
-    uint32_t first_tile;
-    uint32_t differences[2]; /* the bits in which its keys differ, low half first */
-    uint32_t moves;
+    uint32_t start, count, side;
+    uint32_t first_strip;
 };
 
-struct key_tile {
-    uint32_t start, count, side, shift;
-    uint32_t bucket, bucket_start;
-    uint32_t unused[2];
+/* Up to TILES_A_STRIP tiles of a large bucket. */
+struct strip {
+    uint32_t start, count, side;
+    uint32_t bucket;
 };
 
-/* Neighbouring buckets that fit a tile together. */
+/* One bin, or several neighbours, that fit a tile. */
 struct small_bucket {
     uint32_t start, count, side;
 };
 
-/* What a pass leaves for the next. Only the stubborn buckets add up over the passes. */
+/* What a pass leaves for the next. */
 struct sort_tally {
-    uint32_t large, tiles, small, stubborn;
+    uint32_t large, strips, small, equal_strips;
 };
 
 /* The sign-and-magnitude bits below -infinity, which are NaNs. */

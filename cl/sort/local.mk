@@ -7,6 +7,9 @@ sort_kernel_sources = \
 	cl/group.cl \
 	cl/sort/layout.h \
 	cl/sort/tile.cl \
+	cl/sort/primitives.cl \
+	cl/sort/splitters.cl \
+	cl/sort/tile_sort.cl \
 	cl/sort/pass.cl \
 	cl/sort/finish.cl
 EXTRA_DIST += $(sort_kernel_sources) cl/sort/.clang-format

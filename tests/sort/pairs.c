@@ -18,8 +18,9 @@ enum shape {
     ASCENDING,
     DESCENDING,
     ANY_MAGNITUDE,
-    ONE_BIT_CLEAR, /* every pass leaves a large bucket, and the highest key occurs */
-    CLUSTERS,      /* crowded bins */
+    ONE_BIT_CLEAR, /* the highest key is frequent */
+    CLUSTERS,      /* some bins span a wide gap, so their keys crowd into one cell */
+    REPEATS,       /* each key occurs too rarely for a bin of its own before the second pass */
     SHAPES
 };
 
@@ -28,9 +29,9 @@ struct format {
     size_t key_size, value_size;
 };
 
-/* pocl takes seconds to build the program for each pair of sizes. So `make check` sorts 64-bit keys
- * on a device with no values, as the sorter does. */
-static size_t values_of_wide_keys = 4;
+/* pocl takes seconds to build the program for each pair of sizes. So on a device, `make check`
+ * gives 32-bit keys the largest values, and 64-bit keys none, as the sorter does. */
+static bool has_two_formats;
 
 union item {
     uint64_t u64;
@@ -56,7 +57,8 @@ static uint64_t make_key(enum shape shape, size_t index, size_t count, unsigned 
                                    [DESCENDING] = count / 2 - index,
                                    [ANY_MAGNITUDE] = a >> b % bits >> (64 - bits),
                                    [ONE_BIT_CLEAR] = ~(b % 2 << a % bits),
-                                   [CLUSTERS] = (a % 5 << (bits - 3)) + b % 3000};
+                                   [CLUSTERS] = (a % 5 << (bits - 3)) + b % 3000,
+                                   [REPEATS] = a % (count / 1500 + 1) * 0x9e3779b97f4a7c15};
     return keys[shape];
 }
 
@@ -115,23 +117,30 @@ static const char *fault_in_sorting(const csvjet_options *options, struct format
     return balance ? "a key is lost" : NULL;
 }
 
-/* Each shape gets both key sizes, and the types take turns. */
-static bool sorts_every_shape(const csvjet_options *options, size_t count)
+/* Each shape from `first` on gets both key sizes, and the types and value sizes take turns. */
+static bool sorts_shapes(const csvjet_options *options, size_t count, enum shape first)
 {
     static size_t turn;
     uint8_t *memory = malloc(25 * count + 1);
     const char *fault = memory ? NULL : "out of memory";
     turn++;
-    for (size_t i = 0; !fault && i < 2 * SHAPES; i++) {
-        const struct format narrow = {CSVJET_KEY_UINT32 + (i / 2 + turn) % 3, 4, 8},
-                            wide = {CSVJET_KEY_UINT64 + narrow.type, 8, values_of_wide_keys},
-                            format = i % 2 ? wide : narrow;
+    for (size_t i = 2 * (size_t)first; !fault && i < 2 * SHAPES; i++) {
+        const size_t is_wide = i % 2, key_size = is_wide ? 8 : 4,
+                     value_size = has_two_formats ? (is_wide ? 0 : 8) : (i / 6 + turn) % 3 * 4;
+        const struct format format = {(is_wide ? CSVJET_KEY_UINT64 : CSVJET_KEY_UINT32) +
+                                          (i / 2 + turn) % 3,
+                                      key_size, value_size};
         fault = fault_in_sorting(options, format, (enum shape)(i / 2), count, memory);
         if (fault)
             printf("%zu keys of type %d and shape %zu: %s\n", count, format.type, i / 2, fault);
     }
     free(memory);
     return !fault;
+}
+
+static bool sorts_every_shape(const csvjet_options *options, size_t count)
+{
+    return sorts_shapes(options, count, UNIFORM);
 }
 
 static bool set(csvjet_options *options, const char *key, const char *value)
@@ -142,10 +151,10 @@ static bool set(csvjet_options *options, const char *key, const char *value)
     return false;
 }
 
-/* Around the sizes of an insertion sort, a device's tile and a thread's share. */
+/* Around the sizes of an insertion sort, a device's tile and strip, and a thread's share. */
 static bool sorts_every_count(const csvjet_options *options)
 {
-    static const size_t counts[] = {0, 1, 2, 24, 25, 300, 2815, 2816, 2817, 5632, 20011, 70001};
+    static const size_t counts[] = {0, 1, 2, 24, 25, 300, 4095, 4096, 4097, 16385, 20011, 70001};
     for (size_t i = 0; i < COUNT_OF(counts); i++)
         if (!sorts_every_shape(options, counts[i]))
             return false;
@@ -158,11 +167,13 @@ static bool sorts_on_each_backend(csvjet_options *options, csvjet_context *conte
         return false;
     if (!tests_opencl(context))
         return true;
-    values_of_wide_keys = 0;
-    /* An odd and an even number of merges, the latter with runs that cross a thread's slice. */
+    has_two_formats = true;
+    /* More than 256 tiles, for a second pass. Then an odd and an even number of merges, the latter
+     * with runs that cross a thread's slice. */
     return set(options, "backend", "opencl") && sorts_every_count(options) &&
-           set(options, "chunk-size", "60000") && sorts_every_shape(options, 9001) &&
-           set(options, "chunk-size", "300000") && sorts_every_shape(options, 70001);
+           sorts_shapes(options, 1200000, CLUSTERS) && set(options, "chunk-size", "60000") &&
+           sorts_every_shape(options, 9001) && set(options, "chunk-size", "300000") &&
+           sorts_every_shape(options, 70001);
 }
 
 int main(int count, char **arguments)
