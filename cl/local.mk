@@ -24,16 +24,21 @@ kernel_sources = \
 	cl/self_test.h \
 	cl/self_test.cl \
 	cl/prefix_sum.cl \
+	cl/align.cl \
 	cl/scan.cl \
 	cl/scan_custom.cl \
 	cl/compact.cl \
+	cl/long_runs.cl \
 	cl/rows.cl \
 	cl/excerpt.cl \
 	cl/shuffle_fast.cl \
 	cl/shuffle.cl \
 	cl/shuffle_text.cl \
 	cl/shuffle_fixed.cl \
-	cl/gather.cl
+	cl/gather.cl \
+	cl/narrow.cl \
+	cl/recipe.h \
+	cl/compose.cl
 EXTRA_DIST += $(kernel_sources)
 
 CLEANFILES += kernels.inc

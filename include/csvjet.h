@@ -11,6 +11,7 @@
  *   7. csvjet_range         one load, shared among processes or machines
  *   8. csvjet_sort_pairs    the radix sort on its own, for building indexes
  *   9. csvjet_write         any Arrow stream, or a reader's table, as Parquet, Arrow or text
+ *  10. SQL                  joins and the rest, over any number of tables
  *
  * A call that can fail returns 0 or an enum csvjet_code, and fills in its
  * csvjet_error unless that is NULL. The library never prints or exits.
@@ -393,7 +394,7 @@ CSVJET_API int csvjet_reader_add_pinned_memory(csvjet_reader *reader, const void
 
 /* As csvjet_reader_table, but each column becomes one contiguous array in the memory of CUDA's
  * device number `device`, with no trip through the host. This needs NVIDIA's driver and its OpenCL,
- * but no CUDA toolkit, and GPU memory for twice the table.
+ * but no CUDA toolkit, and GPU memory for the table and a few chunks.
  *
  * `table` is a struct array, complete when it is returned, so there is no `sync_event`. Null counts
  * are known, and a column with no nulls has no validity. Text over 2 GiB is LargeUtf8 or
@@ -420,6 +421,25 @@ CSVJET_API int csvjet_cuda_validity(const struct ArrowArray *column, struct Arro
  * of the two calls above. It is in `buffers[1]` of `copy`, in new memory on the same device. */
 CSVJET_API int csvjet_cuda_copy(const struct ArrowArray *column, struct ArrowDeviceArray *copy,
                                 csvjet_error *error);
+
+/* One row-major matrix, made on the device from `count` columns of such a table, which `columns`
+ * numbers from 0; or from all, if that is NULL. It is in `buffers[1]` of `matrix`, whose length is
+ * the count of its elements. `dtype` is "float32", "float64", "float16", "bfloat16", "int64",
+ * "int32" or "uint8". Values are rounded to the nearest float, and a null becomes NaN. It is an
+ * error if a value would become infinite, or if an integer type cannot hold a value or a null. Text
+ * is refused, and so are dates and times in a float of under 64 bits. */
+CSVJET_API int csvjet_cuda_matrix(const struct ArrowSchema *schema, const struct ArrowArray *table,
+                                  const size_t *columns, size_t count, const char *dtype,
+                                  struct ArrowDeviceArray *matrix, csvjet_error *error);
+
+/* As csvjet_reader_schema and csvjet_reader_next, for an input that need not fit the GPU. Each
+ * batch is a table like that of csvjet_reader_cuda_table, of about 256 MiB, and outlives the
+ * reader. All the calls on one reader must name the same device. At the end, `table->array` is
+ * released. */
+CSVJET_API int csvjet_reader_cuda_schema(csvjet_reader *reader, int device,
+                                         struct ArrowSchema *schema, csvjet_error *error);
+CSVJET_API int csvjet_reader_cuda_next(csvjet_reader *reader, int device,
+                                       struct ArrowDeviceArray *table, csvjet_error *error);
 
 /* ---- 7. Byte ranges, for engines that run on many machines ----------------------------------- */
 
@@ -548,6 +568,39 @@ CSVJET_API int csvjet_reader_write_fd(csvjet_reader *reader, int fd, const char 
  * to take effect: removes the unfinished file of csvjet_reader_write, but no folder. NULL is
  * ignored. */
 CSVJET_API void csvjet_reader_remove_output(csvjet_reader *reader);
+
+/* ---- 10. SQL --------------------------------------------------------------------------------- */
+
+/* A reader whose options set `sql` to a SELECT statement takes no inputs. Read it in any of the
+ * ways above, but for ranges and csvjet_reader_job. Its report covers all its tables.
+ *
+ *     csvjet_options_set(options, "sql", "select * from 'a.csv' join b using (id)", &error);
+ *     csvjet_reader_new(&reader, options, &error);
+ *     csvjet_reader_add_table(reader, "b", "b-*.csv.gz", NULL, NULL, &error);
+ *     csvjet_reader_table(reader, &table, &error);
+ *
+ * FROM '...' can read any file or URL that the process can. For SQL that others write, set
+ * `sql-inputs` to false, so that it reaches only the tables that are added here. */
+
+/* Adds a table, before the first read; one that the statement does not name is never read. `path`
+ * is as for csvjet_reader_add_path, or a job file that ends in .job and has an `input`, or NULL.
+ *
+ * The table is read by the reader's options, less those of the query. Its own `options`, which may
+ * be NULL, override the keys for reading, and a job's override both. If these make a query or set a
+ * limit, the table is that result, held in memory.
+ *
+ * Unless `inputs` is NULL, it receives a reader that is good only for the csvjet_reader_add calls
+ * that give the table more inputs. That one ends with `reader`, and needs no closing. */
+CSVJET_API int csvjet_reader_add_table(csvjet_reader *reader, const char *name, const char *path,
+                                       const csvjet_options *options, csvjet_reader **inputs,
+                                       csvjet_error *error);
+
+/* Adds a table that is in memory already. The stream is taken over, even after a failure. The first
+ * read takes all its batches, on the calling thread, and the reader keeps them until it is closed.
+ * Its columns may have offsets, dictionaries and views. One of a type that csvjet lacks, such as a
+ * list, is an error only if the statement uses it. */
+CSVJET_API int csvjet_reader_add_arrow_table(csvjet_reader *reader, const char *name,
+                                             struct ArrowArrayStream *stream, csvjet_error *error);
 
 #ifdef __cplusplus
 }

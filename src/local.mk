@@ -3,6 +3,8 @@
 include_HEADERS = include/csvjet.h
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = csvjet.pc
+cmakedir = $(libdir)/cmake/csvjet
+cmake_DATA = csvjetConfig.cmake csvjetConfigVersion.cmake
 
 lib_LTLIBRARIES = libcsvjet.la
 libcsvjet_la_SOURCES =
@@ -29,6 +31,8 @@ libcore_la_SOURCES = \
 	simd/number_decimals.h \
 	simd/number_text.h \
 	simd/number_values.h \
+	simd/plain_text.h \
+	simd/plain_values.h \
 	simd/prefix_by_shifts.h \
 	simd/relocate.h \
 	simd/scalar.c \
@@ -43,10 +47,9 @@ libcore_la_SOURCES = \
 	simd/shuffle_fixed.h \
 	simd/shuffle_numbers.h \
 	simd/shuffle_padding.h \
-	simd/shuffle_short_numbers.h \
 	simd/shuffle_text.h \
 	simd/shuffle_times.h \
-	simd/shuffle_uniform.h \
+	simd/slices.h \
 	simd/split_powers.c \
 	simd/split_powers.h \
 	simd/sse42.c \
@@ -66,13 +69,20 @@ libcore_la_SOURCES = \
 	src/api/collector.c \
 	src/api/collector.h \
 	src/api/convert.c \
+	src/api/cuda_stream.c \
 	src/api/cuda_table.c \
+	src/api/cuda_table.h \
 	src/api/damage.c \
 	src/api/each_input.c \
 	src/api/each_input.h \
 	src/api/empty_inputs.c \
 	src/api/empty_inputs.h \
+	src/api/explaining.c \
 	src/api/feedback.c \
+	src/api/foreign_column.c \
+	src/api/foreign_column.h \
+	src/api/held_table.c \
+	src/api/held_table.h \
 	src/api/finding.h \
 	src/api/inputs.c \
 	src/api/job.c \
@@ -84,7 +94,9 @@ libcore_la_SOURCES = \
 	src/api/partitions.c \
 	src/api/passes.c \
 	src/api/prepare.c \
+	src/api/planning.c \
 	src/api/querying.c \
+	src/api/querying.h \
 	src/api/ranges/boundary.c \
 	src/api/ranges/coordinator.c \
 	src/api/ranges/fold.c \
@@ -98,11 +110,14 @@ libcore_la_SOURCES = \
 	src/api/rejects_file.c \
 	src/api/rejects_table.c \
 	src/api/revise.c \
+	src/api/shared_columns.c \
 	src/api/side_files.c \
 	src/api/side_files.h \
 	src/api/stats.c \
 	src/api/streams.c \
 	src/api/table.c \
+	src/api/tables.c \
+	src/api/tables.h \
 	src/api/write.c \
 	src/arrow/array.c \
 	src/arrow/schema.c \
@@ -186,6 +201,7 @@ libcore_la_SOURCES = \
 	src/device/cpu/rows.c \
 	src/device/cpu/worker.c \
 	src/device/device.h \
+	src/device/opencl/inlet.h \
 	src/device/opencl/opencl.h \
 	src/load/budget.h \
 	src/load/claims.c \
@@ -196,6 +212,7 @@ libcore_la_SOURCES = \
 	src/load/explain.c \
 	src/load/feeder.c \
 	src/load/feeder.h \
+	src/load/fetch.c \
 	src/load/first_values.c \
 	src/load/lane.c \
 	src/load/lanes.h \
@@ -207,6 +224,7 @@ libcore_la_SOURCES = \
 	src/load/pass.c \
 	src/load/pass.h \
 	src/load/policy.c \
+	src/load/pump.c \
 	src/load/relay.c \
 	src/load/report.c \
 	src/load/report.h \
@@ -235,13 +253,23 @@ libcore_la_SOURCES = \
 	src/options/type_names.c \
 	src/options/type_names.h \
 	src/query/expr/arrow.c \
+	src/query/expr/evaluator.c \
+	src/query/expr/evaluator.h \
+	src/query/expr/functions.h \
+	src/query/expr/new_text.c \
 	src/query/expr/operations.h \
+	src/query/expr/quick_tests.c \
+	src/query/expr/read_text.c \
+	src/query/expr/row_loops.c \
+	src/query/expr/row_loops.h \
 	src/query/expr/text_pages.c \
 	src/query/expr/text_pages.h \
 	src/query/expr/vectors.c \
 	src/query/expr/vectors.h \
 	src/query/expr/wide.h \
 	src/query/ops/answer.h \
+	src/query/ops/chain.c \
+	src/query/ops/chain.h \
 	src/query/ops/duplicates.c \
 	src/query/ops/duplicates.h \
 	src/query/ops/entries.c \
@@ -258,6 +286,8 @@ libcore_la_SOURCES = \
 	src/query/ops/grouper.h \
 	src/query/ops/groups.c \
 	src/query/ops/groups.h \
+	src/query/ops/integer_keys.c \
+	src/query/ops/integer_keys.h \
 	src/query/ops/partial_groups.c \
 	src/query/ops/partial_groups.h \
 	src/query/ops/pruning.c \
@@ -268,8 +298,10 @@ libcore_la_SOURCES = \
 	src/query/ops/runner.h \
 	src/query/ops/short_keys.c \
 	src/query/ops/short_keys.h \
-	src/query/ops/step.c \
-	src/query/ops/step.h \
+	src/query/ops/sinks.c \
+	src/query/ops/sinks.h \
+	src/query/ops/stage.c \
+	src/query/ops/stage.h \
 	src/query/ops/uploader.c \
 	src/query/ops/uploader.h \
 	src/query/query.h \
@@ -301,17 +333,35 @@ libcore_la_SOURCES = \
 	src/query/sort/targets.h \
 	src/query/sort/unpack.c \
 	src/query/sql/binder.h \
+	src/query/sql/calls.c \
+	src/query/sql/calls.h \
 	src/query/sql/casts.c \
+	src/query/sql/choices.c \
+	src/query/sql/clauses.c \
+	src/query/sql/conversions.c \
 	src/query/sql/expressions.c \
+	src/query/sql/expressions.h \
+	src/query/sql/functions.c \
+	src/query/sql/grammar.h \
 	src/query/sql/literals.c \
 	src/query/sql/names.c \
 	src/query/sql/nodes.c \
+	src/query/sql/operators.c \
 	src/query/sql/parser.c \
-	src/query/sql/steps.c \
+	src/query/sql/parser.h \
+	src/query/sql/selects.c \
+	src/query/sql/sql_types.c \
+	src/query/sql/statement.c \
+	src/query/sql/statement.h \
 	src/query/sql/syntax.c \
 	src/query/sql/syntax.h \
+	src/query/sql/tables.c \
+	src/query/sql/terms.c \
+	src/query/sql/terms.h \
+	src/query/sql/times.c \
 	src/query/sql/tokens.c \
 	src/query/sql/tokens.h \
+	src/query/sql/usage.c \
 	src/schema/automaton.c \
 	src/schema/automaton.h \
 	src/schema/date_orders.c \
@@ -352,22 +402,32 @@ libcore_la_SOURCES = \
 
 if WITH_OPENCL
 libcore_la_SOURCES += \
+	src/device/cuda/builder.c \
+	src/device/cuda/builder.h \
 	src/device/cuda/column.c \
 	src/device/cuda/column.h \
 	src/device/cuda/concatenate.c \
 	src/device/cuda/cuda.h \
 	src/device/cuda/driver.c \
 	src/device/cuda/driver.h \
+	src/device/cuda/growth.c \
+	src/device/cuda/matrix.c \
 	src/device/cuda/memory.c \
 	src/device/cuda/memory.h \
 	src/device/cuda/parts.c \
 	src/device/cuda/parts.h \
 	src/device/cuda/pieces.c \
 	src/device/cuda/pieces.h \
+	src/device/cuda/sharing.c \
+	src/device/cuda/sharing.h \
 	src/device/opencl/cache.c \
 	src/device/opencl/capacity.c \
+	src/device/opencl/completion.c \
+	src/device/opencl/compose.c \
+	src/device/opencl/compose.h \
 	src/device/opencl/device_array.c \
 	src/device/opencl/gpu.h \
+	src/device/opencl/inlet.c \
 	src/device/opencl/lending.c \
 	src/device/opencl/loader.c \
 	src/device/opencl/loader.h \
@@ -378,6 +438,7 @@ libcore_la_SOURCES += \
 	src/device/opencl/pipeline_columns.c \
 	src/device/opencl/pipeline_scan.c \
 	src/device/opencl/program.c \
+	src/device/opencl/publish.c \
 	src/device/opencl/queue.c \
 	src/device/opencl/registry.c \
 	src/device/opencl/self_test.c \
@@ -386,13 +447,24 @@ libcore_la_SOURCES += \
 	src/device/opencl/sort.h \
 	src/device/opencl/transfer.c \
 	src/device/opencl/worker.c \
+	src/query/opencl/chain.c \
+	src/query/opencl/chain.h \
+	src/query/opencl/groups.c \
+	src/query/opencl/lane.c \
+	src/query/opencl/lane.h \
 	src/query/opencl/query.c \
 	src/query/opencl/query.h \
-	src/query/opencl/query_source.c
+	src/query/opencl/query_source.c \
+	src/query/opencl/selection.c \
+	src/query/opencl/selection.h \
+	src/query/opencl/tables.c \
+	src/query/opencl/tables.h \
+	src/query/opencl/waiting.c
 else
 libcore_la_SOURCES += \
 	src/device/cuda/absent.c \
 	src/device/opencl/absent.c \
+	src/device/opencl/inlet_absent.c \
 	src/device/opencl/sort_absent.c \
 	src/query/opencl/query_absent.c
 endif

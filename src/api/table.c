@@ -2,6 +2,7 @@
  * later value changed a type are stale, and are read again at the end. */
 #include <stdlib.h>
 
+#include "api/cuda_table.h"
 #include "api/reader.h"
 #include "arrow/structs.h"
 #include "device/batch.h"
@@ -57,7 +58,8 @@ static int redo_stale_batches(struct loaded_table *table, struct load *load, csv
     struct pass_goal goal = {.input_count = last->input + 1,
                              .ends = ends,
                              .on_error = load->settings.on_error,
-                             .consumer = &table->redone.consumer};
+                             .consumer = &table->redone.consumer,
+                             .is_last = true};
     int status = read_again(load, goal, csvjet_collector_drop(batches, stale), error);
     free(ends);
     return status;
@@ -79,7 +81,7 @@ static int finish(struct consumer *consumer, csvjet_error *error)
 {
     struct loaded_table *table = (struct loaded_table *)consumer;
     csvjet_reader *reader = table->reader;
-    if (!reader->syntax.is_query)
+    if (!reader->statement.is_query)
         TRY(redo_stale_batches(table, &reader->load, error));
     return copy_schema(&table->schema, result_schema(reader), error);
 }
@@ -91,21 +93,15 @@ static int start(struct consumer *consumer, csvjet_error *error)
     return 0;
 }
 
-static int read_query(csvjet_reader *reader, bool keeps_rows, csvjet_error *error)
-{
-    /* A check keeps no rows, so its query runs as a stream would. Its types must still be those
-     * that a table would get. */
-    if (!keeps_rows && !needs_all_rows(&reader->syntax))
-        TRY(csvjet_settle_types(reader, false, error));
-    return csvjet_fill_output(reader, error);
-}
-
 static int read_load(csvjet_reader *reader, bool keeps_rows, csvjet_error *error)
 {
     struct load *load = &reader->load;
     TRY(csvjet_prepare(reader, error));
     if (!csvjet_infers_everything(reader, false))
         TRY(csvjet_settle_types(reader, false, error));
+    /* Such fields are compared with their folders as a batch is made, which a check then drops. */
+    if (!keeps_rows && csvjet_files_repeat_keys(load))
+        reader->output->destination = TO_STREAM;
     const bool may_redo = keeps_rows && csvjet_schema_is_inferring(&load->schema);
     TRY(csvjet_begin_reading(reader, reader->output, !may_redo, error));
     TRY(csvjet_read_to_end(reader, error));
@@ -117,8 +113,8 @@ static int read_everything(csvjet_reader *reader, struct consumer *output, csvje
 {
     const bool keeps_rows = output->destination != TO_NOWHERE;
     reader->output = output;
-    const int status = reader->syntax.is_query ? read_query(reader, keeps_rows, error)
-                                               : read_load(reader, keeps_rows, error);
+    const int status = reader->statement.is_query ? csvjet_run_query(reader, error)
+                                                  : read_load(reader, keeps_rows, error);
     csvjet_detach_output(reader);
     return status;
 }
@@ -147,17 +143,22 @@ static void release(void *state)
     free(table);
 }
 
-int csvjet_load_table(csvjet_reader *reader, struct ArrowArrayStream *stream, csvjet_error *error)
+static int load_once(csvjet_reader *reader, struct ArrowArrayStream *stream, csvjet_error *error)
 {
     static const struct stream_source source = {get_schema, get_next, release};
     if (!stream) /* a check is a consumer that does nothing with its rows */
-        return read_everything(reader, &(struct consumer){.destination = TO_NOWHERE}, error);
+        return read_everything(
+            reader, &(struct consumer){.may_start_over = true, .destination = TO_NOWHERE}, error);
     struct loaded_table *table = calloc(1, sizeof *table);
     if (!table)
         return fail_memory(error);
     const enum destination destination = reader->destination == TO_DEVICE ? TO_DEVICE : TO_TABLE;
     csvjet_collector_init(&table->batches, destination);
     csvjet_collector_init(&table->redone, destination);
+    if (reader->cuda) {
+        csvjet_collect_for_cuda(&table->batches, reader->cuda);
+        csvjet_collect_for_cuda(&table->redone, reader->cuda);
+    }
     table->batches.consumer.finish = finish;
     table->batches.consumer.start = start;
     table->batches.consumer.may_start_over = true;
@@ -166,5 +167,19 @@ int csvjet_load_table(csvjet_reader *reader, struct ArrowArrayStream *stream, cs
     if (!status)
         return csvjet_arrow_stream_new(stream, &source, table, error);
     release(table);
+    return status;
+}
+
+int csvjet_load_table(csvjet_reader *reader, struct ArrowArrayStream *table, csvjet_error *error)
+{
+    reader->keeps_dialects |= reader->stage >= STAGE_TYPED;
+    int status;
+    for (bool goes_on = true; goes_on;) {
+        const int loaded = status = load_once(reader, table, error);
+        goes_on = csvjet_revise(reader, &status, error);
+        if (table && !loaded && (goes_on || status))
+            table->release(table);
+    }
+    reader->stage = STAGE_USED;
     return status;
 }

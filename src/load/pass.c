@@ -14,6 +14,8 @@ enum {
 static void *run_lane(void *argument)
 {
     struct lane *lane = argument;
+    if (!csvjet_lane_is_wanted(lane))
+        return NULL;
     csvjet_lane_start(lane);
     while (csvjet_lane_step(lane))
         continue;
@@ -23,8 +25,9 @@ static void *run_lane(void *argument)
 /* Says what will be read, so that downloads can run ahead of the lanes. */
 static void tell_sources(struct load *load, const struct pass_goal *goal)
 {
-    load->commons.is_in_pass = true;
-    load->commons.will_read_again = goal->is_rehearsal;
+    atomic_store(&load->commons.purpose, goal->is_rehearsal ? READING_TO_REHEARSE
+                                         : goal->is_last    ? READING_FINALLY
+                                                            : READING_TENTATIVELY);
     for (size_t i = 0; !goal->wants_few_rows && i < goal->input_count; i++) {
         struct input *input = &load->inputs[i];
         /* A position in decoded text is nearly always further than that in the raw bytes. */
@@ -56,12 +59,14 @@ int csvjet_pass_start(struct pass **out, struct load *load, struct pass_goal goa
                           .policy = policy,
                           .lanes = lanes,
                           .slots = slots,
-                          .slot_count = slot_count};
+                          .slot_count = slot_count,
+                          .working_lanes = policy.first_lanes};
     pthread_mutex_init(&pass->cursor_lock, NULL);
     pthread_mutex_init(&pass->lock, NULL);
     pthread_cond_init(&pass->order_advanced, NULL);
     pthread_cond_init(&pass->room_made, NULL);
     pthread_cond_init(&pass->result_ready, NULL);
+    pthread_cond_init(&pass->lanes_wanted, NULL);
     for (size_t i = 0; i < policy.lanes; i++) {
         lanes[i].pass = pass;
         lanes[i].index = i;
@@ -118,11 +123,8 @@ int csvjet_pass_next(struct pass *pass, struct result **result, csvjet_error *er
         is_settled = wait_for_result(pass, result);
         if (*result)
             count_result(pass, *result);
-        uint64_t total = pass->policy.total_size;
-        load->run->progress_done = total ? MIN(pass->bytes_done, total) : pass->bytes_done;
-        load->run->progress_total = total;
-        if (load->run->progress && (*result || !is_settled) &&
-            load->run->progress(load->run->progress_user, load->run->progress_done, total))
+        if (csvjet_run_progress(load->run, pass->bytes_done, pass->policy.total_size,
+                                *result || !is_settled))
             return fail_cancelled(error);
     }
     return 0;
@@ -137,10 +139,12 @@ void csvjet_pass_stop(struct pass *pass)
     pass->is_stopping = true;
     pthread_cond_broadcast(&pass->order_advanced);
     pthread_cond_broadcast(&pass->room_made);
+    pthread_cond_broadcast(&pass->lanes_wanted);
     pthread_mutex_unlock(&pass->lock);
     atomic_store(&load->run->interrupted, true);
     for (size_t i = 0; i < pass->threads_started; i++)
         pthread_join(pass->lanes[i].thread, NULL);
+    csvjet_pump_stop(pass->pump);
     /* A decoder's thread may be waiting for a pipe, which only the flag ends. */
     csvjet_sequence_close(&pass->sequence);
     /* Clear the flag first and check `cancelled` second, so that a concurrent cancellation is not
@@ -149,19 +153,22 @@ void csvjet_pass_stop(struct pass *pass)
     if (atomic_load(&load->run->cancelled))
         atomic_store(&load->run->interrupted, true);
 
-    for (size_t i = 0; i < pass->policy.lanes; i++) {
+    /* The last worker to be released is the first to be taken again. So the first lanes, which
+     * always work, go last, and find their device buffers again in the next pass. */
+    for (size_t i = pass->policy.lanes; i--;) {
         csvjet_timeline_merge(&load->run->usage.timeline, &pass->lanes[i].timeline);
         csvjet_lane_finish(&pass->lanes[i]);
     }
     csvjet_clear_results(pass);
     for (size_t i = 0; i < pass->goal.input_count; i++)
         csvjet_source_expect(&load->inputs[i].source, 0, 0);
-    load->commons.is_in_pass = load->commons.will_read_again = false;
+    atomic_store(&load->commons.purpose, READING_TO_DETECT);
     pthread_mutex_destroy(&pass->cursor_lock);
     pthread_mutex_destroy(&pass->lock);
     pthread_cond_destroy(&pass->order_advanced);
     pthread_cond_destroy(&pass->room_made);
     pthread_cond_destroy(&pass->result_ready);
+    pthread_cond_destroy(&pass->lanes_wanted);
     free(pass->lanes);
     free(pass->slots);
     free(pass);

@@ -1,5 +1,7 @@
 #include "load/run.h"
 
+#include <string.h>
+
 #include "load/budget.h"
 #include "options/list.h"
 
@@ -47,6 +49,14 @@ uint64_t csvjet_run_row_memory(const struct run *run)
     return run->memory_limit ? memory_for_rows(run->memory_limit) : csvjet_usable_memory() / 2;
 }
 
+bool csvjet_run_progress(struct run *run, uint64_t done, uint64_t total, bool calls)
+{
+    run->progress_done = run->bytes_in_earlier_loads + (total ? MIN(done, total) : done);
+    run->progress_total = total ? total + run->bytes_in_other_loads : 0;
+    return calls && run->progress &&
+           run->progress(run->progress_user, run->progress_done, run->progress_total);
+}
+
 static bool is_cancelled(void *context, bool may_report)
 {
     struct run *run = context;
@@ -59,4 +69,14 @@ void csvjet_run_init_crew(struct run *run, struct crew *crew, uint64_t memory)
 {
     csvjet_crew_init(crew, (size_t)run->threads, is_cancelled, run);
     crew->size = (size_t)MIN(crew->size, MAX(memory / MEMORY_A_THREAD, 2));
+}
+
+void csvjet_note_left_to_cpu(struct usage *usage, const char *what)
+{
+    for (size_t i = 0; i < COUNT_OF(usage->left_to_cpu); i++) {
+        const char *noted = NULL;
+        if (atomic_compare_exchange_strong(&usage->left_to_cpu[i], &noted, what) ||
+            strcmp(noted, what) == 0)
+            return;
+    }
 }

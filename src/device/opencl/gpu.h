@@ -72,6 +72,22 @@ void csvjet_gpu_free_loan(struct loan *loan);
 struct block csvjet_gpu_lend(struct loan *loan);
 bool csvjet_gpu_may_lend_pinned(struct gpu *gpu, size_t size);
 
+/* What each Arrow buffer of a batch on a device points to, until csvjet_opencl_publish. The `size`
+ * is what the rows use, exactly so for text. */
+struct device_span {
+    struct gpu *gpu;
+    cl_mem memory;
+    size_t offset, size;
+    bool is_whole; /* `memory` is no arena, and each column that has this span holds a reference */
+    cl_mem handle; /* these two are for publishing */
+    uint32_t references;
+};
+
+static inline const struct device_span *span_of(const struct ArrowArray *column, size_t buffer)
+{
+    return column->buffers[buffer];
+}
+
 /* cache.c: loads a built program from the cache on disk, or returns NULL; and stores one there. */
 cl_program csvjet_cached_program(const struct gpu *gpu, uint64_t source_hash, const char *options);
 void csvjet_cache_program(const struct gpu *gpu, cl_program program, uint64_t source_hash);
@@ -97,16 +113,19 @@ int csvjet_gpu_kernels(struct gpu *gpu, struct program_source source, cl_kernel 
 int csvjet_gpu_self_test(struct gpu *gpu, csvjet_error *error);
 
 #define GPU_KERNELS(X)                                                                             \
+    X(align_text)                                                                                  \
     X(scan_plain)                                                                                  \
     X(scan_general)                                                                                \
     X(follow_custom)                                                                               \
     X(scan_custom)                                                                                 \
     X(fold_effects)                                                                                \
     X(find_last_cut)                                                                               \
+    X(end_scan_at_cut)                                                                             \
     X(prefix_sum)                                                                                  \
     X(compact_fields)                                                                              \
     X(compact_records)                                                                             \
     X(compact_text)                                                                                \
+    X(find_invalid_tiles)                                                                          \
     X(judge_records)                                                                               \
     X(count_rows)                                                                                  \
     X(list_rows)                                                                                   \
@@ -119,7 +138,11 @@ int csvjet_gpu_self_test(struct gpu *gpu, csvjet_error *error);
     X(pack_long_text)                                                                              \
     X(pack_fixed)                                                                                  \
     X(number_rows)                                                                                 \
-    X(gather_rows)
+    X(gather_rows)                                                                                 \
+    X(measure_composed)                                                                            \
+    X(compose_values)                                                                              \
+    X(compose_offsets)                                                                             \
+    X(compose_text)
 
 enum kernel {
 #define NUMBER_KERNEL(name) KERNEL_##name,
@@ -142,6 +165,7 @@ enum buffer {
     BUFFER_START_STATES,
     BUFFER_MASKS,
     BUFFER_INVALID,
+    BUFFER_INVALID_TILES,
     BUFFER_TILE_COUNTS,
     BUFFER_FIELD_ENDS,
     BUFFER_RECORDS,
@@ -157,6 +181,7 @@ enum buffer {
     BUFFER_DRAFT, /* these three hold a batch that still has its bad rows; see cl/gather.cl */
     BUFFER_DRAFT_SOURCES,
     BUFFER_DRAFT_ROWS,
+    BUFFER_RECIPES,
     BUFFER_ARENA,
     BUFFER_COUNT
 };
@@ -207,11 +232,12 @@ struct gpu_worker {
     void (*on_launch)(struct gpu_worker *worker, const char *kernel);
 
     struct sent_plan plan;
-    struct gpu_query *query; /* NULL until this worker has run a query */
-    void (*free_query)(struct gpu_worker *worker);
     bool expects_trouble; /* the last chunk had bad records, so skip the clean path for the next */
     struct summary *summary; /* the counts and findings read back from the device */
     struct loan *summary_memory, *excerpt_memory;
+    /* If `last_cut` is not 0, BUFFER_TEXT has been scanned up to there, with this outcome. */
+    struct summary cut_scan;
+    size_t cut_scan_tiles;
     size_t arena_size; /* what the last batch uses of BUFFER_ARENA */
 };
 
@@ -235,7 +261,8 @@ void csvjet_gpu_send_plan(struct gpu_worker *worker, const struct parse_plan *pl
 int csvjet_gpu_parse(struct gpu_worker *worker, const struct parse_plan *plan, size_t size,
                      struct parsed *parsed, csvjet_error *error);
 
-/* The position after the last whole record in the first `size` bytes of BUFFER_TEXT, or 0. */
+/* The position after the last whole record in the first `size` bytes of BUFFER_TEXT, or 0. A parse
+ * of the text up to there then needs no scan. */
 size_t csvjet_gpu_find_last_cut(struct gpu_worker *worker, const struct grammar *grammar,
                                 size_t size);
 

@@ -8,8 +8,8 @@ from __future__ import annotations
 
 from typing import Literal, overload
 
-from . import _cuda, _native, _write
-from ._cuda import CudaColumn, CudaTable
+from . import _cuda, _native, _sql, _write
+from ._cuda import CudaBatch, CudaColumn, CudaStream, CudaTable
 from ._errors import (
     DataError,
     DeviceError,
@@ -30,7 +30,9 @@ from ._tensor import CudaTensor
 __version__ = _native.version
 __all__ = [
     "Batch",
+    "CudaBatch",
     "CudaColumn",
+    "CudaStream",
     "CudaTable",
     "CudaTensor",
     "DataError",
@@ -48,6 +50,7 @@ __all__ = [
     "convert",
     "devices",
     "open_csv",
+    "query",
     "read_csv",
     "release_memory",
     "write",
@@ -74,19 +77,82 @@ def read_csv(
     names a job file. With `device` as "cuda" or "cuda:N", the columns stay on that GPU.
     """
     number = _cuda.cuda_number(device)
+    if number is not None:
+        return _cuda.load(source, options, number)
     with _Reader(source, options) as reader:
-        table = reader.table() if number is None else _cuda.load(reader, number)
+        table = reader.table()
     reader.warn_of_bad_records()
     return table
 
 
-def open_csv(source: Source | None = None, **options: object) -> Stream:
+@overload
+def open_csv(  # type: ignore[overload-overlap]
+    source: Source | None = None, *, device: Literal["cpu"] | None = None, **options: object
+) -> Stream: ...
+
+
+@overload
+def open_csv(source: Source | None = None, *, device: object, **options: object) -> CudaStream: ...
+
+
+def open_csv(
+    source: Source | None = None, *, device: object = None, **options: object
+) -> Stream | CudaStream:
     """As read_csv, but gives batches in bounded memory.
 
     The schema is settled here: unless `types` or `infer_rows` spare it, that reads all of a file,
     or 16 MiB of a pipe or of a file object that cannot seek.
     """
-    return Stream(_Reader(source, options), is_whole_load=True)
+    number = _cuda.cuda_number(device)
+    reader = _Reader(source, options)
+    return Stream(reader, is_whole_load=True) if number is None else CudaStream(reader, number)
+
+
+@overload
+def query(  # type: ignore[overload-overlap]
+    sql: str, /, *, stream: Literal[True], device: Literal["cpu"] | None = None, **keywords: object
+) -> Stream: ...
+
+
+@overload
+def query(  # type: ignore[overload-overlap]
+    sql: str, /, *, stream: Literal[True], device: object, **keywords: object
+) -> CudaStream: ...
+
+
+@overload
+def query(  # type: ignore[overload-overlap]
+    sql: str, /, *, output: _write.Destination, **keywords: object
+) -> Report: ...
+
+
+@overload
+def query(  # type: ignore[overload-overlap]
+    sql: str, /, *, device: Literal["cpu"] | None = None, **keywords: object
+) -> Table: ...
+
+
+@overload
+def query(sql: str, /, *, device: object, **keywords: object) -> CudaTable: ...
+
+
+def query(sql: str, /, **keywords: object) -> Table | CudaTable | Stream | CudaStream | Report:
+    """Runs one SELECT statement, with its joins fused into the reading of the files.
+
+    A keyword is an option, as for read_csv, or else names a table: any source of read_csv, a .job
+    file, or an object with `__arrow_c_stream__`. `tables` takes a dict of them, under any names.
+    FROM 'orders.csv' names an input itself; for SQL that others write, pass `sql_inputs=False`.
+
+    The result is a table, or with `stream=True` batches as from open_csv, either perhaps on a
+    `device`; or with `output`, a file as from convert.
+    """
+    device, is_stream = keywords.pop("device", None), keywords.pop("stream", False)
+    options = _sql.options_of(sql, keywords)
+    if options.get("output") is None:
+        return (open_csv if is_stream else read_csv)(None, device=device, **options)
+    if is_stream or device not in (None, "cpu"):
+        raise UsageError("output cannot be combined with stream or device")
+    return convert(None, None, **options)
 
 
 def write(data: object, path: _write.Destination, **options: object) -> None:

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "query/ops/folding.h"
+#include "query/ops/integer_keys.h"
 
 enum {
     SHORTCUT_BITS = 11,
@@ -177,11 +178,17 @@ static inline uint32_t make_slot(uint32_t hash, size_t group, uint32_t mask)
 }
 
 /* At most half the slots are in use, and a quarter while they are few, for shorter searches. */
-static bool reserve_slots(struct groups *groups, size_t count)
+static size_t slots_for(const struct groups *groups, size_t count)
 {
     size_t slot_count = MAX(groups->slot_count, 1);
     while (slot_count < (slot_count * sizeof(uint32_t) < CACHED_BYTES ? 4 : 2) * count)
         slot_count *= 2;
+    return slot_count;
+}
+
+static bool reserve_slots(struct groups *groups, size_t count)
+{
+    const size_t slot_count = slots_for(groups, count);
     if (slot_count == groups->slot_count)
         return true;
     csvjet_block_free(&groups->slots);
@@ -208,14 +215,18 @@ static bool reserve_slots(struct groups *groups, size_t count)
 
 /* ---- Finding groups -------------------------------------------------------------------------- */
 
+static bool prepare_blank(struct groups *groups)
+{
+    if (!groups->blank && (groups->blank = calloc(1, groups->shape.size)))
+        csvjet_start_states(&groups->shape, groups->blank);
+    return groups->blank;
+}
+
 static bool prepare_search(struct groups *groups, size_t rows)
 {
     const struct entry_shape *shape = &groups->shape;
-    if (!groups->blank) {
-        if (!(groups->blank = calloc(1, shape->size)))
-            return false;
-        csvjet_start_states(shape, groups->blank);
-    }
+    if (!prepare_blank(groups))
+        return false;
     if (!shape->layout.key_count)
         return csvjet_groups_reserve(groups, 1);
     if (groups->sought.size <= rows * shape->key_words * 8) {
@@ -225,8 +236,7 @@ static bool prepare_search(struct groups *groups, size_t rows)
             return false;
         memset(groups->sought.data, 0, groups->sought.size);
     }
-    return csvjet_groups_reserve(groups, groups->count + rows + 1) &&
-           reserve_slots(groups, groups->count + rows + 1);
+    return csvjet_groups_reserve(groups, groups->count + rows + 1);
 }
 
 /* Only the first `key_words` of `keys` are read. */
@@ -364,11 +374,31 @@ static size_t list_wrong(const struct entry_shape *shape, uint8_t *const *found,
     return count;
 }
 
+/* Dense keys are tried only when the slots would have to be made anew, so a table that goes back
+ * and forth still takes linear time. */
+static bool choose_dense_keys(struct groups *groups, size_t rows)
+{
+    if (!groups->slot_count || groups->count <= MOST_GROUPS_FOR_SHORTCUTS ||
+        !has_one_integer_key(&groups->shape.layout) ||
+        slots_for(groups, groups->count + rows + 1) == groups->slot_count)
+        return true;
+    csvjet_block_free(&groups->slots);
+    groups->slot_count = 0;
+    return csvjet_try_dense_keys(groups);
+}
+
 static bool find_groups(struct groups *groups, const struct vector *keys, size_t rows,
                         uint8_t **found)
 {
     const struct entry_shape *shape = &groups->shape;
     uint64_t hashes[MOST_BLOCK_ROWS];
+    if (!choose_dense_keys(groups, rows))
+        return false;
+    if (groups->dense.memory.data && csvjet_find_dense_groups(groups, keys[0], rows, found))
+        return true;
+    csvjet_block_free(&groups->dense.memory);
+    if (!reserve_slots(groups, groups->count + rows + 1))
+        return false;
     if (!groups->has_long_keys && groups->count <= MOST_GROUPS_FOR_SHORTCUTS) {
         if (csvjet_pack_keys(&shape->layout, keys, rows, hashes))
             return find_by_shortcuts(groups, keys, rows, hashes, found);
@@ -410,6 +440,17 @@ static void keep_earliest_spellings(const struct entry_shape *shape, uint8_t *co
     }
 }
 
+static bool fold_into(struct groups *groups, uint8_t *const *found, const struct vector *columns,
+                      size_t rows)
+{
+    const struct entry_shape *shape = &groups->shape;
+    const struct entry_range table = {entry_of(groups, 0), shape->size, groups->count};
+    csvjet_fold_rows(shape, table, found, columns, rows);
+    if (shape->columns > shape->layout.count)
+        keep_earliest_spellings(shape, found, columns, rows);
+    return keep_new_extremes(groups, found, columns, rows);
+}
+
 bool csvjet_groups_add(struct groups *groups, const struct vector *columns, size_t rows)
 {
     const struct entry_shape *shape = &groups->shape;
@@ -425,11 +466,16 @@ bool csvjet_groups_add(struct groups *groups, const struct vector *columns, size
             found[row] = entry_of(groups, 0);
     else if (!find_groups(groups, columns, rows, found))
         return false;
-    const struct entry_range table = {entry_of(groups, 0), shape->size, groups->count};
-    csvjet_fold_rows(shape, table, found, columns, rows);
-    if (shape->columns > shape->layout.count)
-        keep_earliest_spellings(shape, found, columns, rows);
-    return keep_new_extremes(groups, found, columns, rows);
+    return fold_into(groups, found, columns, rows);
+}
+
+bool csvjet_groups_add_rising(struct groups *groups, const struct vector *columns, size_t rows)
+{
+    uint8_t *found[MOST_BLOCK_ROWS];
+    if (!prepare_blank(groups) || !csvjet_groups_reserve(groups, groups->count + rows))
+        return false;
+    csvjet_find_rising_groups(groups, columns->values, rows, found);
+    return fold_into(groups, found, columns, rows);
 }
 
 static size_t copied_together(const struct entry_shape *shape)
@@ -486,12 +532,14 @@ void csvjet_groups_copy(const struct groups *groups, size_t first, size_t count,
 
 size_t csvjet_groups_memory(const struct groups *groups)
 {
-    return groups->count * bytes_a_group(groups) + groups->slots.size + groups->text.size;
+    return groups->count * bytes_a_group(groups) + groups->slots.size + groups->dense.memory.size +
+           groups->text.size;
 }
 
 void csvjet_groups_clear(struct groups *groups)
 {
     csvjet_text_pages_free(&groups->text);
+    csvjet_block_free(&groups->dense.memory);
     if (groups->slots.data)
         memset(groups->slots.data, 0, groups->slots.size);
     if (groups->shortcuts)
@@ -504,6 +552,7 @@ void csvjet_groups_free(struct groups *groups)
 {
     csvjet_text_pages_free(&groups->text);
     csvjet_block_free(&groups->slots);
+    csvjet_block_free(&groups->dense.memory);
     csvjet_block_free(&groups->sought);
     csvjet_block_free(&groups->memory);
     free(groups->shortcuts);
