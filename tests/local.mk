@@ -42,6 +42,7 @@ include tests/interface/local.mk
 include tests/logs/local.mk
 include tests/mock/local.mk
 include tests/parquet/local.mk
+include tests/postgres/local.mk
 include tests/sort/local.mk
 include tests/sql/local.mk
 include tests/stages/local.mk

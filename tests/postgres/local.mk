@@ -1,0 +1,2 @@
+# The scripts start their own server on a private socket, and skip without PostgreSQL.
+EXTRA_DIST += tests/postgres/server.py
