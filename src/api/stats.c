@@ -40,6 +40,8 @@ void csvjet_describe_stats(const csvjet_reader *reader, struct text *out)
                            share->chunks, share->chunks == 1 ? "" : "s");
     }
     describe_device_query(usage, out);
+    if (reader->querying.execution && reader->querying.query.pipeline_count > 1)
+        csvjet_execution_describe_times(reader->querying.execution, out);
     csvjet_text_printf(out, "elapsed: %.2f ms, in %u pass%s on up to %zu thread%s\n",
                        (double)(csvjet_now() - usage->start) / 1e6, usage->passes,
                        usage->passes == 1 ? "" : "es", usage->most_lanes,

@@ -18,9 +18,15 @@ struct stage_progress {
     const struct query_step *step; /* whose join's rounds are next, in pipeline `stage.resumed` */
 };
 
+/* When a stage began, when it had all its rows, and when its sinks were complete. */
+struct stage_times {
+    uint64_t begun, fed, ended;
+};
+
 struct execution {
     struct plan_state plan;
-    size_t *last_users; /* by pipeline: the last one of the last stage that needs its sink */
+    size_t *last_users;        /* by pipeline: the last one of the last stage that needs its sink */
+    struct stage_times *times; /* by the first pipeline of each stage */
     struct running_stage stage;
     struct stage_progress progress;
     struct feeder *feeder; /* NULL between feeders */
@@ -105,6 +111,7 @@ static int begin_stage(struct execution *execution, size_t number, csvjet_error 
     const struct pipeline *first = query->pipelines[number];
     const size_t end = end_of_stage(query, number) + 1;
     struct running_stage *stage = &execution->stage;
+    execution->times[number].begun = csvjet_now();
     csvjet_stage_init(stage, &execution->plan, &query->pipelines[number], end - number);
     execution->progress =
         (struct stage_progress){.awaits_input = first->source == FROM_INPUT, .step = first->first};
@@ -128,11 +135,12 @@ int csvjet_execution_new(struct execution **out, const struct query *query, stru
     execution->plan = (struct plan_state){
         query, run, .sinks = calloc(query->pipeline_count, sizeof *execution->plan.sinks)};
     execution->last_users = calloc(query->pipeline_count, sizeof *execution->last_users);
+    execution->times = calloc(query->pipeline_count, sizeof *execution->times);
     execution->one_row.next = give_one_row;
     execution->limiter.consumer.commit = apply_limit;
     execution->limiter.rows_wanted = query->limit;
     csvjet_uploader_init(&execution->uploader, run, &query->result, query->result_types);
-    if (!execution->plan.sinks || !execution->last_users)
+    if (!execution->plan.sinks || !execution->last_users || !execution->times)
         return fail_memory(error);
     find_last_users(query, execution->last_users);
     execution->plan.memory =
@@ -163,6 +171,7 @@ void csvjet_execution_free(struct execution *execution)
     csvjet_uploader_free(&execution->uploader);
     free(plan->sinks);
     free(execution->last_users);
+    free(execution->times);
     free(execution->is_read);
     free(execution);
 }
@@ -259,6 +268,8 @@ static int end_stage(struct execution *execution, bool *is_done, csvjet_error *e
     const struct plan_state *plan = &execution->plan;
     struct running_stage *stage = &execution->stage;
     const size_t last = stage->pipelines[stage->count - 1]->number;
+    struct stage_times *times = &execution->times[stage->pipelines[0]->number];
+    times->fed = csvjet_now();
     csvjet_consumer_free_locals(&stage->consumer);
     for (size_t i = 0; i < stage->pipelines[0]->number; i++)
         if (execution->last_users[i] == last)
@@ -266,6 +277,7 @@ static int end_stage(struct execution *execution, bool *is_done, csvjet_error *e
     for (size_t i = 0; i < stage->count; i++)
         TRY(csvjet_sink_complete(plan, stage->pipelines[i], error));
     TRY(csvjet_combine_and_finish(stage->consumer.next, error));
+    times->ended = csvjet_now();
     *is_done = is_last_stage(execution);
     return *is_done ? 0 : begin_stage(execution, last + 1, error);
 }
@@ -307,4 +319,22 @@ int csvjet_execution_advance(struct execution *execution, bool *is_done, csvjet_
     execution->feeder =
         csvjet_feeder_new(execution->plan.run, execution->plan.memory, producer, &stage->consumer);
     return execution->feeder ? 0 : fail_memory(error);
+}
+
+void csvjet_execution_describe_times(const struct execution *execution, struct text *out)
+{
+    const struct query *query = execution->plan.query;
+    for (size_t first = 0; first < query->pipeline_count; first++) {
+        const struct stage_times *times = &execution->times[first];
+        const size_t last = end_of_stage(query, first);
+        if (!times->ended)
+            continue;
+        if (first == last)
+            csvjet_text_printf(out, "pipeline %zu", first + 1);
+        else
+            csvjet_text_printf(out, "pipelines %zu to %zu", first + 1, last + 1);
+        csvjet_text_printf(out, ": %.2f ms elapsed, and %.2f ms after the last row\n",
+                           (double)(times->fed - times->begun) / 1e6,
+                           (double)(times->ended - times->fed) / 1e6);
+    }
 }

@@ -35,6 +35,9 @@ struct consumer *csvjet_execution_input(struct execution *execution, size_t *inp
  * finished. */
 int csvjet_execution_advance(struct execution *execution, bool *is_done, csvjet_error *error);
 
+/* Appends a line of the stats for each stage that has ended. */
+void csvjet_execution_describe_times(const struct execution *execution, struct text *out);
+
 /* Ends any threads that are using the output. After that the execution can only be freed. */
 void csvjet_execution_stop(struct execution *execution);
 
