@@ -120,6 +120,10 @@ libcore_la_SOURCES = \
 	src/api/tables.h \
 	src/api/write.c \
 	src/arrow/array.c \
+	src/arrow/dictionary.c \
+	src/arrow/dictionary.h \
+	src/arrow/dictionary_index.h \
+	src/arrow/dictionary_search.c \
 	src/arrow/schema.c \
 	src/arrow/stream.c \
 	src/arrow/structs.h \
@@ -134,6 +138,8 @@ libcore_la_SOURCES = \
 	src/base/error.c \
 	src/base/error.h \
 	src/base/float_mode.h \
+	src/base/hash.c \
+	src/base/hash.h \
 	src/base/json.c \
 	src/base/json.h \
 	src/base/lines.c \
@@ -204,6 +210,8 @@ libcore_la_SOURCES = \
 	src/device/opencl/inlet.h \
 	src/device/opencl/opencl.h \
 	src/load/budget.h \
+	src/load/categories.c \
+	src/load/categories.h \
 	src/load/claims.c \
 	src/load/consumer.c \
 	src/load/consumer.h \

@@ -19,7 +19,46 @@ int csvjet_collector_keep(struct collector *collector, struct parcel *parcel, cs
 
 static int keep(struct consumer *consumer, struct parcel *parcel, csvjet_error *error)
 {
-    return csvjet_collector_keep((struct collector *)consumer, parcel, error);
+    struct collector *collector = (struct collector *)consumer;
+    if (collector->categories) {
+        if (consumer->destination == TO_DEVICE)
+            return fail_usage(error, "a category cannot be loaded to a device");
+        TRY(csvjet_categories_number(collector->categories, &parcel->batch, error));
+        if (consumer->destination == TO_STREAM)
+            csvjet_categories_complete(collector->categories, &parcel->batch);
+    }
+    return csvjet_collector_keep(collector, parcel, error);
+}
+
+static int look_up(struct consumer *consumer, void *local, struct parcel *parcel, csvjet_error *error)
+{
+    (void)local;
+    if (consumer->destination == TO_DEVICE)
+        return fail_usage(error, "a category cannot be loaded to a device");
+    return csvjet_categories_look_up(((struct collector *)consumer)->categories, &parcel->batch, error);
+}
+
+void csvjet_collector_use_categories(struct collector *collector, struct categories *categories)
+{
+    collector->categories = categories->count ? categories : NULL;
+    collector->consumer.consume = categories->count ? look_up : NULL;
+}
+
+static void complete_batch(void *state, size_t index)
+{
+    struct collector *collector = state;
+    csvjet_categories_complete(collector->categories, &collector->items[collector->first + index].array);
+}
+
+int csvjet_collector_complete(struct collector *collector, struct run *run, csvjet_error *error)
+{
+    if (!collector->categories || collector->consumer.destination != TO_TABLE)
+        return 0;
+    struct crew crew;
+    csvjet_run_init_crew(run, &crew, csvjet_run_row_memory(run));
+    const int status = csvjet_crew_for_each(&crew, collector->count - collector->first, complete_batch, collector, error);
+    csvjet_crew_stop(&crew);
+    return status;
 }
 
 void csvjet_collector_init(struct collector *collector, enum destination destination)

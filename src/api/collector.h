@@ -3,7 +3,9 @@
 #ifndef CSVJET_API_COLLECTOR_H
 #define CSVJET_API_COLLECTOR_H
 
+#include "load/categories.h"
 #include "load/consumer.h"
+#include "load/run.h"
 
 /* The members after `array` are copied from the batch's parcel. */
 struct kept_batch {
@@ -17,9 +19,15 @@ struct collector {
     struct kept_batch *items;
     size_t first, count, capacity; /* items before `first` have been popped or dropped */
     struct cuda_request *cuda;     /* see cuda_table.h */
+    struct categories *categories; /* NULL if the result has none */
 };
 
 void csvjet_collector_init(struct collector *collector, enum destination destination);
+
+/* Call it before the first parcel. A stream's batches are then complete when they are kept. Those
+ * of a table wait for csvjet_collector_complete, so that they all get the final dictionaries. */
+void csvjet_collector_use_categories(struct collector *collector, struct categories *categories);
+int csvjet_collector_complete(struct collector *collector, struct run *run, csvjet_error *error);
 
 /* Takes the parcel's batch. */
 int csvjet_collector_keep(struct collector *collector, struct parcel *parcel, csvjet_error *error);

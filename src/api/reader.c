@@ -189,11 +189,16 @@ int csvjet_reader_job(csvjet_reader *reader, const char **text, csvjet_error *er
 static int next_batch(csvjet_reader *reader, struct ArrowArray *batch, csvjet_error *error)
 {
     struct collector *streamed = &reader->streamed;
-    if (!reader->output) {
+    const bool is_first = !reader->output;
+    if (is_first) {
         csvjet_collector_init(streamed, reader->destination);
         reader->output = &streamed->consumer;
     }
     int status = csvjet_begin_stream(reader, error);
+    if (!status && is_first) {
+        status = csvjet_categories_start(&reader->categories, result_schema(reader), error);
+        csvjet_collector_use_categories(streamed, &reader->categories);
+    }
     while (!status && streamed->first == streamed->count && reader->stage < STAGE_ENDED)
         status = csvjet_advance(reader, error);
     const struct kept_batch *next = csvjet_collector_pop(streamed);
@@ -318,6 +323,7 @@ void csvjet_reader_free(csvjet_reader *reader)
     csvjet_schema_free(&load->schema);
     csvjet_settings_free(&load->settings);
     csvjet_collector_clear(&reader->streamed);
+    csvjet_categories_free(&reader->categories);
     csvjet_run_end(&reader->run);
     csvjet_ledger_free(&reader->load.ledger);
     csvjet_report_free(reader->load.report);

@@ -33,6 +33,7 @@ struct csvjet_reader {
     struct consumer *pass_consumer; /* the head of the running pass's chain, or NULL */
     struct consumer *output;        /* gets the result; NULL until a call has asked for one */
     struct collector streamed;      /* the output of a stream */
+    struct categories categories;   /* of a table or a stream */
     struct statement statement;
     struct querying querying;
     struct tables tables;

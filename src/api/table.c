@@ -83,13 +83,19 @@ static int finish(struct consumer *consumer, csvjet_error *error)
     csvjet_reader *reader = table->reader;
     if (!reader->statement.is_query)
         TRY(redo_stale_batches(table, &reader->load, error));
+    TRY(csvjet_collector_complete(&table->redone, reader->load.run, error));
+    TRY(csvjet_collector_complete(&table->batches, reader->load.run, error));
     return copy_schema(&table->schema, result_schema(reader), error);
 }
 
 static int start(struct consumer *consumer, csvjet_error *error)
 {
-    (void)error;
-    csvjet_collector_clear((struct collector *)consumer);
+    struct loaded_table *table = (struct loaded_table *)consumer;
+    struct categories *categories = &table->reader->categories;
+    csvjet_collector_clear(&table->batches);
+    TRY(csvjet_categories_start(categories, result_schema(table->reader), error));
+    csvjet_collector_use_categories(&table->batches, categories);
+    csvjet_collector_use_categories(&table->redone, categories);
     return 0;
 }
 
@@ -103,6 +109,7 @@ static int read_load(csvjet_reader *reader, bool keeps_rows, csvjet_error *error
     if (!keeps_rows && csvjet_files_repeat_keys(load))
         reader->output->destination = TO_STREAM;
     const bool may_redo = keeps_rows && csvjet_schema_is_inferring(&load->schema);
+    TRY(csvjet_start_output(reader, error));
     TRY(csvjet_begin_reading(reader, reader->output, !may_redo, error));
     TRY(csvjet_read_to_end(reader, error));
     csvjet_schema_freeze(&load->schema);

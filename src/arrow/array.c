@@ -27,6 +27,8 @@ static void release(struct ArrowArray *array)
     struct owner *owner = array->private_data;
     for (int64_t i = 0; i < array->n_children; i++)
         release_array(array->children[i]);
+    if (array->dictionary)
+        release_array(array->dictionary);
     for (int64_t i = 0; owner->release_handle && i < array->n_buffers; i++)
         if (array->buffers[i])
             owner->release_handle(&owner->arena, array->buffers[i]);

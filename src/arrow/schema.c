@@ -8,6 +8,9 @@ static void release(struct ArrowSchema *schema)
     for (int64_t i = 0; i < schema->n_children; i++)
         if (schema->children[i]->release)
             schema->children[i]->release(schema->children[i]);
+    if (schema->dictionary && schema->dictionary->release)
+        schema->dictionary->release(schema->dictionary);
+    free(schema->dictionary);
     free(schema->private_data);
     schema->release = NULL;
 }
@@ -43,5 +46,17 @@ int csvjet_arrow_schema_set(struct ArrowSchema *schema, size_t column, const cha
                              .flags = ARROW_FLAG_NULLABLE,
                              .release = release,
                              .private_data = strings};
+    return 0;
+}
+
+int csvjet_arrow_schema_make_category(struct ArrowSchema *schema, size_t column, csvjet_error *error)
+{
+    struct ArrowSchema *field = schema->children[column];
+    if (!(field->dictionary = malloc(sizeof *field->dictionary))) {
+        release(schema);
+        return fail_memory(error);
+    }
+    *field->dictionary = (struct ArrowSchema){.format = "u", .name = "", .release = release};
+    field->format = "i";
     return 0;
 }

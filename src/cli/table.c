@@ -97,6 +97,9 @@ static void render(struct shown_cell *cell, const struct shown_table *table, siz
     const struct ArrowArray *array = batch->children[index];
     if (slot_is_null(array, row)) {
         append(cell, null_text, (int)strlen(null_text));
+    } else if (column->is_category) {
+        const int64_t code = load_signed(array->buffers[1], sizeof(int32_t), row);
+        append_text(cell, slot_text(column, array->dictionary, code), false);
     } else if (column_holds_bytes(column)) {
         append_text(cell, slot_text(column, array, row), column->kind == COLUMN_BINARY);
     } else {
@@ -152,9 +155,13 @@ static int describe_columns(struct write_column *columns, size_t count,
                             const struct ArrowSchema *schema)
 {
     for (size_t i = 0; i < count; i++) {
-        if (!csvjet_describe_column(&columns[i], schema->children[i]->format))
+        const struct ArrowSchema *field = schema->children[i], *texts = field->dictionary;
+        if (!csvjet_describe_column(&columns[i], (texts ? texts : field)->format))
             return ENOTSUP;
-        columns[i].name = schema->children[i]->name;
+        if (texts)
+            snprintf(columns[i].type_name, sizeof columns[i].type_name, "category");
+        columns[i].is_category = texts;
+        columns[i].name = field->name;
         columns[i].is_padded_text = true;
     }
     return 0;

@@ -241,6 +241,8 @@ int csvjet_export_schema(struct ArrowSchema *out, const struct schema *schema, c
         char format[TYPE_TEXT_BYTES];
         csvjet_type_arrow_format(format, schema->columns[i].type);
         TRY(csvjet_arrow_schema_set(out, i, schema->names.items[i], format, error));
+        if (is_category(schema->columns[i].type))
+            TRY(csvjet_arrow_schema_make_category(out, i, error));
     }
     return 0;
 }

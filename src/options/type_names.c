@@ -41,6 +41,9 @@ static const struct {
     [TYPE_BINARY] = {"binary", "z", STORED_AS_BYTES, 0, 0},
 };
 
+/* This is a string with a modifier, so it has no row above. */
+static const char category_name[] = "category";
+
 /* By bit of enum type_modifier. */
 static const char *const modifier_names[] = {"ns",      "dmy",     "mdy",  "comma",
                                              "grouped", "rounded", "loose"};
@@ -83,12 +86,12 @@ static const char *nearest_type(const char *name)
 {
     static const char *const habits[][2] = {
         {"str", "string"},     {"text", "string"}, {"utf8", "string"},   {"varchar", "string"},
-        {"double", "float64"}, {"int", "int64"},   {"integer", "int64"}, {"datetime", "timestamp"}};
+        {"double", "float64"}, {"int", "int64"},   {"integer", "int64"}, {"datetime", "timestamp"}, {"dictionary", category_name}, {"enum", category_name}, {"factor", category_name}, {"categorical", category_name}};
     for (size_t i = 0; i < COUNT_OF(habits); i++)
         if (strcasecmp(name, habits[i][0]) == 0)
             return habits[i][1];
-    const char *nearest = types[0].name;
-    for (size_t id = 1; id < TYPE_COUNT; id++)
+    const char *nearest = category_name;
+    for (size_t id = 0; id < TYPE_COUNT; id++)
         if (csvjet_edit_distance(name, types[id].name) <= csvjet_edit_distance(name, nearest))
             nearest = types[id].name;
     return nearest;
@@ -102,6 +105,10 @@ int csvjet_type_parse(struct type *type, const char *text, csvjet_error *error)
     if (arguments)
         *arguments++ = '\0';
     *type = (struct type){0};
+    if (strcasecmp(text, category_name) == 0) {
+        *type = (struct type){.id = TYPE_STRING, .modifiers = CATEGORICAL};
+        return 0;
+    }
     while (type->id < TYPE_COUNT && strcasecmp(name, types[type->id].name) != 0)
         type->id++;
     if (type->id == TYPE_COUNT)
@@ -125,7 +132,8 @@ int csvjet_type_parse(struct type *type, const char *text, csvjet_error *error)
 
 const char *csvjet_type_name(char out[TYPE_TEXT_BYTES], struct type type)
 {
-    char *end = out + sprintf(out, "%s", types[type.id].name), *arguments = end;
+    char *end = out + sprintf(out, "%s", is_category(type) ? category_name : types[type.id].name);
+    char *arguments = end;
     if (type.id == TYPE_DECIMAL)
         end += sprintf(end, ",%d,%d", type.precision, type.scale);
     if (type.bytes)

@@ -17,6 +17,17 @@ enum storage {
     STORED_AS_BYTES
 };
 
+/* The last bit of a type's modifiers. It makes a string a `category`, which is parsed, queried and
+ * sorted as text, and becomes codes only as a result: see load/categories.h. */
+enum {
+    CATEGORICAL = 1 << 7
+};
+
+static inline bool is_category(struct type type)
+{
+    return type.modifiers & CATEGORICAL;
+}
+
 int csvjet_type_parse(struct type *type, const char *text, csvjet_error *error);
 
 /* Each writes into `out` and returns it. */

@@ -42,6 +42,7 @@ struct write_column {
     unsigned precision;  /* of a decimal */
     unsigned scale;      /* digits after the point: of a decimal, or of a time's seconds */
     bool is_padded_text; /* of a fixed column: it holds csvjet's text, padded with zeros */
+    bool is_category;    /* of a string column: formats that have dictionaries keep it as one */
 };
 
 /* Fills in all but the name. False if the type is not flat, or has no such description. */

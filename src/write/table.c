@@ -164,7 +164,7 @@ static int refuse_equal_names(const struct write_table *table, csvjet_error *err
 }
 
 int csvjet_write_table_init(struct write_table *table, const struct ArrowSchema *schema,
-                            const struct list *keys, bool fixed_is_text, csvjet_error *error)
+                            const struct list *keys, bool is_from_reader, csvjet_error *error)
 {
     if (strcmp(schema->format, "+s") != 0)
         return fail_usage(error, "the stream must be of record batches, not of a single array");
@@ -193,7 +193,10 @@ int csvjet_write_table_init(struct write_table *table, const struct ArrowSchema 
         TRY(describe_source(source, field, error));
         source->values.name = keep(&end, name_of(field));
         source->values.zone = keep(&end, source->values.zone);
-        source->values.is_padded_text = fixed_is_text;
+        source->values.is_padded_text = is_from_reader;
+        source->values.is_category = field->dictionary && source->values.kind == COLUMN_STRING;
+        if (is_from_reader)
+            source->indices = (struct write_column){0};
         const bool names_folders = i >= table->column_count;
         table->columns[i] =
             written_as(source->values, names_folders ? FAMILY_TEXT : table->choices.format->family);

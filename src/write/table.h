@@ -22,10 +22,11 @@ struct write_table {
     char *strings; /* the names and zones */
 };
 
-/* Call it with `choices` set and the rest zero. The schema is not kept. `fixed_is_text` says that
- * fixed-size values are csvjet's `fixed` text, and not bytes whose last zeros count. */
+/* Call it with `choices` set and the rest zero. The schema is not kept. `is_from_reader` says that
+ * fixed-size values are csvjet's `fixed` text, and not bytes whose last zeros count; and that the
+ * batches have a category as plain text, though the schema has it as a dictionary. */
 int csvjet_write_table_init(struct write_table *table, const struct ArrowSchema *schema,
-                            const struct list *keys, bool fixed_is_text, csvjet_error *error);
+                            const struct list *keys, bool is_from_reader, csvjet_error *error);
 
 /* Keeps the choices. */
 void csvjet_write_table_clear(struct write_table *table);

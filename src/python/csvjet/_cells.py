@@ -40,6 +40,23 @@ def _viewed(array: ArrowArray, view: bytes) -> bytes:
     return string_at(array.buffers[2 + buffer] + offset, size)
 
 
+def _texts(array: ArrowArray, offset_code: str, rows: range) -> list[bytes]:
+    ends = _slots(array.buffers[1], offset_code, rows.start, rows.stop + 1)
+    first = ends[0]
+    text = string_at(array.buffers[2] + first, ends[-1] - first) if ends[-1] > first else b""
+    return [text[start - first : end - first] for start, end in zip(ends, ends[1:])]
+
+
+def categories(array: ArrowArray) -> list[str]:
+    """The text of each code of a category column."""
+    return strings(ArrowArray.from_address(array.dictionary))
+
+
+def strings(array: ArrowArray) -> list[str]:
+    """Of an array of Arrow's type Utf8 that has no nulls."""
+    return [text.decode() for text in _texts(array, "i", range(array.length))]
+
+
 def stored_values(field: Field, array: ArrowArray, rows: range) -> list[Any]:
     """Numbers or bytes, as Arrow holds them, and None for a null."""
     if not rows:
@@ -50,9 +67,15 @@ def stored_values(field: Field, array: ArrowArray, rows: range) -> list[Any]:
     if field.kind == "bool":
         values = _bits(data, rows)
     elif field.kind in ("string", "binary"):
-        ends = _slots(data, field.code, rows.start, rows.stop + 1)
-        text = array.buffers[2]
-        values = [string_at(text + a, b - a) if b > a else b"" for a, b in zip(ends, ends[1:])]
+        values = _texts(array, field.code, rows)
+    elif field.kind == "category":
+        dictionary, codes = (
+            ArrowArray.from_address(array.dictionary),
+            _slots(data, "i", rows.start, rows.stop),
+        )
+        used = {code for code, is_valid in zip(codes, valid) if is_valid}
+        texts = {code: _texts(dictionary, "i", range(code, code + 1))[0] for code in used}
+        values = [texts.get(code) for code in codes]
     elif field.kind == "string_view":
         views = zip(_pieces(data, 16, rows), valid)
         values = [is_valid and _viewed(array, view) for view, is_valid in views]
@@ -103,7 +126,7 @@ def scalar_text(field: Field, stored: Any) -> str:
 
 
 def _python_value(field: Field, stored: Any) -> Any:
-    if field.kind in ("string", "string_view"):
+    if field.kind in ("string", "string_view", "category"):
         return stored.decode()
     if field.kind == "decimal":
         return Decimal(f"{stored}e-{field.scale}")

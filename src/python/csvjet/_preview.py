@@ -45,7 +45,7 @@ def shown(text: str | bytes) -> str:
 def _cell(field: Field, stored: Any) -> str:
     if stored is None:
         return "null"
-    if field.kind in ("string", "string_view"):
+    if field.kind in ("string", "string_view", "category"):
         return shown(stored.decode())
     if field.kind == "fixed":
         return shown(stored.rstrip(b"\0").decode(errors="replace"))

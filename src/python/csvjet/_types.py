@@ -54,7 +54,8 @@ def _field(name: str, arrow_format: str) -> Field:
 
 def field_at(schema: ArrowSchema, index: int) -> Field:
     child = schema.children[index].contents
-    return _field(child.name.decode(errors="replace"), child.format.decode())
+    field = _field(child.name.decode(errors="replace"), child.format.decode())
+    return field._replace(type_name="category", kind="category") if child.dictionary else field
 
 
 def fields_of(schema: ArrowSchema) -> list[Field]:

@@ -21,7 +21,7 @@ struct held_table {
     int64_t rows;
 };
 
-/* The structs of the children follow the pointers to them. */
+/* The pointers to the children are followed by their structs, and by those of dictionaries. */
 struct table_view {
     atomic_size_t users;
     struct shared *original;
@@ -140,16 +140,16 @@ PyObject *csvjet_python_column_names(const struct held_table *table)
     return names;
 }
 
-static struct table_view *new_view(struct shared *original, size_t children, size_t child_size)
+static struct table_view *new_view(struct shared *original, size_t children, size_t dictionaries,
+                                   size_t node_size)
 {
-    struct table_view *view = malloc(sizeof *view + children * (sizeof(void *) + child_size));
+    struct table_view *view =
+        malloc(sizeof *view + children * sizeof(void *) + (children + dictionaries) * node_size);
     if (!view)
         return NULL;
-    atomic_init(&view->users, children + 1);
+    atomic_init(&view->users, children + dictionaries + 1);
     atomic_fetch_add(&original->users, 1);
     view->original = original;
-    for (size_t i = 0; i < children; i++)
-        view->children[i] = (char *)(view->children + children) + i * child_size;
     return view;
 }
 
@@ -161,30 +161,45 @@ static void leave_view(struct table_view *view)
     free(view);
 }
 
-/* Schemas and arrays name their tree's members alike. csvjet's trees have one level. */
-#define VIEW_OF(member, type)                                                                      \
-    static void release_##member##_view(struct type *node)                                         \
-    {                                                                                              \
-        for (int64_t i = 0; i < node->n_children; i++)                                             \
-            if (node->children[i]->release)                                                        \
-                node->children[i]->release(node->children[i]);                                     \
-        node->release = NULL;                                                                      \
-        leave_view(node->private_data);                                                            \
-    }                                                                                              \
-    static int view_##member(struct shared *shared, struct type *out)                              \
-    {                                                                                              \
-        const struct type *original = &shared->member;                                             \
-        struct table_view *view = new_view(shared, (size_t)original->n_children, sizeof *out);     \
-        if (!view)                                                                                 \
-            return ENOMEM;                                                                         \
-        for (int64_t i = 0; i <= original->n_children; i++) {                                      \
-            struct type *node = i ? view->children[i - 1] : out;                                   \
-            *node = i ? *original->children[i - 1] : *original;                                    \
-            node->release = release_##member##_view;                                               \
-            node->private_data = view;                                                             \
-        }                                                                                          \
-        out->children = (struct type **)view->children;                                            \
-        return 0;                                                                                  \
+/* Schemas and arrays name their tree's members alike. csvjet's trees have one level, and below that
+ * only dictionaries. */
+#define VIEW_OF(member, type) \
+    static void release_##member##_view(struct type *node) \
+    { \
+        for (int64_t i = 0; i < node->n_children; i++) \
+            if (node->children[i]->release) \
+                node->children[i]->release(node->children[i]); \
+        if (node->dictionary && node->dictionary->release) \
+            node->dictionary->release(node->dictionary); \
+        node->release = NULL; \
+        leave_view(node->private_data); \
+    } \
+    static void copy_##member(struct type *node, const struct type *original, struct table_view *view, struct type **unused) \
+    { \
+        *node = *original; \
+        node->release = release_##member##_view; \
+        node->private_data = view; \
+        if (original->dictionary) \
+            copy_##member(node->dictionary = (*unused)++, original->dictionary, view, unused); \
+    } \
+    static int view_##member(struct shared *shared, struct type *out) \
+    { \
+        const struct type *original = &shared->member; \
+        const size_t children = (size_t)original->n_children; \
+        size_t dictionaries = original->dictionary != NULL; \
+        for (size_t i = 0; i < children; i++) \
+            dictionaries += original->children[i]->dictionary != NULL; \
+        struct table_view *view = new_view(shared, children, dictionaries, sizeof *out); \
+        if (!view) \
+            return ENOMEM; \
+        struct type *unused = (struct type *)(view->children + children); \
+        copy_##member(out, original, view, &unused); \
+        out->children = (struct type **)view->children; \
+        for (size_t i = 0; i < children; i++) { \
+            out->children[i] = unused++; \
+            copy_##member(out->children[i], original->children[i], view, &unused); \
+        } \
+        return 0; \
     }
 
 VIEW_OF(schema, ArrowSchema)

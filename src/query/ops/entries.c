@@ -1,9 +1,5 @@
 #include "query/ops/entries.h"
 
-#include <stdatomic.h>
-
-#include "base/timeline.h"
-
 struct entry_shape csvjet_entry_shape(struct layout layout, bool has_serials)
 {
     struct entry_shape shape = {.layout = layout, .columns = layout.count + has_serials};
@@ -26,13 +22,6 @@ struct entry_column csvjet_entry_column(const struct entry_shape *shape, size_t 
     while (column.index < index)
         column = next_column(shape, column);
     return column;
-}
-
-uint64_t csvjet_hash_seed(void)
-{
-    static atomic_uint_fast64_t calls;
-    const uint64_t call = atomic_fetch_add(&calls, 1);
-    return mix_hash(mix_hash(csvjet_now(), (uintptr_t)&call), call);
 }
 
 /* ---- Storing --------------------------------------------------------------------------------- */

@@ -8,6 +8,7 @@
 #ifndef CSVJET_QUERY_OPS_ENTRIES_H
 #define CSVJET_QUERY_OPS_ENTRIES_H
 
+#include "base/hash.h"
 #include "query/ops/short_keys.h"
 #include "schema/records.h"
 
@@ -104,21 +105,6 @@ static inline struct cursor text_of_key(const struct text_key *key)
         return (struct cursor){key->long_text, key->long_text + (key->tail - LONG_TEXT)};
     return (struct cursor){(const uint8_t *)key, (const uint8_t *)key + (key->tail >> 56)};
 }
-
-static inline uint64_t mix_hash(uint64_t hash, uint64_t word)
-{
-    const uint64_t odd = 0x9e3779b97f4a7c15;
-#ifdef __SIZEOF_INT128__ /* asked for each half apart, GCC multiplies twice */
-    __extension__ const unsigned __int128 product = (unsigned __int128)(hash ^ word) * odd;
-    return (uint64_t)product ^ (uint64_t)(product >> 64);
-#else
-    return (hash ^ word) * odd ^ multiply_high(hash ^ word, odd);
-#endif
-}
-
-/* A seed that differs from call to call, so that no input can be prepared to collide. No result
- * depends on it. */
-uint64_t csvjet_hash_seed(void);
 
 /* Entries, or only their keys, that lie `stride` bytes apart. */
 struct entry_range {

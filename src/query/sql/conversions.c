@@ -8,7 +8,7 @@
 static bool hold_same_values(struct type a, struct type b)
 {
     return a.id == b.id && a.precision == b.precision && a.scale == b.scale && a.bytes == b.bytes &&
-           !((a.modifiers ^ b.modifiers) & IN_NANOSECONDS);
+           !((a.modifiers ^ b.modifiers) & (IN_NANOSECONDS | CATEGORICAL));
 }
 
 /* Rounds a number to a decimal of up to 38 digits. A half goes away from zero. */

@@ -1,0 +1,145 @@
+/* Finds the codes of a column's texts, 64 rows at a time: as many as a word of validity has. */
+#include <stdlib.h>
+
+#include "arrow/dictionary_index.h"
+
+enum {
+    GROUP_ROWS = 64
+};
+
+/* It has a copy of its offsets, since its codes may take their place. */
+struct text_group {
+    int32_t offsets[GROUP_ROWS + 1];
+    const uint8_t *data, *limit; /* all the column's text */
+    int32_t *codes;
+};
+
+/* Returns a bit for each row of the group that is not null. */
+static uint64_t load_group(struct text_group *group, struct text_rows rows, size_t first)
+{
+    const size_t count = MIN(rows.count - first, GROUP_ROWS);
+    uint64_t valid = UINT64_MAX;
+    memcpy(group->offsets, rows.offsets + first, (count + 1) * sizeof *group->offsets);
+    if (rows.validity)
+        memcpy(&valid, rows.validity + first / 8, (count + 7) / 8);
+    if (~valid)
+        memset(group->codes, 0, count * sizeof *group->codes);
+    return valid & UINT64_MAX >> (GROUP_ROWS - count);
+}
+
+static inline struct dictionary_key key_at(const struct text_group *group, size_t row,
+                                           uint64_t seed)
+{
+    const int32_t start = group->offsets[row];
+    return key_of(group->data + start, (uint32_t)(group->offsets[row + 1] - start), group->limit,
+                  seed);
+}
+
+/* Finds the codes of the rows that have a bit in `wanted`, and returns the bits of the rest. */
+static uint64_t search_group(struct dictionary_view view, const struct text_group *group,
+                             uint64_t wanted)
+{
+    uint64_t missing = 0;
+    for (; wanted; wanted &= wanted - 1) {
+        const size_t row = (size_t)__builtin_ctzll(wanted);
+        struct dictionary_slot *place;
+        const uint32_t code = find_key(view, key_at(group, row, view.seed), &place);
+        group->codes[row] = (int32_t)code;
+        if (__builtin_expect(code >= view.count, 0))
+            missing |= wanted & -wanted;
+    }
+    return missing;
+}
+
+static size_t bytes_of(const struct text_group *group, uint64_t rows)
+{
+    size_t bytes = 0;
+    for (; rows; rows &= rows - 1) {
+        const int32_t *offsets = group->offsets + __builtin_ctzll(rows);
+        bytes += (size_t)(offsets[1] - offsets[0]);
+    }
+    return bytes;
+}
+
+/* Gives the wanted rows their codes, adding the texts that are new. The slots of all are asked for
+ * before the first is used, so that the waits for a large index overlap. */
+static int add_group(struct dictionary *dictionary, const struct text_group *group, uint64_t wanted,
+                     const char *column, csvjet_error *error)
+{
+    struct dictionary_key keys[GROUP_ROWS];
+    if (!csvjet_dictionary_reserve(dictionary, (size_t)__builtin_popcountll(wanted),
+                                   bytes_of(group, wanted)))
+        return fail_memory(error);
+    struct dictionary_view view = view_of(dictionary);
+    for (uint64_t left = wanted; left; left &= left - 1) {
+        const size_t row = (size_t)__builtin_ctzll(left);
+        keys[row] = key_at(group, row, view.seed);
+        __builtin_prefetch(&view.slots[keys[row].hash & view.mask]);
+    }
+    for (; wanted; wanted &= wanted - 1) {
+        const size_t row = (size_t)__builtin_ctzll(wanted);
+        struct dictionary_slot *place;
+        uint32_t code = find_key(view, keys[row], &place);
+        if (code >= view.count) {
+            if (keys[row].size > (uint32_t)(INT32_MAX - dictionary->texts->offsets[view.count]))
+                return fail_at(
+                    error, CSVJET_ERROR_DATA, (struct place){.column = column},
+                    "its categories have over 2 GiB of text; declare it string in types");
+            code = append_key(dictionary, keys[row], place);
+            view.count++;
+        }
+        group->codes[row] = (int32_t)code;
+    }
+    return 0;
+}
+
+static struct text_group first_group(struct text_rows rows, int32_t *codes)
+{
+    const uint8_t *data = rows.data ? rows.data : (const uint8_t *)"";
+    return (struct text_group){
+        .data = data, .limit = data + rows.offsets[rows.count], .codes = codes};
+}
+
+int csvjet_dictionary_add(struct dictionary *dictionary, struct text_rows rows, int32_t *codes,
+                          const char *column, csvjet_error *error)
+{
+    struct text_group group = first_group(rows, codes);
+    for (size_t first = 0; first < rows.count; first += GROUP_ROWS) {
+        group.codes = codes + first;
+        TRY(add_group(dictionary, &group, load_group(&group, rows, first), column, error));
+    }
+    return 0;
+}
+
+static int note_missing(struct new_texts *unknown, const struct text_group *group, size_t first,
+                        uint64_t missing, csvjet_error *error)
+{
+    if (!csvjet_grow(&unknown->rows, &unknown->row_capacity, unknown->row_count + GROUP_ROWS,
+                     sizeof *unknown->rows))
+        return fail_memory(error);
+    for (uint64_t left = missing; left; left &= left - 1)
+        unknown->rows[unknown->row_count++] = (uint32_t)first + (uint32_t)__builtin_ctzll(left);
+    return add_group(&unknown->distinct, group, missing, NULL, error);
+}
+
+int csvjet_dictionary_look_up(const struct dictionary *known, struct text_rows rows, int32_t *codes,
+                              struct new_texts *unknown, csvjet_error *error)
+{
+    struct text_group group = first_group(rows, codes);
+    for (size_t first = 0; first < rows.count; first += GROUP_ROWS) {
+        group.codes = codes + first;
+        uint64_t missing = load_group(&group, rows, first);
+        if (known->count)
+            missing = search_group(view_of(known), &group, missing);
+        if (missing)
+            TRY(note_missing(unknown, &group, first, missing, error));
+    }
+    return 0;
+}
+
+void csvjet_new_texts_free(struct new_texts *unknown)
+{
+    csvjet_dictionary_free(&unknown->distinct);
+    free(unknown->rows);
+    *unknown = (struct new_texts){0};
+}
