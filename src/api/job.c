@@ -91,7 +91,7 @@ static void add_sql(struct text *out, const char *sql)
 /* Spells the user's own value again, so that it is one printable line. */
 static void add_given(struct text *out, enum key key, const char *given)
 {
-    if (key == KEY_COLUMNS || key == KEY_NAMES || key == KEY_NULL_VALUES || key == KEY_DEFAULTS) {
+    if (key == KEY_COLUMNS || key == KEY_NAMES || (key >= KEY_NULL_VALUES && key <= KEY_DEFAULTS)) {
         struct list list = {0};
         out->failed |=
             csvjet_list_parse(&list, key == KEY_DEFAULTS ? LIST_OF_VALUES : LIST_OF_NAMES, "",

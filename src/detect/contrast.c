@@ -31,7 +31,7 @@ static enum cell_kind kind_of_text(struct cursor text)
     uint64_t truth;
     if (cursor_size(text) > LONGEST_TYPED)
         return KIND_WORD;
-    if (!read_bool(text, &truth))
+    if (!read_true_or_false(text, &truth))
         return KIND_BOOL;
     size_t digits = 0, points = 0, joints = 0, others = 0;
     for (const uint8_t *at = text.at; at < text.end; at++) {
@@ -59,7 +59,11 @@ bool csvjet_looks_typed(struct cursor text)
 
 static enum cell_kind kind_of(const struct rules *rules, struct cursor text)
 {
-    return !cursor_size(text) || is_null_token(rules, text) ? KIND_NULL : kind_of_text(text);
+    if (!cursor_size(text) || is_null_token(rules, text))
+        return KIND_NULL;
+    uint64_t truth;
+    const enum cell_kind kind = kind_of_text(text);
+    return kind < KIND_BOOL && !read_bool(rules, text, &truth) ? KIND_BOOL : kind;
 }
 
 /* Of an integer; of a fraction, its whole part. */

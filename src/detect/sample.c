@@ -51,10 +51,9 @@ static struct tally tally_column(const struct sampled_values *sample, size_t col
 {
     const struct rules *rules = &sample->plan->rules;
     struct tally tally = {.first_misfit = SIZE_MAX};
-    /* Only a format can make a number a date too. */
-    struct column probe = {.type.id = TYPE_STRING,
-                           .families =
-                               rules->formats[0][0] || rules->formats[1][0] ? 0 : NOT_NUMBER};
+    /* Only options can make a number a date or a boolean too. */
+    const bool may_overlap = rules->formats[0][0] || rules->formats[1][0] || rules->bool_word_count;
+    struct column probe = {.type.id = TYPE_STRING, .families = may_overlap ? 0 : NOT_NUMBER};
     for (size_t row = 0; row < sample->rows; row++) {
         const struct cursor value = sampled_value(sample, row, column);
         /* Most values are like the one before, which has ruled out the other families. */

@@ -73,6 +73,9 @@ static const csvjet_option_info keys[KEY_COUNT] = {
     [KEY_NULL_VALUES] = {"null-values", "LIST", "Columns",
                          "Null in every column. Default: \\N, and outside text columns "
                          "NA,N/A,n/a,NULL,null,#N/A."},
+    [KEY_TRUE_VALUES] = {"true-values", "LIST", "Columns",
+                         "More spellings of true, as in Y,yes. Letter case counts."},
+    [KEY_FALSE_VALUES] = {"false-values", "LIST", "Columns", "The same for false."},
     [KEY_DEFAULTS] = {"defaults", "LIST", "Columns", "Fill nulls, as in a=0,b=none."},
     [KEY_DECIMAL] = {"decimal", "CHAR", "Columns",
                      "The decimal mark. Default: a point, or a comma where inferred."},

@@ -10,8 +10,8 @@
 #include "options/grammar_file.h"
 #include "options/time_format.h"
 #include "options/type_names.h"
+#include "values/cell.h"
 #include "values/powers.h"
-#include "values/strptime.h"
 
 static const char default_null_values[] = "NA,N/A,n/a,NULL,null,#N/A,\\N";
 
@@ -182,6 +182,39 @@ static int parse_tokens(const char *text, struct rules *rules, csvjet_error *err
     return status;
 }
 
+static int add_bool_word(const struct value *value, const char *word, bool truth,
+                         struct rules *rules)
+{
+    const size_t size = strlen(word);
+    const struct cursor text = {(const uint8_t *)word, (const uint8_t *)word + size};
+    uint64_t known;
+    if (!size || *word == ' ' || word[size - 1] == ' ')
+        return expected(value, "spellings that are not empty and have no spaces around them");
+    if (!read_bool(rules, text, &known))
+        return known == truth ? 0
+                              : fail_usage(value->error, "%s: \"%s\" already means %s",
+                                           value->info->key, word, known ? "true" : "false");
+    if (size > BOOL_WORD_LONGEST || rules->bool_word_count == MOST_BOOL_WORDS)
+        return fail_usage(value->error,
+                          "%s: true and false may have %d spellings in all, of up to %d bytes",
+                          value->info->key, MOST_BOOL_WORDS, BOOL_WORD_LONGEST);
+    struct bool_word *added = &rules->bool_words[rules->bool_word_count++];
+    *added = (struct bool_word){.size = (uint8_t)size, .truth = truth};
+    memcpy(added->text, text.at, size);
+    return 0;
+}
+
+static int parse_bool_words(const struct value *value, bool truth, struct rules *rules)
+{
+    struct list list = {0};
+    int status =
+        csvjet_list_parse(&list, LIST_OF_NAMES, value->info->key, value->raw, value->error);
+    for (size_t i = 0; !status && i < list.count; i++)
+        status = add_bool_word(value, list.items[i].name, truth, rules);
+    csvjet_list_free(&list);
+    return status;
+}
+
 static int parse_devices(const struct value *value, uint64_t *devices)
 {
     struct list list = {0};
@@ -296,6 +329,9 @@ static int parse_value(struct settings *settings, enum key key, const struct val
     case KEY_NULL_VALUES:
         rules->tokens_in_text = true;
         return parse_tokens(value->raw, rules, value->error);
+    case KEY_TRUE_VALUES:
+    case KEY_FALSE_VALUES:
+        return parse_bool_words(value, key == KEY_TRUE_VALUES, rules);
     case KEY_DEFAULTS:
         return parse_list(value, LIST_OF_VALUES, &settings->defaults);
     case KEY_DECIMAL:

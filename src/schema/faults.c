@@ -141,7 +141,9 @@ static const char *value_advice(const struct fault *fault)
     uint32_t evidence = fault->evidence, family = family_of(fault->type.id);
     if (evidence & NOT_DATE)
         return "; date-format and timestamp-format give other spellings";
-    if (evidence & (NOT_NUMBER | NOT_BOOL | NOT_TIME))
+    if (evidence & NOT_BOOL)
+        return "; true-values, false-values and null-values give other spellings";
+    if (evidence & (NOT_NUMBER | NOT_TIME))
         return "; null-values lists text that means no value";
     if (evidence & MARK_EVIDENCE)
         return "; decimal and thousands say what its marks mean";

@@ -41,6 +41,8 @@ static uint8_t choose_fast_path(const struct rules *rules, const struct column *
     struct type type = column->type;
     if (is_verbatim_type(type.id))
         return type.id == TYPE_FIXED ? FAST_FIXED : FAST_TEXT;
+    if (type.id == TYPE_BOOL)
+        return FAST_BOOL;
     /* A format such as %Y%m%d spells numbers too. */
     if (family_of(type.id) == NOT_DATE && column->families == (NOT_DATE | NOT_NUMBER))
         return FAST_OTHER_TIME;
@@ -50,8 +52,6 @@ static uint8_t choose_fast_path(const struct rules *rules, const struct column *
         return type.id == TYPE_DATE ? FAST_DATE : FAST_TIMESTAMP;
     if (column->families & (NOT_DATE | NOT_TIME))
         return FAST_OTHER_TIME;
-    if (type.id == TYPE_BOOL)
-        return FAST_BOOL;
     if (type.id == TYPE_DECIMAL)
         /* The first gathers no evidence, so it is only for a type that is final. */
         return column->forbidden && type.scale <= EXACT_DIGITS ? FAST_DECIMAL : FAST_OTHER_NUMBER;
@@ -228,6 +228,11 @@ void csvjet_adapt_rules(struct rules *rules, const struct settings *settings,
     rules->comma_may_be_point = rules->tries_comma && !is_delimited_by(input, ',');
     /* A grammar file says itself what is null, and nothing tells whether a value was quoted. */
     rules->null_mark_in_text = !rules->tokens_in_text && !input->automaton && !settings->all_text;
+    for (uint32_t i = 0; i < rules->bool_word_count; i++) {
+        struct bool_word *word = &rules->bool_words[i];
+        word->evidence =
+            csvjet_value_evidence(rules, (struct cursor){word->text, word->text + word->size});
+    }
 }
 
 int csvjet_parse_plan_update(struct parse_plan *plan, const struct input *input,

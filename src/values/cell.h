@@ -59,10 +59,23 @@ static inline bool is_placeholder(struct cursor text)
     return marks == size;
 }
 
-static inline uint32_t read_bool(struct cursor text, uint64_t *value)
+static inline uint32_t read_true_or_false(struct cursor text, uint64_t *value)
 {
     *value = take_word(&text, "true", 4);
     return (*value || take_word(&text, "false", 5)) && text.at == text.end ? 0 : NOT_BOOL;
+}
+
+static inline uint32_t read_bool(GLOBAL const struct rules *rules, struct cursor text,
+                                 uint64_t *value)
+{
+    for (uint32_t i = 0; i < rules->bool_word_count; i++) {
+        GLOBAL const struct bool_word *word = &rules->bool_words[i];
+        if (word->size == text.end - text.at && starts_with(text, word->text, word->size)) {
+            *value = word->truth;
+            return 0;
+        }
+    }
+    return read_true_or_false(text, value);
 }
 
 static inline uint64_t read_number(GLOBAL const struct rules *rules,
@@ -119,7 +132,7 @@ static inline uint64_t examine(GLOBAL const struct rules *rules, GLOBAL const st
         else if (family == NOT_TIME)
             evidence |= read_time(text, column->type, &low);
         else
-            evidence |= read_bool(text, &low);
+            evidence |= read_bool(rules, text, &low);
         if (family == own) {
             cell->low = low;
             cell->high = high;

@@ -197,15 +197,26 @@ enum {
     TOKEN_BYTES = 1024,
     TOKEN_LONGEST = 63,
     FORMAT_BYTES = 96,
+    MOST_BOOL_WORDS = 32,
+    BOOL_WORD_LONGEST = 38,
     /* Outside these, any 64-bit integer times the power is zero or infinity in float64. */
     POWER_FIRST = -342,
     POWER_LAST = 308
+};
+
+/* A spelling that true-values or false-values gives. */
+struct bool_word {
+    uint64_t evidence; /* against every family, since a word such as 1 is a number too */
+    uint8_t text[BOOL_WORD_LONGEST]; /* padded with zeros */
+    uint8_t size, truth;
 };
 
 /* How values are spelled, for all the columns of one input. */
 struct rules {
     uint64_t powers_of_ten[POWER_LAST - POWER_FIRST + 1]; /* the top 64 bits, rounded down */
     uint64_t token_sizes;                                 /* bit n: some null token has n bytes */
+    struct bool_word bool_words[MOST_BOOL_WORDS];
+    uint32_t bool_word_count;
     uint32_t token_bytes;
     uint8_t thousands[4];
     uint8_t thousands_size;

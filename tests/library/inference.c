@@ -4,6 +4,30 @@
 
 #define TIMES_10(text) text text text text text text text text text text
 
+#define YES_OR_NO "true-values=Y,yes,affirmative & false-values=N"
+
+static const struct example bool_words[] = {
+    {"added spellings", "v,s\n", .body = "Y,Y\nN,y\n\" yes\",N\nTRUE,N\n,N\naffirmative,N\n",
+     .times = 1, .options = YES_OR_NO " & columns=v",
+     .table = "v:bool\ntrue\nfalse\ntrue x2\n~\ntrue"},
+    {"letter case counts", "v\n", .body = "Y\n", .times = 3000, .tail = "y\n", .options = YES_OR_NO,
+     .table = "v:string\nY x3000\ny", .notices = {"a.csv:3002: *not true or false"}},
+    {"another spelling in a declared column", "v\nY\nno\n", .options = YES_OR_NO " & types=v=bool",
+     .error = "a.csv:3: *true-values, false-values"},
+    {"numbers as spellings", "v,w\n", .body = "1,1\n", .times = 3000, .tail = "0,0\n1,2\n",
+     .options = "true-values=1 & false-values=0",
+     .table = "v:bool|w:int64\ntrue|1 x3000\nfalse|0\ntrue|2"},
+    {"a word among such numbers rules out integers", "v\n", .body = "1\n", .times = 3000,
+     .tail = "true\n2\n", .options = "true-values=1", .table = "v:string\n1 x3000\ntrue\n2",
+     .notices = {"a.csv:*the column is text"}},
+    {"a null token comes first", "v\n", .body = "N\n", .times = 300, .tail = "Y\n",
+     .options = YES_OR_NO " & null-values=N", .table = "v:bool\n~ x300\ntrue"},
+    {"a spelling with an escape", "v\n", .body = "\\\\y\n", .times = 300, .tail = "\\y\n",
+     .options = "true-values=\\y & escape=\\ & types=v=bool", .error = "a.csv:302:"},
+    {"one spelling for both", "v\nY\n", .options = "true-values=Y & false-values=Y",
+     .code = CSVJET_ERROR_USAGE, .error = "false-values: \"Y\" already means true"},
+};
+
 static const struct example late_values[] = {
     {"a fraction", "v\n", .body = "20\n", .times = 30000, .tail = "20.75\n",
      .table = "v:float64\n20 x30000\n20.75"},
@@ -183,6 +207,7 @@ SUITE(inference, CK_NOFORK)
 {
     Suite *suite = suite_create("inference");
     ADD_EXAMPLES(suite, late_values);
+    ADD_EXAMPLES(suite, bool_words);
     ADD_EXAMPLES(suite, orderings);
     ADD_EXAMPLES(suite, header_copies);
     ADD_EXAMPLES(suite, short_sight);
