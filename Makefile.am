@@ -18,7 +18,9 @@ include cl/matrix/local.mk
 include cl/local.mk
 include cl/query/local.mk
 include cl/sort/local.mk
+include src/arrow/local.mk
 include src/cli/local.mk
+include src/device/dense/local.mk
 include src/query/join/local.mk
 include src/query/plan/local.mk
 include src/source/local.mk

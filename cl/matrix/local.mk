@@ -6,6 +6,7 @@ matrix_kernel_sources = \
 	cl/group.cl \
 	cl/narrow.cl \
 	cl/matrix/layout.h \
+	cl/matrix/exact.cl \
 	cl/matrix/elements.cl \
 	cl/matrix/transpose.cl
 EXTRA_DIST += $(matrix_kernel_sources)

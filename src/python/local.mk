@@ -3,6 +3,7 @@
 EXTRA_LTLIBRARIES = src/python/libcsvjet-python.la
 src_python_libcsvjet_python_la_SOURCES = \
 	src/python/native/capsules.c \
+	src/python/native/columns.c \
 	src/python/native/dlpack.c \
 	src/python/native/interpreter.h \
 	src/python/native/joined.c \

@@ -1,34 +1,16 @@
 /* Whole columns become one row-major matrix: see cl/matrix/. */
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "cl/matrix/layout.h"
 #include "device/cuda/column.h"
 #include "device/cuda/sharing.h"
-#include "options/type_names.h"
+#include "device/dense/matrix_rules.h"
 
 static const char *const shared_lines[] = {
 #include "matrix_kernels.inc"
 };
-
-#define FLOAT_OF(type, bits) "#define ELEMENT " #type "\n#define FRACTION_BITS " #bits "\n"
-#define INTEGER_OF(type, most_negative, most_positive)                                             \
-    "#define ELEMENT " #type "\n#define MOST_NEGATIVE " #most_negative                             \
-    "UL\n#define MOST_POSITIVE " #most_positive "UL\n"
-
-static const struct dtype {
-    const char *name;
-    uint32_t width;
-    bool is_float;
-    const char *definitions; /* for the kernel */
-} dtypes[] = {{"float32", 4, true, FLOAT_OF(uint, 23)},
-              {"float64", 8, true, FLOAT_OF(ulong, 52)},
-              {"float16", 2, true, FLOAT_OF(ushort, 10)},
-              {"bfloat16", 2, true, FLOAT_OF(ushort, 7)},
-              {"int64", 8, false, INTEGER_OF(ulong, 0x8000000000000000, 0x7fffffffffffffff)},
-              {"int32", 4, false, INTEGER_OF(uint, 0x80000000, 0x7fffffff)},
-              {"uint8", 1, false, INTEGER_OF(uchar, 0, 255)}};
 
 struct matrix {
     const struct dtype *dtype;
@@ -50,47 +32,9 @@ static size_t index_of(const struct matrix *matrix, size_t column)
     return matrix->chosen ? matrix->chosen[column] : column;
 }
 
-static struct place place_of(const struct matrix *matrix, size_t column)
+static const struct ArrowSchema *field_of(const struct matrix *matrix, size_t column)
 {
-    return (struct place){.column = matrix->schema->children[index_of(matrix, column)]->name};
-}
-
-/* `format` is as "d:12,2". */
-static void set_unit(struct matrix_column *column, const char *format)
-{
-    column->unit_low = 1;
-    for (long scale = strtol(strchr(format, ',') + 1, NULL, 10); scale > 0; scale--) {
-        column->unit_high = column->unit_high * 10 + multiply_high(column->unit_low, 10);
-        column->unit_low *= 10;
-    }
-}
-
-static int read_type(const struct matrix *matrix, size_t number, csvjet_error *error)
-{
-    const char *format = matrix->schema->children[index_of(matrix, number)]->format;
-    const struct cuda_column *source = matrix->sources[number];
-    const struct dtype *dtype = matrix->dtype;
-    const struct place place = place_of(matrix, number);
-    struct matrix_column *column = &matrix->columns[number];
-    if (source->form == FORM_TEXT || *format == 'w')
-        return fail_at(error, CSVJET_ERROR_USAGE, place,
-                       "text has no place in a matrix; name the columns that are wanted");
-    if (*format == 't' && dtype->is_float && dtype->width < sizeof(double))
-        return fail_at(error, CSVJET_ERROR_USAGE, place,
-                       "%s has too few digits for dates and times; use int64 or float64, or leave "
-                       "the column out",
-                       dtype->name);
-    if ((source->form == FORM_FIXED && source->width != csvjet_format_width(format)) ||
-        (*format == 'd' && !strchr(format, ',')))
-        return fail_at(error, CSVJET_ERROR_USAGE, place, "the schema is not that of the table");
-    column->stored_as = source->form == FORM_BITS ? AS_BITS
-                        : *format == 'd'          ? AS_DECIMAL
-                        : strchr("fg", *format)   ? AS_FLOAT
-                        : strchr("CSIL", *format) ? AS_UNSIGNED
-                                                  : AS_SIGNED;
-    if (column->stored_as == AS_DECIMAL)
-        set_unit(column, format);
-    return 0;
+    return matrix->schema->children[index_of(matrix, column)];
 }
 
 static int describe_column(struct matrix *matrix, size_t number, csvjet_error *error)
@@ -103,16 +47,15 @@ static int describe_column(struct matrix *matrix, size_t number, csvjet_error *e
     const struct cuda_column *source = matrix->sources[number], *first = matrix->sources[0];
     if (source->rows != first->rows || source->memory->bridge.gpu != first->memory->bridge.gpu)
         return fail_usage(error, "the columns must be those of one table");
-    matrix->columns[number] =
-        (struct matrix_column){.validity = source->nulls ? source->places[VALIDITY] : NO_NULLS,
-                               .values = source->places[VALUES],
-                               .width = source->width};
-    TRY(read_type(matrix, number, error));
-    if (source->nulls && !matrix->dtype->is_float)
-        return fail_at(error, CSVJET_ERROR_DATA, place_of(matrix, number),
-                       "it has nulls (%" PRIu64 "), which %s cannot hold; give it a value with "
-                       "defaults, or use a float type, where they are NaN",
-                       source->nulls, matrix->dtype->name);
+    struct matrix_column *column = &matrix->columns[number];
+    const struct ArrowSchema *field = field_of(matrix, number);
+    column->validity = source->nulls ? source->places[VALIDITY] : NO_NULLS;
+    column->values = source->places[VALUES];
+    TRY(csvjet_matrix_admit(column, field, source->nulls, matrix->dtype, error));
+    if (source->form != (column->stored_as == AS_BITS ? FORM_BITS : FORM_FIXED) ||
+        source->width != column->width)
+        return fail_at(error, CSVJET_ERROR_USAGE, (struct place){.column = field->name},
+                       "the schema is not that of the table");
     return 0;
 }
 
@@ -200,7 +143,13 @@ static int queue_kernels(void *state, struct gpu *gpu, csvjet_error *error)
 
 static int fill(struct matrix *matrix, struct gpu *gpu, csvjet_error *error)
 {
-    const char *lines[1 + COUNT_OF(shared_lines)] = {matrix->dtype->definitions};
+    const struct dtype *dtype = matrix->dtype;
+    char definitions[192];
+    snprintf(definitions, sizeof definitions,
+             "#define ELEMENT uint%" PRIu32 "_t\n#define FRACTION_BITS %" PRIu32 "\n"
+             "#define MOST_NEGATIVE %" PRIu64 "UL\n#define MOST_POSITIVE %" PRIu64 "UL\n",
+             8 * dtype->width, dtype->fraction_bits, dtype->most_negative, dtype->most_positive);
+    const char *lines[1 + COUNT_OF(shared_lines)] = {definitions};
     memcpy(lines + 1, shared_lines, sizeof shared_lines);
     const struct program_source source = {lines, COUNT_OF(lines), (const char *[]){"fill_matrix"},
                                           1};
@@ -220,17 +169,14 @@ static int check_misfits(const struct matrix *matrix, csvjet_error *error)
     for (size_t i = 0; i < matrix->count; i++) {
         const uint32_t misfit = matrix->columns[i].misfit;
         if (misfit)
-            return fail_at(error, CSVJET_ERROR_DATA, place_of(matrix, i),
-                           "the value at index %" PRIu32 "%s does not fit %s", ~misfit,
-                           misfit == 1 ? " or later" : "", matrix->dtype->name);
+            return csvjet_matrix_misfit(field_of(matrix, i), (uint32_t)~misfit, misfit == 1,
+                                        matrix->dtype, error);
     }
     return 0;
 }
 
 static int make_matrix(struct matrix *matrix, struct ArrowDeviceArray *out, csvjet_error *error)
 {
-    if (!matrix->count || matrix->count > INT32_MAX)
-        return fail_usage(error, "a matrix has from 1 to %d columns", INT32_MAX);
     for (size_t i = 0; i < matrix->count; i++)
         TRY(describe_column(matrix, i, error));
     const struct bridge bridge = matrix->sources[0]->memory->bridge;
@@ -260,14 +206,7 @@ int csvjet_cuda_matrix(const struct ArrowSchema *schema, const struct ArrowArray
                             .table = table,
                             .chosen = columns,
                             .count = columns ? count : (size_t)table->n_children};
-    for (size_t i = 0; dtype && i < COUNT_OF(dtypes); i++)
-        if (strcmp(dtype, dtypes[i].name) == 0)
-            matrix.dtype = &dtypes[i];
-    if (!matrix.dtype)
-        return fail_usage(error,
-                          "dtype: expected float32, float64, float16, bfloat16, int64, int32 "
-                          "or uint8, not \"%s\"",
-                          dtype ? dtype : "");
+    TRY(csvjet_matrix_dtype(&matrix.dtype, dtype, matrix.count, error));
     matrix.columns = calloc(matrix.count + 1, sizeof *matrix.columns);
     matrix.sources = calloc(matrix.count + 1, sizeof(const struct cuda_column *));
     matrix.shared = calloc(matrix.count + 1, sizeof(cl_mem));

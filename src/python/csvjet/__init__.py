@@ -9,6 +9,7 @@ from __future__ import annotations
 from typing import Literal, overload
 
 from . import _cuda, _native, _sql, _write
+from ._column import Column
 from ._cuda import CudaBatch, CudaColumn, CudaStream, CudaTable
 from ._errors import (
     DataError,
@@ -25,11 +26,12 @@ from ._reader import Reader as _Reader
 from ._sources import Source
 from ._stream import Stream
 from ._table import Batch, Report, Table
-from ._tensor import CudaTensor
+from ._tensor import CudaTensor, Tensor
 
 __version__ = _native.version
 __all__ = [
     "Batch",
+    "Column",
     "CudaBatch",
     "CudaColumn",
     "CudaStream",
@@ -46,6 +48,7 @@ __all__ = [
     "Source",
     "Stream",
     "Table",
+    "Tensor",
     "UsageError",
     "convert",
     "devices",

@@ -5,17 +5,27 @@ from __future__ import annotations
 import re
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from ctypes import POINTER, c_char_p, c_int, c_size_t, c_void_p, py_object
+from ctypes import POINTER, c_char_p, c_int, c_size_t, c_void_p
 from functools import cached_property
 from typing import Any, final
 
 from . import _native
-from ._errors import DataError, UsageError
-from ._native import ArrayPointer, ArrowArray, ArrowSchema, declare_checked, declare_with_gil
+from ._batches import Batches
+from ._column import ColumnOf
+from ._errors import UsageError
+from ._native import ArrayPointer, ArrowArray, ArrowSchema, declare_checked
 from ._reader import Reader
 from ._stream import StreamOf
-from ._table import Batches, Columns, Report, Reported, summary
-from ._tensor import ON_CUDA, CudaTensor, DeviceArray, dtype_name, dtype_of_code, owner_of
+from ._table import Columns, Report, Reported, summary
+from ._tensor import (
+    ON_CUDA,
+    CudaTensor,
+    DeviceArray,
+    dtype_bytes,
+    dtype_name,
+    dtype_of_code,
+    owner_of,
+)
 from ._types import Field, field_at
 
 _load = declare_checked(
@@ -34,8 +44,6 @@ _matrix = declare_checked(
 )
 _values = declare_checked("cuda_values", ArrayPointer, c_char_p, POINTER(DeviceArray))
 _validity = declare_checked("cuda_validity", ArrayPointer, POINTER(DeviceArray))
-_names = declare_with_gil("python_column_names", py_object, c_void_p)
-_schema = declare_with_gil("python_table_schema", _native.SchemaPointer, c_void_p)
 
 
 def cuda_number(device: object) -> int | None:
@@ -48,22 +56,14 @@ def cuda_number(device: object) -> int | None:
     return int(found[1] or 0)
 
 
-class CudaColumn:
+class CudaColumn(ColumnOf[CudaTensor]):
     """One contiguous column. With one width and no nulls, it is a tensor itself."""
 
     def __init__(self, batches: Batches, field: Field, array: ArrowArray, device: int) -> None:
         """`batches` holds `array`."""
-        self._batches = batches
+        super().__init__(batches, field, array.null_count)
         self._device = device
-        self._field = field
         self._array = array
-        self._is_text = self._field.kind in ("string", "binary")
-        self.name = self._field.name
-        self.type = self._field.type_name
-        self.null_count: int = self._array.null_count
-
-    def __len__(self) -> int:
-        return int(self._array.length)
 
     def _derived(self, make: Callable[[DeviceArray], None], dtype: str, *width: int) -> CudaTensor:
         made = DeviceArray()
@@ -72,34 +72,13 @@ class CudaColumn:
         (array,) = owner.arrays()
         return CudaTensor(owner, array, self._device, dtype, (array.length, *width))
 
-    def _check_width(self) -> None:
-        if self._is_text:
-            raise UsageError(
-                f"column {self.name!r}: text is no tensor; declare it as fixed(bytes), "
-                "or take its .offsets and .text"
-            )
-
-    def _filled(self, fill: bytes | None) -> CudaTensor:
-        field = self._field
-        forms = {"bool": ("bool",), "fixed": ("uint8", field.width), "decimal": ("int64", 2)}
-        form: tuple[Any, ...] = forms.get(field.kind) or (dtype_of_code(field.code),)
-        return self._derived(lambda made: _values(self._array, fill, made), *form)
-
-    def fill_null(self, value: object) -> CudaTensor:
-        """The values, with this one for each null. If there are none, nothing is copied."""
-        from ._fill import fill_bytes
-
-        self._check_width()
-        return self._filled(fill_bytes(self._field, value))
+    def _values(self, fill: bytes | None, dtype: str, *width: int) -> CudaTensor:
+        return self._derived(lambda made: _values(self._array, fill, made), dtype, *width)
 
     @cached_property
     def validity(self) -> CudaTensor:
         """A bool for each row: False for a null."""
         return self._derived(lambda made: _validity(self._array, made), "bool")
-
-    def _check_text(self) -> None:
-        if not self._is_text:
-            raise UsageError(f"column {self.name!r} is {self.type}, which has no offsets or text")
 
     @property
     def offsets(self) -> CudaTensor:
@@ -121,15 +100,7 @@ class CudaColumn:
 
     @cached_property
     def _tensor(self) -> CudaTensor:
-        self._check_width()
-        if self.null_count:
-            error = DataError(
-                f"column {self.name!r} has nulls ({self.null_count:,}), which a tensor cannot hold; "
-                "use .fill_null(value), and .validity for a mask"
-            )
-            error.column = self.name
-            raise error
-        return self._filled(None)
+        return self._without_nulls()
 
     def __dlpack_device__(self) -> tuple[int, int]:
         return ON_CUDA, self._device
@@ -142,10 +113,7 @@ class CudaColumn:
         return self._tensor.__cuda_array_interface__
 
     def __repr__(self) -> str:
-        return (
-            f"csvjet.CudaColumn {self.name!r}: {self.type}, {len(self):,} rows, "
-            f"{self.null_count:,} null, on cuda:{self._device}"
-        )
+        return f"{super().__repr__()}, on cuda:{self._device}"
 
 
 class CudaBatch(Columns):
@@ -155,7 +123,7 @@ class CudaBatch(Columns):
         super().__init__(batches)
         self.device = f"cuda:{device}"
         self._number = device
-        self._schema: ArrowSchema = _schema(batches.handle).contents
+        self._schema = batches.schema
         (self._array,) = batches.arrays()
         self._columns: dict[str, CudaColumn] = {}
 
@@ -164,29 +132,19 @@ class CudaBatch(Columns):
         return self._batches.rows
 
     @cached_property
-    def _indexes(self) -> dict[str, int]:
-        names = self.column_names
-        return dict(zip(names, range(len(names))))
-
-    @property
-    def column_names(self) -> list[str]:
-        names: list[str] = _names(self._batches.handle)
-        return names
-
-    @cached_property
     def columns(self) -> dict[str, CudaColumn]:
         return {name: self[name] for name in self}
 
     def __getitem__(self, name: str) -> CudaColumn:
         # A table may have thousands of columns, so each gets its object only when it is asked for.
         if name not in self._columns:
-            index = self._indexes[name]
+            index = self._batches.indexes[name]
             field, array = field_at(self._schema, index), self._array.children[index].contents
             self._columns[name] = CudaColumn(self._batches, field, array, self._number)
         return self._columns[name]
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._indexes)
+        return iter(self._batches.indexes)
 
     def to_tensor(
         self, columns: Iterable[str] | None = None, dtype: object = "float32"
@@ -197,20 +155,10 @@ class CudaBatch(Columns):
         NumPy or CuPy have it. A null is NaN in a float type, and an error in any other. So is a value
         that would become infinite, or that an integer type cannot hold exactly.
         """
-        indexes, count = None, self._array.n_children
-        if columns is not None:
-            names = [columns] if isinstance(columns, str) else columns
-            found = [self._indexes[name] for name in names]
-            indexes, count = (c_size_t * len(found))(*found), len(found)
-        name, made = dtype_name(dtype), DeviceArray()
-        _matrix(
-            self._schema,
-            self._array,
-            indexes,
-            count,
-            name.encode(errors="replace").replace(b"\0", b"?"),
-            made,
-        )
+        found = self._batches.indexes_of(columns)
+        count, name, made = len(found), dtype_name(dtype), DeviceArray()
+        indexes = None if columns is None else (c_size_t * count)(*found)
+        _matrix(self._schema, self._array, indexes, count, dtype_bytes(name), made)
         owner = owner_of(made)
         return CudaTensor(owner, owner.arrays()[0], self._number, name, (self.num_rows, count))
 

@@ -15,13 +15,14 @@ from ctypes import POINTER, c_void_p
 from typing import Any, Generic, TypeVar, final
 
 from . import _errors, _native
+from ._batches import Batches
 from ._errors import UsageError
 from ._names import public_name
 from ._native import ArrowArray, ArrowArrayStream, ArrowSchema, declare, declare_checked
 from ._options import Options
 from ._sources import Inputs
 from ._sql import add_tables
-from ._table import Batch, Batches, Report, Table
+from ._table import Batch, Report, Table
 
 T = TypeVar("T")
 
@@ -31,6 +32,7 @@ _next = declare_checked("reader_next", c_void_p, _native.ArrayPointer)
 _table = declare_checked("reader_table", c_void_p, _native.StreamPointer)
 _report = declare("reader_report", c_void_p, c_void_p)
 _notice = _native.declare_with_gil("report_notice", ctypes.c_char_p, c_void_p, ctypes.c_size_t)
+_threads = declare("reader_threads", ctypes.c_size_t, c_void_p)
 _cancel = declare("reader_cancel", None, c_void_p)
 _close = declare("reader_close", None, c_void_p)
 
@@ -195,7 +197,7 @@ class Reader:
     def _no_rows(self) -> Batches:
         schema = ArrowSchema()
         _schema(self.handle, schema)
-        return Batches(schema)
+        return Batches(schema, _threads(self.handle))
 
     def next_batch(self, heading: Batches) -> Batch | None:
         def work() -> Batch | None:
@@ -211,7 +213,7 @@ class Reader:
         def work() -> Batches:
             stream = ArrowArrayStream()
             _table(self.handle, stream)
-            return Batches.of_stream(stream)
+            return Batches.of_stream(stream, _threads(self.handle))
 
         batches = self.run(work)
         self.close()

@@ -10,9 +10,10 @@ from ctypes import c_int, c_void_p, py_object
 from typing import Generic, TypeVar, final
 
 from . import _native
+from ._batches import Batches
 from ._errors import Error, FileError, UsageError
 from ._reader import Reader
-from ._table import Batch, Batches, Columns, Report, Reported, summary
+from ._table import Batch, Columns, Report, Reported, summary
 
 _export_pulled = _native.declare_with_gil(
     "python_export_pulled", c_int, c_void_p, py_object, c_void_p

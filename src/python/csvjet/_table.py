@@ -4,87 +4,22 @@ from __future__ import annotations
 
 import importlib
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
-from ctypes import byref, c_char_p, c_int, c_int64, c_size_t, c_uint64, c_void_p
-from functools import cached_property
+from ctypes import c_char_p, c_int, c_uint64, c_void_p
 from typing import Any, NoReturn
 
 from . import _native
+from ._batches import Batches
+from ._column import Column, matrix_of
 from ._errors import UsageError
-from ._native import ArrowArray, ArrowArrayStream, ArrowSchema, declare, declare_with_gil
-from ._types import Field, fields_of
+from ._native import ArrowArrayStream, declare_with_gil
+from ._peers import peer
+from ._tensor import Tensor
 
-_new = declare_with_gil("python_table_new", c_void_p, _native.SchemaPointer)
-_append = declare_with_gil("python_table_append", c_int, c_void_p, _native.ArrayPointer)
-_drain = declare("python_table_drain", c_int, c_void_p, _native.StreamPointer)
-_release = declare("python_table_release", None, c_void_p)
-_schema = declare_with_gil("python_table_schema", _native.SchemaPointer, c_void_p)
-_batch = declare_with_gil("python_table_batch", _native.ArrayPointer, c_void_p, c_size_t)
-_rows = declare_with_gil("python_table_rows", c_int64, c_void_p)
-_export_schema = declare_with_gil("python_export_schema", c_int, c_void_p, c_void_p)
-_export_batch = declare_with_gil("python_export_batch", c_int, c_void_p, c_size_t, c_void_p)
-_export_stream = declare_with_gil("python_export_stream", c_int, c_void_p, c_void_p)
-_export_viewed_schema = declare_with_gil("python_export_viewed_schema", c_int, c_void_p, c_void_p)
-_append_viewed = declare(
-    "python_table_append_viewed", c_int, c_void_p, c_void_p, c_void_p, c_size_t
-)
 _count = declare_with_gil("report_count", c_uint64, c_void_p, c_int)
 _stats = declare_with_gil("report_stats", c_char_p, c_void_p)
 _rejects = _native.declare_checked("report_rejects", c_void_p, _native.StreamPointer)
-
-
-class Batches:
-    """Owns a schema and its batches, for as long as it or any export of it lives."""
-
-    def __init__(self, schema: ArrowSchema) -> None:
-        self.handle = _native.allocated(_new(schema))
-        _native.free_with(self, _release, self.handle)
-
-    @classmethod
-    def of_stream(cls, stream: ArrowArrayStream) -> Batches:
-        """Reads and releases `stream`."""
-        try:
-            schema = ArrowSchema()
-            _native.check_errno(stream.get_schema(stream, schema))
-            batches = cls(schema)
-            if status := _drain(batches.handle, stream):
-                message = stream.get_last_error(stream) or b"out of memory"
-                _native.check_errno(status, message.decode())
-            return batches
-        finally:
-            _native.release(stream)
-
-    def with_only(self, array: ArrowArray) -> Batches:
-        """The same schema, with `array`, which is taken over, as the one batch."""
-        schema = ArrowSchema()
-        _native.check_errno(_export_schema(self.handle, byref(schema)))
-        batches = Batches(schema)
-        _native.check_errno(_append(batches.handle, array))
-        return batches
-
-    def with_views(self, threads: int) -> Batches:
-        """The same rows, with strings as views that share their text."""
-        schema, context = ArrowSchema(), _native.context()
-        _native.check_errno(_export_viewed_schema(self.handle, byref(schema)))
-        batches = Batches(schema)
-        _native.check_errno(_append_viewed(batches.handle, self.handle, context.handle, threads))
-        return batches
-
-    @cached_property
-    def fields(self) -> list[Field]:
-        return fields_of(_schema(self.handle).contents)
-
-    @property
-    def rows(self) -> int:
-        return int(_rows(self.handle))
-
-    def arrays(self) -> list[ArrowArray]:
-        """Borrowed: they are valid while this object is."""
-        return [array.contents for array in _native.listed(_batch, self.handle)]
-
-    def export_first(self, address: int) -> int:
-        return int(_export_batch(self.handle, 0, address))
 
 
 class Columns:
@@ -95,7 +30,7 @@ class Columns:
 
     @property
     def column_names(self) -> list[str]:
-        return [field.name for field in self._batches.fields]
+        return self._batches.names
 
     @property
     def types(self) -> dict[str, str]:
@@ -103,21 +38,12 @@ class Columns:
         return {field.name: field.type_name for field in self._batches.fields}
 
     def __arrow_c_schema__(self) -> object:
-        return _native.capsule(b"arrow_schema", _export_schema, self._batches.handle)
+        return self._batches.schema_capsule()
 
     def __reduce__(self) -> NoReturn:
         raise TypeError(
             f"a csvjet {type(self).__name__} cannot be pickled or copied; a pyarrow table can"
         )
-
-
-def _peer(name: str, method: str) -> Any:
-    try:
-        return importlib.import_module(name)
-    except ModuleNotFoundError as error:
-        if error.name != name:
-            raise
-        raise ModuleNotFoundError(f"{method} needs {name}: pip install {name}", name=name) from None
 
 
 def _fit_for_pandas(column: Any) -> Any:
@@ -147,12 +73,34 @@ class Rows(Columns):
     def __len__(self) -> int:
         return self.num_rows
 
+    def __getitem__(self, name: str) -> Column:
+        return Column(self._batches, self._batches.indexes[name])
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._batches.indexes
+
+    # With a length in rows, a loop over names would let pandas and NumPy take them for the data.
+    __iter__ = None
+
+    @property
+    def columns(self) -> dict[str, Column]:
+        return {name: self[name] for name in self.column_names}
+
+    def to_tensor(self, columns: Iterable[str] | None = None, dtype: object = "float32") -> Tensor:
+        """One row-major matrix of these columns, or of all, in memory of its own.
+
+        `dtype` is float32, float64, float16, bfloat16, int64, int32 or uint8, by name or as PyTorch
+        or NumPy have it. A null is NaN in a float type, and an error in any other. So is a value that
+        would become infinite, or that an integer type cannot hold exactly.
+        """
+        return matrix_of(self._batches, self._batches.indexes_of(columns), dtype)
+
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
         """The protocol leaves it to the consumer to cast to `requested_schema`."""
-        return _native.capsule(b"arrow_array_stream", _export_stream, self._batches.handle)
+        return self._batches.stream_capsule()
 
     def _as_pyarrow(self, method: str) -> Any:
-        return _peer("pyarrow", method).RecordBatchReader.from_stream(self).read_all()
+        return peer("pyarrow", method).RecordBatchReader.from_stream(self).read_all()
 
     def to_arrow(self) -> Any:
         """A pyarrow.Table."""
@@ -164,7 +112,7 @@ class Rows(Columns):
         NaN becomes a missing value, as in pandas.read_csv.
         `types_mapper=None` copies to NumPy's types, in which integers beside nulls become floats.
         """
-        options.setdefault("types_mapper", _peer("pandas", "to_pandas").ArrowDtype)
+        options.setdefault("types_mapper", peer("pandas", "to_pandas").ArrowDtype)
         table = self._as_pyarrow("to_pandas")
         for index, field in enumerate(table.schema):
             column = table[index]
@@ -174,7 +122,7 @@ class Rows(Columns):
 
     def to_polars(self) -> Any:
         """A polars.DataFrame."""
-        polars = _peer("polars", "to_polars")
+        polars = peer("polars", "to_polars")
         return polars.DataFrame(Rows(self._batches.with_views(polars.thread_pool_size())))
 
     def to_pydict(self) -> dict[str, list[Any]]:

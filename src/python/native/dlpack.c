@@ -74,7 +74,7 @@ PyObject *csvjet_python_dlpack_capsule(struct held_table *owner, const struct te
     const uint64_t flags = tensor->is_copy ? FLAG_IS_COPIED : 0;
     /* DLPack wants a null pointer in a tensor of no elements. */
     const struct dl_tensor described = {.data = tensor->rows ? tensor->data : NULL,
-                                        .device_type = ARROW_DEVICE_CUDA, /* DLPack's number too */
+                                        .device_type = tensor->device_type,
                                         .device_id = tensor->device,
                                         .dimensions = tensor->columns ? 2 : 1,
                                         .code = (uint8_t)tensor->code,

@@ -23,6 +23,7 @@ PyObject *PyObject_Str(PyObject *object);
 PyObject *PyLong_FromVoidPtr(void *pointer);
 PyObject *PyUnicode_AsUTF8String(PyObject *text);
 PyObject *PyUnicode_DecodeUTF8(const char *text, ssize_t size, const char *errors);
+PyObject *PyBytes_FromStringAndSize(const char *bytes, ssize_t size);
 char *PyBytes_AsString(PyObject *bytes);
 PyObject *PyList_New(ssize_t size);
 int PyList_SetItem(PyObject *list, ssize_t index, PyObject *item);

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "arrow/segments.h"
 #include "arrow/views.h"
 #include "options/type_names.h"
 
@@ -105,27 +106,15 @@ static struct column_parts find_parts(const struct joining *joining, size_t join
     return parts;
 }
 
-/* Joins the bitmaps that the parts have as this buffer; an absent one is all ones. `to` has a byte
- * to spare. */
+/* Joins the bitmaps that the parts have as this buffer. `to` has a word to spare. */
 static void join_bits(uint8_t *to, const struct column_parts *parts, size_t buffer)
 {
-    uint32_t waiting = 0, waiting_count = 0; /* bits that do not fill a byte yet */
-    for (size_t i = 0; i < parts->count; i++) {
+    for (size_t i = 0, rows = 0; i < parts->count; i++) {
         const struct ArrowArray *part = parts->items[i];
-        const uint8_t *from = part->buffers[buffer];
-        for (size_t at = (size_t)part->offset, end = at + (size_t)part->length; at < end;) {
-            const uint32_t count = (uint32_t)MIN(8 - at % 8, end - at);
-            const uint32_t bits = from ? from[at / 8] >> at % 8 : 0xff;
-            waiting |= (bits & ((1U << count) - 1)) << waiting_count;
-            waiting_count += count;
-            *to = (uint8_t)waiting;
-            to += waiting_count / 8;
-            waiting >>= waiting_count & 8;
-            waiting_count %= 8;
-            at += count;
-        }
+        csvjet_append_bitmap(to, rows, part->buffers[buffer], (size_t)part->offset,
+                             (size_t)part->length);
+        rows += (size_t)part->length;
     }
-    *to = (uint8_t)waiting;
 }
 
 static void join_values(uint8_t *to, const struct column_parts *parts)
@@ -170,7 +159,8 @@ static void join_column(void *state, size_t item)
     const struct joining *joining = state;
     const size_t joined = item / joining->columns, index = item % joining->columns;
     const struct column_parts parts = find_parts(joining, joined, index);
-    const size_t bitmap = align_block(parts.rows / 8 + 1), validity = parts.nulls ? bitmap : 0;
+    const size_t bitmap = align_block(parts.rows / 8 + sizeof(uint64_t));
+    const size_t validity = parts.nulls ? bitmap : 0;
     const size_t values = parts.width ? parts.rows * parts.width : bitmap;
     struct joined_column *column = &joining->joined[joined]->columns[index];
     column->memory = csvjet_pool_take(joining->pool, validity + values + parts.text_bytes);

@@ -79,12 +79,38 @@ CSVJET_API void csvjet_python_mailbox_shut(struct mailbox *mailbox);
 /* After the reader has been closed. */
 CSVJET_API void csvjet_python_mailbox_free(struct mailbox *mailbox);
 
-/* A contiguous array in CUDA's memory. */
+/* Some new memory on the host. Release `owner` to free it. */
+struct host_tensor {
+    struct held_table *owner;
+    void *data;
+    uint64_t text_size; /* of the column, if its offsets or text were asked for */
+};
+
+/* These three return an enum csvjet_code; device/dense/dense.h explains the first two. */
+CSVJET_API int csvjet_python_column(const struct held_table *table, const csvjet_context *context,
+                                    size_t threads, size_t column, int form, const void *fill,
+                                    struct host_tensor *tensor, csvjet_error *error);
+CSVJET_API int csvjet_python_matrix(const struct held_table *table, const csvjet_context *context,
+                                    size_t threads, const size_t *columns, size_t count,
+                                    const char *dtype, struct host_tensor *tensor,
+                                    csvjet_error *error);
+CSVJET_API int csvjet_python_copy(const csvjet_context *context, const void *data, size_t size,
+                                  struct host_tensor *tensor, csvjet_error *error);
+
+CSVJET_API int64_t csvjet_python_null_count(const struct held_table *table, size_t column);
+
+/* Replaces the object in each row's slot by a str, or bytes for binary, unless the row is null. It
+ * may leave an exception set. */
+CSVJET_API void csvjet_python_text_objects(const struct held_table *table, size_t column,
+                                           PyObject **slots);
+
+/* A contiguous array, on the host or in CUDA's memory. */
 struct tensor {
     void *data;
-    int64_t rows, columns;      /* no columns for one dimension */
-    int32_t device, code, bits; /* the last two are DLPack's type */
-    int32_t is_copy;            /* made for this one consumer */
+    int64_t rows, columns;       /* no columns for one dimension */
+    int32_t device_type, device; /* as in DLPack */
+    int32_t code, bits;          /* DLPack's type */
+    int32_t is_copy;             /* made for this one consumer */
 };
 
 /* A capsule for __dlpack__. The tensor keeps `owner` until its consumer is done. */

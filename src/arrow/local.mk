@@ -1,0 +1,3 @@
+libcore_la_SOURCES += \
+	src/arrow/segments.c \
+	src/arrow/segments.h
