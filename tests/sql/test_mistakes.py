@@ -32,6 +32,11 @@ MISTAKES = [
     ("with ^recursive t as (select 1) select * from t", "not supported"),
     ("select * from a ^natural join b", "not supported"),
     ("select sum(k) ^over () from a", "window"),
+    ("select 1^_000", "a number has only digits"),
+    ("select 0^x10", "a number has only digits"),
+    ("select k ^isnull from a", "no such operator"),
+    ("select k from a where k > ^all (select k from b)", "not supported; use in or exists"),
+    ("select k from a where (k^, s) in (select * from a)", "row of several values"),
     ("select ^median(k) from a", "function"),
 ]
 

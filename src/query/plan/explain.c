@@ -12,20 +12,35 @@ static void add_name(struct text *out, const char *name)
     csvjet_text_add(out, printable);
 }
 
-/* A column by its name, and anything else as it was written. */
-static void add_node(struct text *out, const struct query *query, uint32_t index)
+/* The term as it was written, on one line, and cut short if it is long. */
+static void add_term(struct text *out, const struct term *term)
+{
+    char line[160], printable[80];
+    size_t size = 0;
+    for (const char *at = term->start; at < term->end && size < sizeof line; at++) {
+        const bool is_space = strchr(" \t\r\n", *at);
+        if (!is_space || !size || line[size - 1] != ' ')
+            line[size++] = (char)(is_space ? ' ' : *at);
+    }
+    csvjet_printable(printable, sizeof printable, line, size);
+    csvjet_text_printf(out, "`%s`", printable);
+}
+
+/* NULL if the node is not a column of an input. */
+static const char *column_name(const struct query *query, uint32_t index)
 {
     const struct node *node = &query->nodes[index];
-    char printable[80];
-    if (node->operation == OP_COLUMN && query->variable_names[node->a]) {
-        add_name(out, query->variable_names[node->a]);
-    } else if (node->term) {
-        csvjet_printable(printable, sizeof printable, node->term->start,
-                         (size_t)(node->term->end - node->term->start));
-        csvjet_text_printf(out, "`%s`", printable);
-    } else {
+    return node->operation == OP_COLUMN ? query->variable_names[node->a] : NULL;
+}
+
+static void add_node(struct text *out, const struct query *query, uint32_t index)
+{
+    if (column_name(query, index))
+        add_name(out, column_name(query, index));
+    else if (query->nodes[index].term)
+        add_term(out, query->nodes[index].term);
+    else
         csvjet_text_add(out, "a value");
-    }
 }
 
 static void add_outputs(struct text *out, const struct query *query, const struct query_step *step,
@@ -41,11 +56,18 @@ static void add_outputs(struct text *out, const struct query *query, const struc
 static void add_inputs(struct text *out, const struct query *query, const struct query_step *step,
                        const char *lead, unsigned need)
 {
+    const struct term *previous = NULL;
     for (size_t i = 0; i < step->input_count; i++) {
-        if (step->inputs[i] == NO_NODE || !(step->needs[step->inputs[i]] & need))
+        const uint32_t node = step->inputs[i];
+        if (node == NO_NODE || !(step->needs[node] & need))
             continue;
+        /* One term may be several columns, as a mean is a sum and a count. */
+        const struct term *term = column_name(query, node) ? NULL : query->nodes[node].term;
+        if (term && term == previous)
+            continue;
+        previous = term;
         csvjet_text_add(out, lead);
-        add_node(out, query, step->inputs[i]);
+        add_node(out, query, node);
         lead = ", ";
     }
 }
@@ -140,7 +162,8 @@ static void describe_sink(struct text *out, const struct query *query,
         add_outputs(out, query, step, " ", step->layout.count);
     if (pipeline->sink == INTO_JOIN) {
         add_outputs(out, query, step, " on ", pipeline->join->key_count);
-        csvjet_text_printf(out, ", of an estimated %.0f rows", pipeline->join->build_rows);
+        csvjet_text_printf(out, ", of an estimated %.0f row%s", pipeline->join->build_rows,
+                           pipeline->join->build_rows < 1.5 ? "" : "s");
     }
     for (size_t i = 0; i < pipeline->sort.key_count; i++) {
         csvjet_text_add(out, i ? ", " : " by ");

@@ -126,13 +126,22 @@ static uint32_t parse_value(struct parser *parser)
         return parse_word(parser);
     if (csvjet_accept(parser, "(")) {
         const uint32_t inner = csvjet_parse_nested(parser, csvjet_parse_expression);
-        csvjet_expect(parser, ")", "expected an operator or )");
+        csvjet_expect(parser, ")",
+                      csvjet_token_is(parser->token, ",")
+                          ? "a row of several values is not supported"
+                          : "expected an operator or )");
         return combine_terms(parser, token.start, TERM_ALIAS, inner, inner);
     }
     if (token.kind != TOKEN_NUMBER && token.kind != TOKEN_STRING)
         return csvjet_parser_refuse(parser, "expected a value");
     const struct term term = {.kind = token.kind == TOKEN_NUMBER ? TERM_NUMBER : TERM_STRING,
                               .text = csvjet_take_text(parser)};
+    /* The rest of 1_000 or 0x10 would pass for the name of a select's item. */
+    if (parser->parse_subquery && token.kind == TOKEN_NUMBER && parser->token.kind == TOKEN_WORD &&
+        parser->token.start == token.end)
+        csvjet_parser_refuse(
+            parser,
+            "a number has only digits, a point and an exponent; a word after it needs a space");
     return csvjet_make_term(parser, token.start, term);
 }
 
@@ -247,6 +256,14 @@ static uint32_t parse_like(struct parser *parser, const char *start, uint32_t va
     return csvjet_make_term(parser, start, term);
 }
 
+static void refuse_quantifier(struct parser *parser)
+{
+    static const char *const quantifiers[] = {"any", "some", "all", NULL};
+    if (csvjet_token_is_among(parser->token, quantifiers) &&
+        csvjet_token_is(csvjet_next_token(parser->token.end), "("))
+        csvjet_parser_refuse(parser, "any, some and all are not supported; use in or exists");
+}
+
 static uint32_t parse_comparison(struct parser *parser)
 {
     static const struct {
@@ -257,12 +274,14 @@ static uint32_t parse_comparison(struct parser *parser)
                        {"<>", TERM_EQUAL, 0, 1}, {"!=", TERM_EQUAL, 0, 1},
                        {"<", TERM_LESS, 0, 0},   {"<=", TERM_AT_MOST, 0, 0},
                        {">", TERM_LESS, 1, 0},   {">=", TERM_AT_MOST, 1, 0}};
-    static const char *const absent[] = {"ilike", "similar", "glob", "collate", NULL};
+    static const char *const absent[] = {"ilike",  "similar", "glob", "collate",
+                                         "isnull", "notnull", NULL};
     const char *start = parser->token.start;
     const uint32_t left = parse_concatenation(parser);
     for (size_t i = 0; i < COUNT_OF(comparisons); i++) {
         if (!csvjet_accept(parser, comparisons[i].symbol))
             continue;
+        refuse_quantifier(parser);
         const uint32_t sides[] = {left, parse_concatenation(parser)},
                        first = comparisons[i].is_swapped;
         return negate_if(
