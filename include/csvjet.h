@@ -574,7 +574,7 @@ CSVJET_API void csvjet_reader_remove_output(csvjet_reader *reader);
 /* A reader whose options set `sql` to a SELECT statement takes no inputs. Read it in any of the
  * ways above, but for ranges and csvjet_reader_job. Its report covers all its tables.
  *
- *     csvjet_options_set(options, "sql", "select * from 'a.csv' join b using (id)", &error);
+ *     csvjet_options_set(options, "sql", "select * from 'a.csv' join b on x = y", &error);
  *     csvjet_reader_new(&reader, options, &error);
  *     csvjet_reader_add_table(reader, "b", "b-*.csv.gz", NULL, NULL, &error);
  *     csvjet_reader_table(reader, &table, &error);

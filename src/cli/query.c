@@ -118,7 +118,7 @@ const struct command command_query = {
                    "single quotes, as in FROM 'orders.csv', or by the names that --table gives. A "
                    "terminal gets an aligned table of up to 1000 rows; otherwise the result is "
                    "written as by convert. The options for reading apply to every table.",
-    .example = "'select * from o join c using (id)' --table o=o.csv --table c=c/",
+    .example = "'select * from o join c on o.c = id' --table o=o.csv --table c=c/",
     .flags = 1 << FLAG_OUTPUT | 1 << FLAG_TABLE | 1 << FLAG_FILE,
     .reads_input = true,
     .operand = "SQL",

@@ -118,6 +118,21 @@ def test_explain_gives_the_plan_and_reads_no_further(files):
         csvjet.read_csv("orders.csv", explain=True)
 
 
+def test_keys_that_both_repeat_are_joined_last():
+    def table(names, count, modulus):
+        return (names + "".join(f"\n{i},{i * 7 % modulus}" for i in range(count))).encode()
+
+    tables = {
+        "buyers": table("buyer,home", 3000, 5),
+        "sellers": table("seller,seat", 1000, 5),
+        "sales": table("sold_by,sold_to", 9000, 3000),
+    }
+    sql = "select count(*) from buyers, sellers, sales where home = seat and sold_to = buyer"
+    plan = csvjet.query(sql + " and sold_by = seller", **tables, explain=True)
+    joins = [line for (line,) in rows_of(pa.table(plan)) if "inner join" in line]
+    assert len(joins) == 2 and not any(line.endswith(("on home", "on seat")) for line in joins)
+
+
 def test_one_report_covers_all_the_tables(files):
     files({"orders.csv": ORDERS + "5,7,1,1\n", "customers.csv": CUSTOMERS + "9;x;y\n"})
     options = {"on_error": "skip", "rejects": "bad.jsonl", "stats": True}

@@ -1,5 +1,9 @@
 /* How many rows each relation has. The figures only choose among plans with the same result. */
+#include <math.h>
+#include <stdlib.h>
+
 #include "query/expr/evaluator.h"
+#include "query/join/keys.h"
 #include "query/plan/relations.h"
 
 /* An input of unknown size, such as a pipe, is taken to be large, so that it is not held. */
@@ -72,18 +76,76 @@ static double selectivity_of_scan(struct planner *planner, const struct relation
     return passing ? (double)passing / (double)sample->length : guess * share_of_equality;
 }
 
-static double values_of_variable(const struct planner *planner, uint32_t node)
+/* The variable of which this one is only a copy, or else itself. */
+static const struct variable *origin_of(const struct planner *planner, uint32_t node)
 {
-    const struct relation *owner = variable_of(planner, node)->owner;
-    while (owner->kind == RELATION_GROUP ||
-           (owner->kind == RELATION_UNION && owner->child_count == 1)) {
-        node = owner->definitions->items[variable_of(planner, node)->position];
+    const struct variable *variable = variable_of(planner, node);
+    while (variable->owner->kind == RELATION_GROUP ||
+           (variable->owner->kind == RELATION_UNION && variable->owner->child_count == 1)) {
+        node = variable->owner->definitions->items[variable->position];
         if (!is_variable(planner, node))
             break;
-        owner = variable_of(planner, node)->owner;
+        variable = variable_of(planner, node);
     }
+    return variable;
+}
+
+static double values_of_variable(const struct planner *planner, uint32_t node)
+{
+    const struct relation *owner = origin_of(planner, node)->owner;
     return owner->kind == RELATION_SCAN ? rows_of_input(planner, owner->input)
                                         : MAX(owner->rows, 1);
+}
+
+/* Hashes a column's first values, and returns their count. A stretch of equal ones counts once,
+ * since a file in the order of a key repeats it however many keys there are. */
+static size_t hash_stretches(struct hashed_block *out, struct type type,
+                             const struct ArrowArray *column)
+{
+    uint32_t rows[MOST_BLOCK_ROWS];
+    uint8_t marks[MOST_BLOCK_ROWS];
+    wide_form values[MOST_BLOCK_ROWS]; /* no form is larger */
+    const struct vector keys = {marks, values};
+    const size_t count = MIN((size_t)column->length, MOST_BLOCK_ROWS);
+    size_t kept = 0;
+    for (uint32_t row = 0; row < MOST_BLOCK_ROWS; row++)
+        rows[row] = row;
+    csvjet_vector_load(keys, type, csvjet_arrow_column(column), rows, count);
+    csvjet_hash_keys(out, (struct key_columns){&type, &keys, 1}, 0, 0, count);
+    for (size_t row = 0; row < count; row++)
+        if (!marks[row] && (!kept || out->hashes[kept - 1] != out->hashes[row]))
+            out->hashes[kept++] = out->hashes[row];
+    return kept;
+}
+
+static int compare_hashes(const void *first, const void *second)
+{
+    const uint64_t a = *(const uint64_t *)first, b = *(const uint64_t *)second;
+    return (a > b) - (a < b);
+}
+
+/* Among n equally common values, one pair of rows in n has the same. */
+double csvjet_sampled_values(const struct planner *planner, uint32_t node)
+{
+    const size_t fewest_telling_pairs = 8;
+    const struct variable *variable = is_variable(planner, node) ? origin_of(planner, node) : NULL;
+    const struct ArrowArray *sample = variable && variable->owner->kind == RELATION_SCAN
+                                          ? planner->inputs[variable->owner->input].sample
+                                          : NULL;
+    if (!sample || !sample->length)
+        return INFINITY;
+    struct hashed_block block;
+    const size_t count = hash_stretches(&block, node_at(planner, variable->node)->type,
+                                        sample->children[variable->position]);
+    qsort(block.hashes, count, sizeof *block.hashes, compare_hashes);
+    size_t equal_pairs = 0;
+    for (size_t i = 1, equal_before = 0; i < count; i++) {
+        equal_before = block.hashes[i] == block.hashes[i - 1] ? equal_before + 1 : 0;
+        equal_pairs += equal_before;
+    }
+    return equal_pairs < fewest_telling_pairs
+               ? INFINITY
+               : (double)(count * (count - 1)) / 2 / (double)equal_pairs;
 }
 
 double csvjet_estimate_values(struct planner *planner, uint32_t node)

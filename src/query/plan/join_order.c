@@ -2,7 +2,9 @@
  * one with the fewest estimated rows, until one part is left.
  *
  * Keys that equalities connect form a *class*. A class is taken to have as many different values as
- * the smallest input among its members has rows, which is right if that member is a primary key. */
+ * the smallest input among its members has rows, which is right if that member is a primary key.
+ * Two keys whose samples both show fewer, such as the countries of buyers and of sellers, multiply
+ * their rows, and so are joined late. */
 #include "query/plan/relations.h"
 
 enum {
@@ -17,7 +19,7 @@ struct join_key {
     uint32_t node;
     table_set tables;
     size_t class_number; /* the number of one of its class's keys */
-    double values;
+    double values, sampled_values;
 };
 
 struct join_search {
@@ -55,7 +57,7 @@ static size_t class_of(struct join_search *search, uint32_t node, table_set tabl
     for (size_t i = 0; i < search->key_count; i++)
         if (search->keys[i].node == node)
             return search->keys[i].class_number;
-    search->keys[search->key_count] = (struct join_key){node, tables, search->key_count, 0};
+    search->keys[search->key_count] = (struct join_key){node, tables, search->key_count, 0, 0};
     return search->key_count++;
 }
 
@@ -154,9 +156,12 @@ static double estimate_join(const struct join_search *search, const struct part 
         if (!meeting.keys[class_number][0] || !meeting.keys[class_number][1])
             continue;
         *is_connected = true;
-        for (size_t side = 0; side < 2; side++)
+        double sampled = 1;
+        for (size_t side = 0; side < 2; side++) {
             most[side] = MAX(most[side], meeting.keys[class_number][side]->values);
-        values *= values_of_class(search, class_number);
+            sampled = MAX(sampled, meeting.keys[class_number][side]->sampled_values);
+        }
+        values *= MIN(values_of_class(search, class_number), sampled);
         values = MIN(values, MIN(most[0], most[1]));
     }
     const double largest = 1e100; /* so that a product of 64 tables stays finite */
@@ -282,8 +287,10 @@ static struct relation *order_product(struct planner *planner, struct relation *
     for (size_t i = 0; i < product->child_count; i++)
         search->parts[search->part_count++] =
             (struct part){csvjet_order_joins(planner, product->children[i]), (table_set)1 << i};
-    for (struct join_key *key = search->keys; key < search->keys + search->key_count; key++)
+    for (struct join_key *key = search->keys; key < search->keys + search->key_count; key++) {
         key->values = csvjet_estimate_values(planner, key->node);
+        key->sampled_values = csvjet_sampled_values(planner, key->node);
+    }
     while (search->part_count > 1)
         join_best_pair(search);
     return search->parts->relation;

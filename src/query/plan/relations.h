@@ -120,6 +120,9 @@ void csvjet_estimate_rows(struct planner *planner, struct relation *relation);
 /* At most how many different values an expression has, before any filter. */
 double csvjet_estimate_values(struct planner *planner, uint32_t node);
 
+/* About how many it has, if it is a column whose sample repeats values. Otherwise infinity. */
+double csvjet_sampled_values(const struct planner *planner, uint32_t node);
+
 /* The share of a join's left rows that have a match. Only the right child needs an estimate. */
 double csvjet_share_matched(struct planner *planner, const struct relation *join);
 
