@@ -61,6 +61,10 @@ CSVJET_OPENED_ON_USE([isal], [isa-l/igzip_lib.h], [isal_inflate_set_dict], [infl
 CSVJET_OPENED_ON_USE([libarchive], [archive.h], [archive_read_support_filter_lz4], [read archives, bzip2, xz and lz4], [libarchive-dev])
 CSVJET_OPENED_ON_USE([libcurl], [curl/curl.h], [CURLOPT_AWS_SIGV4], [use HTTP and S3], [libcurl4-openssl-dev])
 AM_CONDITIONAL([WITH_LIBCURL], [test "x$found_libcurl" = xyes])
+dnl Debian keeps libpq's header in a folder of its own.
+AC_CHECK_HEADERS([libpq-fe.h], [libpq_header=libpq-fe.h], [libpq_header=postgresql/libpq-fe.h])
+CSVJET_OPENED_ON_USE([libpq], [$libpq_header], [PQconninfo], [load into PostgreSQL], [libpq-dev])
+AM_CONDITIONAL([WITH_LIBPQ], [test "x$found_libpq" = xyes])
 
 dnl As with OpenCL, the library itself is opened at run time.
 AC_ARG_WITH([libfabric], [AS_HELP_STRING([--without-libfabric], [neither serve nor read remote files])],
@@ -95,4 +99,4 @@ AC_CONFIG_FILES([Makefile csvjet.pc:src/csvjet.pc.in
   csvjetConfig.cmake:src/cmake/csvjetConfig.cmake.in
   csvjetConfigVersion.cmake:src/cmake/csvjetConfigVersion.cmake.in])
 AC_OUTPUT
-AC_MSG_NOTICE([OpenCL: $with_opencl; gzip: $found_zlib; zstd: $found_zstd; ISA-L: $found_isal; libarchive: $found_libarchive; libcurl: $found_libcurl; libfabric: $found_libfabric; Check (for tests): $found_check])
+AC_MSG_NOTICE([OpenCL: $with_opencl; gzip: $found_zlib; zstd: $found_zstd; ISA-L: $found_isal; libarchive: $found_libarchive; libcurl: $found_libcurl; libpq: $found_libpq; libfabric: $found_libfabric; Check (for tests): $found_check])

@@ -130,7 +130,7 @@ static bool add_value(struct text *out, enum key key, const csvjet_reader *reade
         return agree && out->size;
     }
     /* Where the results go, and how the machine is used, are no part of the table. */
-    bool is_left_out = key <= KEY_OUTPUT || key == KEY_INFER_ROWS || key == KEY_REJECTS ||
+    bool is_left_out = key <= KEY_IF_EXISTS || key == KEY_INFER_ROWS || key == KEY_REJECTS ||
                        (key >= KEY_BACKEND && key != KEY_MAX_RECORD_SIZE);
     const bool is_exact =
         settings->given[KEY_EXACT] ? settings->exact : csvjet_schema_has_inferred(&load->schema);

@@ -29,6 +29,17 @@ static bool keep_own_items(struct list *own, const struct list *all, bool is_sha
     return own->items;
 }
 
+static int declare_text(struct load *load, const struct names *names, csvjet_error *error)
+{
+    for (size_t i = 0; names && i < load->schema.names.count; i++) {
+        struct schema_column *column = &load->schema.columns[i];
+        if (column->typing == INFERRING && !column->key &&
+            csvjet_names_find(names, load->schema.names.items[i]) != NOT_FOUND)
+            TRY(csvjet_declare_column(column, "string", &load->settings, error));
+    }
+    return 0;
+}
+
 int csvjet_bind_columns(csvjet_reader *reader, csvjet_error *error)
 {
     struct load *load = &reader->load;
@@ -45,7 +56,7 @@ int csvjet_bind_columns(csvjet_reader *reader, csvjet_error *error)
     free(settings->defaults.items);
     settings->types = types;
     settings->defaults = defaults;
-    return status;
+    return status ? status : declare_text(load, reader->text_columns, error);
 }
 
 static int check_item(csvjet_reader *reader, enum key key, const char *name, csvjet_error *error)

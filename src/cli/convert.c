@@ -43,9 +43,10 @@ static enum status run(struct request *request)
 
 const struct command command_convert = {
     .name = "convert",
-    .summary = "Write the table as Arrow, Parquet, CSV, TSV or JSON Lines.",
+    .summary = "Write the table as Arrow, Parquet, CSV, TSV or JSON Lines, or to PostgreSQL.",
     .description = "The extension of OUT, or --to, picks the format; standard output gets csv by "
-                   "default. An output file appears whole or not at all. Types are inferred from "
+                   "default. An output file appears whole or not at all. So does the table of "
+                   "--into, where OUT is a postgresql:// URL. Types are inferred from "
                    "the whole input, unless --infer-rows or --limit is given.",
     .example = "january.csv february.csv.gz -o sales.arrow",
     .flags = 1 << FLAG_OUTPUT,

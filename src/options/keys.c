@@ -6,6 +6,11 @@ static const csvjet_option_info keys[KEY_COUNT] = {
                    "The file, folder, pattern or URL to read, unless others are given."},
     [KEY_OUTPUT] = {"output", "FILE", "Job", "Where convert writes; -o overrides a job file's."},
 
+    [KEY_INTO] =
+        {"into", "TABLE", "Writing",
+         "The table to load, perhaps as SCHEMA.TABLE, where the output is a postgresql:// URL."},
+    [KEY_IF_EXISTS] = {"if-exists", "fail|append|replace", "Writing",
+                       "What to do if that table exists. Default: fail."},
     [KEY_TO] = {"to", "csv|tsv|jsonl|ndjson|parquet|arrow|feather|arrows", "Writing",
                 "The format; arrow is an IPC file, and arrows an IPC stream. Default: the output's "
                 "extension, or csv on a pipe."},

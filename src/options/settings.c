@@ -251,6 +251,10 @@ static int parse_value(struct settings *settings, enum key key, const struct val
         return keep_text(value, false, &settings->input);
     case KEY_OUTPUT:
         return keep_text(value, false, &settings->output);
+    case KEY_INTO:
+        return 0; /* the writer reads its parts */
+    case KEY_IF_EXISTS:
+        return parse_choice(value, &settings->if_exists);
     case KEY_TO:
         return parse_choice(value, &(unsigned){0});
     case KEY_COMPRESSION:

@@ -9,6 +9,8 @@
 enum key {
     KEY_INPUT,
     KEY_OUTPUT,
+    KEY_INTO,
+    KEY_IF_EXISTS,
     KEY_TO,
     KEY_COMPRESSION,
     KEY_PARTITION_BY,
@@ -70,7 +72,13 @@ enum key {
     KEY_COUNT
 };
 
-/* These three follow the order of the choices in the table of keys. */
+/* These follow the order of the choices in the table of keys. */
+enum if_exists {
+    IF_EXISTS_FAIL,
+    IF_EXISTS_APPEND,
+    IF_EXISTS_REPLACE
+};
+
 enum on_error {
     ON_ERROR_FAIL,
     ON_ERROR_SKIP,
@@ -131,7 +139,7 @@ struct settings {
     uint64_t spool_limit;
     uint64_t max_record_size;
     uint64_t devices; /* bit n: OpenCL device n may be used */
-    unsigned on_error, backend, isa;
+    unsigned if_exists, on_error, backend, isa;
 };
 
 /* Whether the first record is a header only if it looks like one. */

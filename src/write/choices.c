@@ -115,3 +115,15 @@ int csvjet_make_write_choices(struct write_choices *choices, const struct settin
     TRY(choose_codec(choices, settings->given[KEY_COMPRESSION], named, name, error));
     return choose_dialect(choices, settings, leads_to_program, error);
 }
+
+int csvjet_make_postgres_choices(struct write_choices *choices, const struct settings *settings,
+                                 csvjet_error *error)
+{
+    *choices = (struct write_choices){.format = &csvjet_postgres_format};
+    if (!settings->given[KEY_INTO])
+        return fail_usage(error, "a load into PostgreSQL needs a table's name; set into");
+    for (enum key key = KEY_TO; key <= KEY_PARTITION_BY; key++)
+        if (settings->given[key])
+            return fail_usage(error, "%s is for files, not PostgreSQL", csvjet_key_info(key)->key);
+    return choose_dialect(choices, settings, true, error);
+}

@@ -31,4 +31,8 @@ int csvjet_make_write_choices(struct write_choices *choices, const struct settin
                               const char *name, bool leads_to_program, bool may_default,
                               csvjet_error *error);
 
+/* The same for a table in PostgreSQL, which takes none of the options of files. */
+int csvjet_make_postgres_choices(struct write_choices *choices, const struct settings *settings,
+                                 csvjet_error *error);
+
 #endif

@@ -8,7 +8,7 @@ static bool begin(struct write_job *job, struct write_file *file)
 {
     const struct write_format *format = job->table.choices.format;
     if (!file->has_begun && !job_has_failed(job)) {
-        file->state = calloc(1, format->file_state_size);
+        file->state = calloc(1, MAX(format->file_state_size, 1));
         file->has_begun = file->state;
         if (!file->has_begun)
             output_fail(job->output, ENOMEM);
@@ -47,7 +47,7 @@ void csvjet_file_end(struct write_job *job, struct write_file *file)
 
 void csvjet_file_free(struct write_job *job, struct write_file *file)
 {
-    if (file->has_begun)
+    if (file->has_begun && job->table.choices.format->release_file)
         job->table.choices.format->release_file(job, file);
     free(file->state);
     free(file->name);

@@ -8,7 +8,8 @@
 enum write_family {
     FAMILY_TEXT,
     FAMILY_PARQUET,
-    FAMILY_ARROW
+    FAMILY_ARROW,
+    FAMILY_POSTGRES
 };
 
 /* Each says that the format did not keep some value as it was. */
@@ -92,12 +93,13 @@ struct write_format {
      * record, so that a reader fails. Optional. */
     void (*break_off)(struct write_job *job, struct write_file *file);
 
-    /* Each frees what a state points to. The job's goes first, and is optional. */
+    /* Each frees what a state points to, and is optional. The job's goes first. */
     void (*release_job)(struct write_job *job);
     void (*release_file)(struct write_job *job, struct write_file *file);
 };
 
 extern const struct write_format csvjet_csv_format, csvjet_tsv_format, csvjet_jsonl_format,
-    csvjet_parquet_format, csvjet_arrow_file_format, csvjet_arrow_stream_format;
+    csvjet_parquet_format, csvjet_arrow_file_format, csvjet_arrow_stream_format,
+    csvjet_postgres_format;
 
 #endif

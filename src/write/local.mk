@@ -71,3 +71,5 @@ libcore_la_SOURCES += \
 	src/write/text/shortest.h \
 	src/write/writer.c \
 	src/write/writer.h
+
+include src/write/postgres/local.mk

@@ -7,6 +7,7 @@
 
 #include "base/output_file.h"
 #include "source/web/upload.h"
+#include "write/postgres/database.h"
 
 enum {
     PENDING_MAX = 256 << 10, /* a file system takes large writes faster */
@@ -164,7 +165,11 @@ static void pass_on(struct write_output *output, struct write_file *file,
         output->error = csvjet_write_quietly(output->fd, bytes->data, size, AT_CURRENT_POSITION);
     else if (size && !output->error && output->kind == OUTPUT_UPLOAD)
         output->error =
-            csvjet_upload_write(output->upload, bytes->data, size, &output->upload_error) ? EIO : 0;
+            csvjet_upload_write(output->upload, bytes->data, size, &output->remote_error) ? EIO : 0;
+    else if (size && !output->error && output->kind == OUTPUT_DATABASE)
+        output->error =
+            csvjet_database_send(output->database, bytes->data, size, &output->remote_error) ? EIO
+                                                                                             : 0;
     else if (size && !output->error)
         submit_store(output, file, bytes);
     file->passed += size;

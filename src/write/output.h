@@ -28,7 +28,8 @@ enum output_kind {
     OUTPUT_IN_ORDER, /* a descriptor that is not ours alone, written by the committing thread */
     OUTPUT_FILE,     /* a new file */
     OUTPUT_FOLDER,
-    OUTPUT_UPLOAD /* an object in S3, whose bytes are handed over in order */
+    OUTPUT_UPLOAD,  /* an object in S3, whose bytes are handed over in order */
+    OUTPUT_DATABASE /* a table, likewise */
 };
 
 struct write_output {
@@ -38,7 +39,8 @@ struct write_output {
     struct crew *crew;
     struct write_placing placing;
     struct upload *upload;
-    csvjet_error upload_error; /* if it has a code, it says more than `error` */
+    struct database *database;
+    csvjet_error remote_error; /* of those two. If it has a code, it says more than `error` */
 
     struct write_store *oldest, *newest; /* the runs that the crew has */
     size_t store_count, stored_bytes;

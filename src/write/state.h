@@ -14,7 +14,8 @@ struct writer {
     struct write_job job;
     struct write_file file; /* unless there are partitions */
     struct write_folder folder;
-    struct upload *upload; /* if the output is a URL */
+    struct upload *upload;     /* if the output is in S3 */
+    struct database *database; /* if it is in PostgreSQL; `goal.name` is then its label */
     struct write_partitions partitions;
     uint64_t rows;         /* committed */
     bool leads_to_program; /* the output is a pipe or a device */

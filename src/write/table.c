@@ -88,7 +88,7 @@ static struct write_column written_as(struct write_column column, enum write_fam
         column.width = 16;
     if (column.kind == COLUMN_DATE || (column.kind == COLUMN_FLOAT && column.width == 2))
         column.width = 4;
-    if (family == FAMILY_TEXT && column.kind == COLUMN_FIXED)
+    if (family != FAMILY_PARQUET && column.kind == COLUMN_FIXED)
         column.kind = column.is_padded_text ? COLUMN_STRING : COLUMN_BINARY;
     /* Parquet's coarsest unit is the millisecond. */
     if (family == FAMILY_PARQUET && !column.scale && column.kind >= COLUMN_TIME &&

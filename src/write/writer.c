@@ -10,8 +10,10 @@
 
 #include "options/settings.h"
 #include "source/web/upload.h"
+#include "source/web/url.h"
 #include "source/web/web.h"
 #include "write/file_steps.h"
+#include "write/postgres/database.h"
 #include "write/state.h"
 
 static int cannot_write(const struct writer *writer, int code, const char *reason,
@@ -53,9 +55,9 @@ static int refuse(const struct writer *writer, const struct write_refusal *refus
 static int status_of_job(const struct writer *writer, csvjet_error *error)
 {
     const struct write_refusal *refusal = &writer->job.encoder->refusal;
-    const csvjet_error *upload_error = &writer->output.upload_error;
+    const csvjet_error *remote_error = &writer->output.remote_error;
     return refusal->is_set      ? refuse(writer, refusal, 0, error)
-           : upload_error->code ? status_of_task(upload_error->code, upload_error, error)
+           : remote_error->code ? status_of_task(remote_error->code, remote_error, error)
                                 : fail_with_errno(writer, writer->output.error, error);
 }
 
@@ -98,6 +100,33 @@ static int open_upload(struct writer *writer, csvjet_error *error)
     return 0;
 }
 
+static int open_database(struct writer *writer, csvjet_error *error)
+{
+    const struct settings *settings = writer->goal.settings;
+    TRY(csvjet_make_postgres_choices(&writer->job.table.choices, settings, error));
+    TRY(csvjet_database_open(&writer->database, writer->goal.name, settings, &writer->crew, error));
+    writer->goal.name = csvjet_database_label(writer->database);
+    csvjet_output_init(&writer->output, OUTPUT_DATABASE, -1, &writer->crew);
+    writer->output.database = writer->database;
+    writer->is_open = true;
+    return 0;
+}
+
+/* The name may be a mistaken way to reach a database, with its password, so it is not shown. */
+static int refuse_other_databases(const struct write_goal *goal, csvjet_error *error)
+{
+    const char *scheme_end = goal->fd < 0 ? strstr(goal->name, "://") : NULL;
+    if (scheme_end && !csvjet_is_web_url(goal->name))
+        return fail_usage(error,
+                          "%.*s:// cannot be written; a URL starts with s3:// or postgresql://",
+                          (int)MIN(scheme_end - goal->name, 40), goal->name);
+    for (enum key key = KEY_INTO; key <= KEY_IF_EXISTS; key++)
+        if (goal->settings->given[key])
+            return fail_usage(error, "%s is for an output that starts with postgresql://",
+                              csvjet_key_info(key)->key);
+    return 0;
+}
+
 int csvjet_writer_open(struct writer **opened, const struct write_goal *goal, csvjet_error *error)
 {
     struct writer *writer = *opened = calloc(1, sizeof *writer);
@@ -111,6 +140,10 @@ int csvjet_writer_open(struct writer **opened, const struct write_goal *goal, cs
         return fail_memory(error);
     if (goal->fd < 0 && !*goal->name)
         return fail_usage(error, "the output needs a file name");
+    if (goal->fd < 0 && (csvjet_url_has_scheme(goal->name, "postgresql") ||
+                         csvjet_url_has_scheme(goal->name, "postgres")))
+        return open_database(writer, error);
+    TRY(refuse_other_databases(goal, error));
     /* This refuses every URL that could hold a secret, so later messages may quote the name. */
     if (goal->fd < 0 && csvjet_is_web_url(goal->name))
         TRY(csvjet_upload_open(&writer->upload, goal->name, &writer->crew, settings->memory_limit,
@@ -137,7 +170,12 @@ int csvjet_writer_open(struct writer **opened, const struct write_goal *goal, cs
 
 bool csvjet_writer_can_start_over(const struct writer *writer)
 {
-    return writer->output.kind != OUTPUT_IN_ORDER;
+    return writer->output.kind != OUTPUT_IN_ORDER && !csvjet_writer_text_columns(writer);
+}
+
+const struct names *csvjet_writer_text_columns(const struct writer *writer)
+{
+    return writer->database ? csvjet_database_text_columns(writer->database) : NULL;
 }
 
 /* Frees all that depends on the schema, once the crew is done with it. */
@@ -163,8 +201,8 @@ static int empty_output(struct writer *writer, csvjet_error *error)
     writer->job.encoder->refusal.is_set = false;
     if (writer->upload)
         csvjet_upload_discard(writer->upload);
-    writer->output.upload_error.code = 0;
-    writer->output.error = writer->upload ? 0
+    writer->output.remote_error.code = 0;
+    writer->output.error = writer->upload || writer->database ? 0
                            : writer->output.kind == OUTPUT_FOLDER
                                ? csvjet_folder_empty(&writer->folder)
                                : csvjet_placing_cut(&writer->output.placing, 0);
@@ -194,6 +232,8 @@ int csvjet_writer_start(struct writer *writer, const struct ArrowSchema *schema,
     csvjet_partitions_init(&writer->partitions, &writer->folder, settings->memory_limit);
     if (!(job->state = calloc(1, MAX(format->job_state_size, 1))))
         return fail_memory(error);
+    if (writer->database)
+        TRY(csvjet_database_start(writer->database, &job->table, error));
     if (format->prepare)
         format->prepare(job);
     return status_of_job(writer, error);
@@ -273,6 +313,8 @@ int csvjet_writer_finish(struct writer *writer, struct notices *notices, csvjet_
     writer->has_finished = true;
     if (writer->upload)
         return csvjet_upload_finish(writer->upload, error);
+    if (writer->database)
+        return csvjet_database_commit(writer->database, writer->rows, notices, error);
     return fail_with_errno(writer,
                            output->kind == OUTPUT_FOLDER ? csvjet_folder_commit(&writer->folder)
                            : writer->goal.fd < 0 ? csvjet_atomic_file_commit(writer->goal.file)
@@ -294,7 +336,7 @@ static void abandon(struct writer *writer)
     forget_table(writer);
     if (output->kind == OUTPUT_FOLDER)
         csvjet_folder_discard(&writer->folder);
-    else if (writer->goal.fd < 0 && !writer->upload)
+    else if (writer->goal.fd < 0 && !writer->upload && !writer->database)
         csvjet_atomic_file_discard(writer->goal.file);
 }
 
@@ -310,6 +352,7 @@ void csvjet_writer_close(struct writer *writer)
         csvjet_output_free(&writer->output);
     }
     csvjet_upload_close(writer->upload);
+    csvjet_database_close(writer->database);
     csvjet_crew_stop(&writer->crew);
     csvjet_encoder_free(writer->job.encoder);
     free(writer);

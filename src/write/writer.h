@@ -45,8 +45,12 @@ struct write_goal {
 /* Close `*writer` even after a failure. */
 int csvjet_writer_open(struct writer **writer, const struct write_goal *goal, csvjet_error *error);
 
-/* True of files, folders and uploads. What went to a pipe or a descriptor cannot be taken back. */
+/* True of files, folders, uploads and new tables. What went to a pipe or a descriptor cannot be
+ * taken back, and rows that were added to an old table leave dead space and used-up sequences. */
 bool csvjet_writer_can_start_over(const struct writer *writer);
+
+/* If the rows are to be added to an old table: the columns that are text there. Otherwise NULL. */
+const struct names *csvjet_writer_text_columns(const struct writer *writer);
 
 /* Refuses a type that it cannot write. If it was started before, all that was committed is dropped,
  * with its notices and its refusal of a value; encoders stay usable. The schema is not kept. */
