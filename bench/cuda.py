@@ -15,6 +15,7 @@ import os
 import re
 import statistics
 import subprocess
+import sys
 import tempfile
 import threading
 import time
@@ -88,8 +89,10 @@ def cudf_rate(program: Path, file: File, types: list[str]) -> float | None:
     names = {"decimal": "float64", "timestamptz": "timestamp", "time": "string"}
     command = [program, file.path, "tab" if file.delimiter == "\t" else file.delimiter]
     command.append(",".join(names.get(kind, kind) for kind in kinds))
-    output = subprocess.run(command, capture_output=True, text=True, check=False, env=os.environ)
-    found = re.search(r"^RESULT file +declared +([0-9.]+) GB/s", output.stdout, re.MULTILINE)
+    output = subprocess.run(command, capture_output=True, check=False, env=os.environ).stdout
+    found = re.search(rb"^RESULT file +declared +([0-9.]+) GB/s", output, re.MULTILINE)
+    if not found:
+        print(f"{file.path.name}: cuDF gave no rate: {output[-300:]!r}", file=sys.stderr)
     return float(found[1]) if found else None
 
 
@@ -121,6 +124,7 @@ def main() -> None:
     parser.add_argument("--json", type=Path, help="for chart.py")
     arguments = parser.parse_args()
     warnings.filterwarnings("ignore", "The given NumPy array is not writable")
+    warnings.simplefilter("ignore", csvjet.Notice)
     free_at_first = torch.cuda.mem_get_info()[0]
 
     print(*csvjet.devices(), f"\nGB/s, median of {arguments.runs}.\n", sep="\n")

@@ -28,9 +28,10 @@ static bool borrow_text(struct gpu_worker *worker, const struct source *source, 
     if (cl->GetMemObjectInfo(source->buffer, CL_MEM_FLAGS, sizeof flags, &flags, NULL) ||
         (flags & CL_MEM_USE_HOST_PTR))
         return false;
+    cl_int status;
     cl_mem part = cl->CreateSubBuffer(source->buffer, CL_MEM_READ_ONLY,
-                                      CL_BUFFER_CREATE_TYPE_REGION, &region, NULL);
-    if (!part)
+                                      CL_BUFFER_CREATE_TYPE_REGION, &region, &status);
+    if (status)
         return false;
     worker->buffers[BUFFER_OWN_TEXT] = worker->buffers[BUFFER_TEXT];
     worker->buffers[BUFFER_TEXT] = (struct device_buffer){
