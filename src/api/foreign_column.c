@@ -39,7 +39,9 @@ bool csvjet_describe_foreign_column(struct foreign_column *column, const struct 
         return false;
     struct type type;
     if (!csvjet_describe_column(&column->values, values->format) ||
-        csvjet_type_parse(&type, nearest_type_name(&column->values), NULL))
+        csvjet_type_parse(
+            &type, is_category_field(field) ? "category" : nearest_type_name(&column->values),
+            NULL))
         return false;
     column->values.is_padded_text = true;
     column->type = type;

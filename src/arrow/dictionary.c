@@ -47,6 +47,14 @@ struct text_rows csvjet_dictionary_rows(const struct dictionary *dictionary)
                  : (struct text_rows){NULL, &zero, (const uint8_t *)&zero, 0};
 }
 
+size_t csvjet_dictionary_memory(const struct dictionary *dictionary)
+{
+    const struct dictionary_texts *texts = dictionary->texts;
+    const struct dictionary_index *index = dictionary->index;
+    return (texts ? texts->capacity * sizeof *texts->offsets + texts->text_capacity : 0) +
+           (index ? (index->mask + 1) * sizeof *index->slots : 0);
+}
+
 static bool reserve_texts(struct dictionary *dictionary, size_t count, size_t bytes)
 {
     const struct text_rows old = csvjet_dictionary_rows(dictionary);

@@ -40,13 +40,15 @@ int csvjet_dictionary_look_up(const struct dictionary *known, struct text_rows r
                               struct new_texts *unknown, csvjet_error *error);
 void csvjet_new_texts_free(struct new_texts *unknown);
 
-/* Adds those of the texts that are new, and gives each row its code. None may be null. It fails,
+/* Adds those of the texts that are new, and gives each row its code, or 0 if it is null. It fails,
  * and names the column, if the dictionary's text would pass 2 GiB. */
 int csvjet_dictionary_add(struct dictionary *dictionary, struct text_rows rows, int32_t *codes,
                           const char *column, csvjet_error *error);
 
 /* Its texts by code, valid until it is added to or freed. */
 struct text_rows csvjet_dictionary_rows(const struct dictionary *dictionary);
+
+size_t csvjet_dictionary_memory(const struct dictionary *dictionary);
 
 /* Makes an array of type Utf8 of the texts so far, without a copy. */
 void csvjet_dictionary_export(const struct dictionary *dictionary, struct ArrowArray *array);

@@ -48,6 +48,15 @@ struct write_column {
 /* Fills in all but the name. False if the type is not flat, or has no such description. */
 bool csvjet_describe_column(struct write_column *column, const char *format);
 
+/* Whether a field has exactly the Arrow type of csvjet's `category`. A query or a writer numbers
+ * those texts anew, which would change the meaning of an ordered dictionary. */
+static inline bool is_category_field(const struct ArrowSchema *field)
+{
+    return field->dictionary && strcmp(field->format, "i") == 0 &&
+           strcmp(field->dictionary->format, "u") == 0 &&
+           !(field->flags & ARROW_FLAG_DICTIONARY_ORDERED);
+}
+
 static inline bool column_has_lengths(const struct write_column *column)
 {
     return column->kind == COLUMN_STRING || column->kind == COLUMN_BINARY;

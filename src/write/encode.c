@@ -138,7 +138,7 @@ static bool encode_for_file(struct piece_making *making, struct write_rows rows,
             encoder->refusal.row = rows.chosen[encoder->refusal.row];
     }
     return keep_refusal(making, piece, rows.first) && !piece->bytes.failed &&
-           !piece->first_row.failed;
+           !piece->first_row.failed && !piece->codes.failed;
 }
 
 static bool encode_for_folders(struct piece_making *making, struct write_rows rows)
@@ -201,6 +201,7 @@ void csvjet_writer_discard(struct writer *writer, struct write_piece *piece)
         struct write_piece *next = piece->next;
         csvjet_output_return(&writer->output, &piece->bytes);
         csvjet_bytes_free(&piece->first_row);
+        csvjet_bytes_free(&piece->codes);
         free(piece->folder);
         free(piece->refusal);
         free(piece);

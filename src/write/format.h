@@ -38,6 +38,9 @@ struct write_piece {
      */
     struct write_buffer first_row;
     size_t top_size;
+    /* For Arrow IPC: see arrow/ipc_codes.h; and where the metadata has the size of the body. */
+    struct write_buffer codes;
+    size_t body_size_place;
     unsigned notices;              /* a set of enum write_notice */
     struct write_refusal *refusal; /* or NULL */
 };

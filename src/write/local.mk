@@ -6,6 +6,10 @@ libcore_la_SOURCES += \
 	src/write/arrow/flatbuffer.c \
 	src/write/arrow/flatbuffer.h \
 	src/write/arrow/ipc.c \
+	src/write/arrow/ipc_codes.c \
+	src/write/arrow/ipc_codes.h \
+	src/write/arrow/ipc_message.c \
+	src/write/arrow/ipc_message.h \
 	src/write/arrow/ipc_schema.c \
 	src/write/arrow/ipc_schema.h \
 	src/write/buffer.c \

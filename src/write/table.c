@@ -194,7 +194,7 @@ int csvjet_write_table_init(struct write_table *table, const struct ArrowSchema 
         source->values.name = keep(&end, name_of(field));
         source->values.zone = keep(&end, source->values.zone);
         source->values.is_padded_text = is_from_reader;
-        source->values.is_category = field->dictionary && source->values.kind == COLUMN_STRING;
+        source->values.is_category = is_category_field(field);
         if (is_from_reader)
             source->indices = (struct write_column){0};
         const bool names_folders = i >= table->column_count;

@@ -56,7 +56,7 @@ static int status_of_job(const struct writer *writer, csvjet_error *error)
 {
     const struct write_refusal *refusal = &writer->job.encoder->refusal;
     const csvjet_error *remote_error = &writer->output.remote_error;
-    return refusal->is_set      ? refuse(writer, refusal, 0, error)
+    return refusal->is_set      ? refuse(writer, refusal, refusal->row, error)
            : remote_error->code ? status_of_task(remote_error->code, remote_error, error)
                                 : fail_with_errno(writer, writer->output.error, error);
 }
@@ -198,7 +198,7 @@ static int empty_output(struct writer *writer, csvjet_error *error)
         return fail_usage(error, "%s cannot be written a second time", writer->goal.name);
     forget_table(writer);
     writer->rows = writer->job.notices = 0;
-    writer->job.encoder->refusal.is_set = false;
+    writer->job.encoder->refusal = (struct write_refusal){0};
     if (writer->upload)
         csvjet_upload_discard(writer->upload);
     writer->output.remote_error.code = 0;

@@ -117,7 +117,7 @@ def test_a_path_as_an_option(tmp_path):
         ("types", {0: int}, "counting from 1"),
         ("types", str, "all_text=True"),
         ("types", ["int8"], "dict"),
-        ("types", {"a": "category"}, "unknown type"),
+        ("types", {"a": "complex"}, "unknown type"),
         ("null_values", {"a": ["x"]}, "every column"),
         ("defaults", {"a": None}, "expected text"),
         ("skip_rows", [0, 2], "number of lines"),

@@ -100,6 +100,19 @@ class Batches:
         """Borrowed: they are valid while this object is."""
         return [array.contents for array in _native.listed(_batch, self.handle)]
 
+    def categories(self) -> dict[str, list[str]]:
+        """The texts of each category column on the host. The last batch has them all."""
+        schema = self.schema
+        indexes = [i for i in range(schema.n_children) if schema.children[i].contents.dictionary]
+        if not indexes:
+            return {}
+        from ._cells import categories
+
+        names, arrays = self.names, self.arrays()
+        return {
+            names[i]: categories(arrays[-1].children[i].contents) if arrays else [] for i in indexes
+        }
+
     def export_first(self, address: int) -> int:
         return int(_export_batch(self.handle, 0, address))
 

@@ -46,10 +46,19 @@ class Columns:
         )
 
 
+def _is_category(arrow_type: Any) -> bool:
+    return str(arrow_type).startswith("dictionary")
+
+
 def _fit_for_pandas(column: Any) -> Any:
     """A pyarrow column itself, or a copy where pandas would mishandle it."""
     if str(column.type) == "string_view":  # pandas takes views, but cannot even print them
         return column.cast("string")
+    if _is_category(column.type) and column.num_chunks > 1:
+        # pyarrow would compare each chunk's dictionary with the first, though they are all one.
+        pyarrow = importlib.import_module("pyarrow")
+        codes = pyarrow.concat_arrays([chunk.indices for chunk in column.chunks])
+        return pyarrow.DictionaryArray.from_arrays(codes, column.chunks[-1].dictionary, safe=False)
     if str(column.type) in ("float", "double"):
         # In an Arrow-backed column only null is missing, so mean() and dropna() would keep a NaN.
         compute = importlib.import_module("pyarrow.compute")
@@ -109,10 +118,13 @@ class Rows(Columns):
     def to_pandas(self, **options: Any) -> Any:
         """A pandas.DataFrame of Arrow-backed columns, by way of pyarrow, which takes the options.
 
-        NaN becomes a missing value, as in pandas.read_csv.
+        NaN becomes a missing value, as in pandas.read_csv, and a category pandas' own Categorical.
         `types_mapper=None` copies to NumPy's types, in which integers beside nulls become floats.
         """
-        options.setdefault("types_mapper", peer("pandas", "to_pandas").ArrowDtype)
+        backed = peer("pandas", "to_pandas").ArrowDtype
+        options.setdefault(
+            "types_mapper", lambda type_: None if _is_category(type_) else backed(type_)
+        )
         table = self._as_pyarrow("to_pandas")
         for index, field in enumerate(table.schema):
             column = table[index]
@@ -123,7 +135,12 @@ class Rows(Columns):
     def to_polars(self) -> Any:
         """A polars.DataFrame."""
         polars = peer("polars", "to_polars")
-        return polars.DataFrame(Rows(self._batches.with_views(polars.thread_pool_size())))
+        frame = polars.DataFrame(Rows(self._batches.with_views(polars.thread_pool_size())))
+        categorical = [
+            polars.Series(name, texts, polars.Categorical).gather(frame.get_column(name))
+            for name, texts in self._batches.categories().items()
+        ]
+        return frame.with_columns(categorical) if categorical else frame
 
     def to_pydict(self) -> dict[str, list[Any]]:
         """Each column as a list of Python's values. It needs no other package, and is slow."""

@@ -50,6 +50,11 @@ def _to_pandas(table: Table, start: int) -> Any:
     return frame
 
 
+def _meta(table: Table) -> Any:
+    """Each partition has its own categories, so Dask must not take the empty table's for all."""
+    return dataframe.utils.clear_known_categories(_to_pandas(table, 0))
+
+
 def _read_partition(part: Range, start: int, columns: list[str], filtered: list[str]) -> Any:
     """The range holds its file's time or ETag, so Dask takes no rewritten file for an old one."""
     picks = list(dict.fromkeys([*columns, *filtered]))
@@ -110,7 +115,7 @@ class Scan:
             parts,
             starts,
             filtered=_mentioned(heading.column_names, load.options.get("where", "")),
-            meta=_to_pandas(heading, 0),
+            meta=_meta(heading),
             divisions=(*starts, total - 1) if total else None,
             label="csvjet-read",
             enforce_metadata=False,

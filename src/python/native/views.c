@@ -1,5 +1,6 @@
 /* A table whose strings are views. Polars keeps text only in that form, and would make the views
- * itself on one thread, in fresh memory. */
+ * itself on one thread, in fresh memory. Its categories are bare codes, since Polars would hash
+ * the whole dictionary again for each batch. */
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -73,9 +74,14 @@ static void view_batch(void *state, size_t index)
     batch.private_data = viewed;
     batch.release = release_viewed;
     size_t size = BLOCK_ALIGNMENT;
-    for (int64_t i = 0; i < batch.n_children; i++)
+    for (int64_t i = 0; i < batch.n_children; i++) {
+        struct ArrowArray *column = batch.children[i];
         if (is_string(schema->children[i]))
-            size += size_of_views(batch.children[i]) + align_block(sizeof(struct view_buffers));
+            size += size_of_views(column) + align_block(sizeof(struct view_buffers));
+        if (column->dictionary)
+            column->dictionary->release(column->dictionary);
+        column->dictionary = NULL;
+    }
     viewed->memory = csvjet_pool_take(viewing->pool, size);
     uint8_t *memory = viewed->memory.data;
     for (int64_t i = 0; memory && i < batch.n_children; i++)
@@ -119,8 +125,13 @@ int csvjet_python_table_append_viewed(struct held_table *to, const struct held_t
 int csvjet_python_export_viewed_schema(const struct held_table *table, struct ArrowSchema *out)
 {
     const int status = csvjet_python_export_schema(table, out);
-    for (int64_t i = 0; !status && i < out->n_children; i++)
-        if (is_string(out->children[i]))
-            out->children[i]->format = "vu";
+    for (int64_t i = 0; !status && i < out->n_children; i++) {
+        struct ArrowSchema *column = out->children[i];
+        if (is_string(column))
+            column->format = "vu";
+        if (column->dictionary)
+            column->dictionary->release(column->dictionary);
+        column->dictionary = NULL;
+    }
     return status;
 }

@@ -12,7 +12,8 @@ static struct type common_type(struct binder *binder, struct type a, struct type
                           csvjet_type_name(names[0], a), csvjet_type_name(names[1], b));
         return a;
     }
-    a.modifiers = (a.modifiers | b.modifiers) & IN_NANOSECONDS;
+    a.modifiers =
+        ((a.modifiers | b.modifiers) & IN_NANOSECONDS) | (a.modifiers & b.modifiers & CATEGORICAL);
     if (a.id == b.id && a.precision == b.precision && a.scale == b.scale && a.bytes == b.bytes &&
         a.characters == b.characters)
         return a;

@@ -10,8 +10,14 @@ enum {
     FIELD_NULLABLE,
     FIELD_TYPE_TAG,
     FIELD_TYPE,
-    FIELD_CHILDREN = 5,
+    FIELD_DICTIONARY,
+    FIELD_CHILDREN,
     FIELD_END
+};
+enum {
+    ENCODING_ID,
+    ENCODING_INDEX_TYPE,
+    ENCODING_END
 };
 enum {
     TIMESTAMP_ZONE = 1,
@@ -98,7 +104,27 @@ static struct ipc_type type_of(const struct write_column *column)
                                                : TAG_BINARY};
 }
 
-static void add_field(struct flatbuffer *builder, size_t link, const struct write_column *column)
+static struct flatbuffer_table add_type(struct flatbuffer *builder, size_t link,
+                                        struct ipc_type type)
+{
+    const struct flatbuffer_table table = csvjet_flatbuffer_add_table(builder, link, TYPE_END);
+    for (unsigned i = 0; i < type.value_count; i++)
+        csvjet_flatbuffer_set(builder, table, i, type.values[i]);
+    return table;
+}
+
+static void add_dictionary_encoding(struct flatbuffer *builder, size_t link, size_t id)
+{
+    static const struct write_column codes = {.kind = COLUMN_INT, .width = sizeof(int32_t)};
+    const struct flatbuffer_table encoding =
+        csvjet_flatbuffer_add_table(builder, link, ENCODING_END);
+    csvjet_flatbuffer_set(builder, encoding, ENCODING_ID, id);
+    add_type(builder, csvjet_flatbuffer_field(builder, encoding, ENCODING_INDEX_TYPE),
+             type_of(&codes));
+}
+
+static void add_field(struct flatbuffer *builder, size_t link, const struct write_column *column,
+                      size_t number)
 {
     struct ipc_type type = type_of(column);
     struct flatbuffer_table field = csvjet_flatbuffer_add_table(builder, link, FIELD_END);
@@ -111,10 +137,11 @@ static void add_field(struct flatbuffer *builder, size_t link, const struct writ
     csvjet_flatbuffer_add_vector(builder, csvjet_flatbuffer_field(builder, field, FIELD_CHILDREN),
                                  0, 0);
 
-    struct flatbuffer_table table = csvjet_flatbuffer_add_table(
-        builder, csvjet_flatbuffer_field(builder, field, FIELD_TYPE), TYPE_END);
-    for (unsigned i = 0; i < type.value_count; i++)
-        csvjet_flatbuffer_set(builder, table, i, type.values[i]);
+    if (column->is_category)
+        add_dictionary_encoding(builder, csvjet_flatbuffer_field(builder, field, FIELD_DICTIONARY),
+                                number);
+    const struct flatbuffer_table table =
+        add_type(builder, csvjet_flatbuffer_field(builder, field, FIELD_TYPE), type);
     if (column->kind == COLUMN_TIMESTAMP_TZ)
         csvjet_flatbuffer_add_string(
             builder, csvjet_flatbuffer_field(builder, table, TIMESTAMP_ZONE), column->zone);
@@ -128,5 +155,5 @@ void csvjet_ipc_add_schema(struct flatbuffer *builder, size_t link,
         builder, csvjet_flatbuffer_field(builder, schema, SCHEMA_FIELDS), column_count,
         FLATBUFFER_LINK_SIZE);
     for (size_t i = 0; i < column_count; i++)
-        add_field(builder, links + i * FLATBUFFER_LINK_SIZE, &columns[i]);
+        add_field(builder, links + i * FLATBUFFER_LINK_SIZE, &columns[i], i);
 }

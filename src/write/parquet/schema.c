@@ -179,7 +179,7 @@ static bool has_more_in_arrow(const struct write_column *column)
 {
     return (column_has_lengths(column) && column->width != WIDTH_OF_OFFSETS) ||
            (column->kind == COLUMN_TIMESTAMP_TZ && strcmp(column->zone, "UTC") != 0) ||
-           column->kind == COLUMN_DURATION;
+           column->kind == COLUMN_DURATION || column->is_category;
 }
 
 void csvjet_parquet_schema_put_for_arrow(struct thrift *thrift, unsigned field,
