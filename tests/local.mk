@@ -1,19 +1,21 @@
 # CSVJET_OPENCL=yes makes a missing OpenCL device a failure, and no leaves OpenCL out.
+# CSVJET_TEST_TOOLS names the folder that set-up.sh fills.
 # CSVJET_SHARED names a folder of public test data; the tests that need it skip without it.
 if WITH_OPENCL
 opencl_default =
 else
 opencl_default = no
 endif
-# Built kernels stay out of the home folder.
+# Built kernels stay out of the home folder, and Python's bytecode out of the sources.
 test_cache = $(abs_builddir)/tests/cache
 AM_TESTS_ENVIRONMENT = \
+	export PATH=$${CSVJET_TEST_TOOLS:-/opt/csvjet-test-tools}/bin:$$PATH; \
 	export CSVJET=$(abs_builddir)/csvjet CSVJET_LIBRARY=$(abs_builddir)/.libs/libcsvjet.so; \
 	export CSVJET_GENERATE=$(abs_builddir)/bench/generate; \
 	export CSVJET_SHARED=$${CSVJET_SHARED:-$(abs_srcdir)/../shared}; \
 	export CSVJET_OPENCL=$${CSVJET_OPENCL:-$(opencl_default)}; \
 	export CSVJET_CACHE_DIR=$(test_cache)/csvjet POCL_CACHE_DIR=$(test_cache)/pocl; \
-	export srcdir=$(abs_srcdir) PYTHONDONTWRITEBYTECODE=1;
+	export srcdir=$(abs_srcdir) PYTHONPYCACHEPREFIX=$(test_cache)/python;
 TEST_EXTENSIONS = .sh .py
 SH_LOG_COMPILER = $(SHELL)
 PY_LOG_COMPILER = $(SHELL) $(srcdir)/tests/with-python.sh
@@ -24,7 +26,8 @@ include tests/python/local.mk
 
 TESTS += tests/bounded-memory.sh tests/past-limits.sh
 EXTRA_DIST += \
-	tests/bounded-memory.sh tests/past-limits.sh tests/install-packages.sh tests/with-python.sh
+	tests/bounded-memory.sh tests/past-limits.sh tests/install-packages.sh tests/with-python.sh \
+	tests/requirements.txt tests/set-up.sh
 
 clean-local:
 	rm -rf $(test_cache)

@@ -25,7 +25,7 @@ check() {
     ) </dev/null
     case $? in
     0) passed=$((passed + 1)) ;;
-    77) echo "SKIP: $1" ;;
+    77) echo "skipped: $1" ;;
     *)
         failed=$((failed + 1))
         echo "FAIL: $1"
@@ -51,7 +51,7 @@ skip() {
 # `env` passes over the shell's own `time`, which cannot report memory.
 needs_gnu_time() {
     env time -o "$scratch/probe" -f %M true 2>/dev/null ||
-        skip "skipped: measuring memory needs GNU time"
+        skip "measuring memory needs GNU time"
 }
 
 fail() {

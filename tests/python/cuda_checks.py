@@ -24,8 +24,8 @@ from cuda_rig import fetch, fetch_table
 
 import csvjet
 
-on_mocks = pytest.mark.skipif(not rig.MOCK, reason="this needs the mocks")
-on_a_gpu = pytest.mark.skipif(bool(rig.MOCK), reason="this needs a real GPU")
+on_mocks = pytest.mark.only_if(rig.MOCK)
+on_a_gpu = pytest.mark.only_if(not rig.MOCK)
 
 
 def load(source, **options):
@@ -244,7 +244,7 @@ def test_a_forked_child_gets_errors_and_the_cpu():
     assert os.wait()[1] == 0
 
 
-@pytest.mark.skipif(not rig.IS_THOROUGH, reason="this is large")
+@pytest.mark.only_if(rig.IS_THOROUGH)
 def test_text_past_2_gib_gets_large_offsets():
     piece = b"n,text\n" + b"".join(b"%d,%s\n" % (n, b"%07d" % n * 143) for n in range(1, 65_536))
     table = load([piece] * 33, types={"n": "int32", "text": str})

@@ -9,6 +9,7 @@ from common import output_of, start_python
 
 HERE = Path(__file__).parent
 MOCK_OPENCL = Path(os.environ.get("CSVJET_MOCK_OPENCL", "absent"))
+TOOLKIT = Path(shutil.which("nvcc") or "/usr/bin/nvcc").resolve().parents[1]
 
 
 def test_the_hand_over_against_mocks():
@@ -24,6 +25,8 @@ def test_the_hand_over_against_mocks():
     command = [sys.executable, HERE / "run.py", *sorted(HERE.glob("cuda_*checks.py"))]
     checks = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
     assert checks.returncode == 0, checks.stdout + checks.stderr
+    if "SKIPPED" in checks.stdout:
+        pytest.skip(checks.stdout)
 
 
 def test_a_machine_that_cannot_has_a_clear_error():
@@ -36,11 +39,9 @@ def test_a_machine_that_cannot_has_a_clear_error():
     assert output_of(start_python(code)).startswith(("no CUDA device: ", "cuda:63: "))
 
 
+@pytest.mark.only_if((TOOLKIT / "include/cuda.h").exists() and MOCK_OPENCL.exists())
 def test_the_declarations_match_the_real_headers():
-    toolkit = Path(shutil.which("nvcc") or "/usr/bin/nvcc").resolve().parents[1]
-    if not (toolkit / "include/cuda.h").exists() or not MOCK_OPENCL.exists():
-        pytest.skip("this needs the CUDA toolkit's headers, and a build with OpenCL")
     top = HERE.parents[1]
-    folders = [toolkit / "include", top / "include", top / "src", Path.cwd()]
+    folders = [TOOLKIT / "include", top / "include", top / "src", Path.cwd()]
     flags = ["-fsyntax-only", *(f"-I{folder}" for folder in folders)]
     subprocess.run(["cc", *flags, HERE / "cuda_declarations.c"], check=True)

@@ -29,6 +29,7 @@ def each_block(language):
         pytest.param(text, id=page.stem)
         for page in [TOP / "README.md", *sorted(TOP.glob("docs/*.md"))]
         for text in fenced.findall(page.read_text())
+        if 'device="cuda"' not in text  # cuda_checks.py does these on a GPU
     ]
     assert blocks
     return pytest.mark.parametrize("text", blocks)
@@ -79,8 +80,6 @@ def test_shell_with_its_output(text):
 
 @each_block("python")
 def test_python(text):
-    if "cuda" in text:
-        pytest.skip("cuda_checks.py does this on a GPU")
     for module in re.findall(r"^import (?:csvjet\.)?(\w+)", text, re.MULTILINE):
         pytest.importorskip(module)
     if "polars" in text:

@@ -14,7 +14,7 @@ pytest.importorskip("pyarrow")
 from device_cases import CASES, check, device_counts, run
 
 IS_THOROUGH = os.environ.get("CSVJET_LARGE") == "yes"
-thorough = pytest.mark.skipif(not IS_THOROUGH, reason="this builds more queries")
+thorough = pytest.mark.only_if(IS_THOROUGH)
 
 
 @pytest.fixture(scope="module", autouse=True)
