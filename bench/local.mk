@@ -43,6 +43,7 @@ EXTRA_DIST += \
 	bench/instructions_plugin.c \
 	bench/jobs.py \
 	bench/logs.py \
+	bench/postgres.py \
 	bench/python_read.py \
 	bench/real.py \
 	bench/s3.py \

@@ -1,2 +1,3 @@
-# The scripts start their own server on a private socket, and skip without PostgreSQL.
-EXTRA_DIST += tests/postgres/server.py
+# run.py gives pytest every test_*.py in this folder. They start a server on a private socket.
+TESTS += tests/postgres/run.py
+EXTRA_DIST += tests/postgres

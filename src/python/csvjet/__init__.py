@@ -165,6 +165,9 @@ def write(data: object, path: _write.Destination, **options: object) -> None:
     pyarrow, a frame of Polars or pandas, or a DuckDB relation. `to`, or else the extension of
     `path`, picks the format. The other options are `compression`, `partition_by`, `out_delimiter`,
     `out_null`, `out_header`, `escape_formulas` and `threads`.
+
+    If `path` is a postgresql:// URL, the rows are loaded into the table that `into` names, in one
+    transaction. `if_exists` is "fail", "append" or "replace".
     """
     _write.write(data, path, options)
 

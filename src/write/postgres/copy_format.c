@@ -11,12 +11,12 @@ enum {
     SIZE_BYTES = 4
 };
 
-static size_t most_bytes(const struct write_table *table, const struct write_cells *cells,
-                         size_t rows)
+static size_t most_bytes(const struct write_table *table, const struct postgres_field *fields,
+                         const struct write_cells *cells, size_t rows)
 {
     size_t size = rows * (COUNT_BYTES + table->column_count * SIZE_BYTES);
     for (size_t i = 0; i < table->column_count; i++) {
-        size += (rows - cells[i].null_count) * FIELD_SIZE_MAX;
+        size += (rows - cells[i].null_count) * fields[i].size_max;
         if (column_has_lengths(&table->columns[i]) && !cells[i].is_all_null)
             size += cell_offset(&cells[i], rows) - cell_offset(&cells[i], 0);
     }
@@ -29,9 +29,15 @@ static void encode(const struct write_job *job, struct write_encoder *encoder,
     const struct postgres_field *fields = csvjet_database_fields(job->output->database);
     const struct write_cells *cells = encoder->cells;
     const size_t count = job->table.column_count, rows = piece->rows;
-    uint8_t *out = csvjet_bytes_reserve(&piece->bytes, most_bytes(&job->table, cells, rows));
-    if (!out)
+    postgres_put_fn **ways =
+        (postgres_put_fn **)csvjet_bytes_reserve(&encoder->scratch[0], count * sizeof *ways);
+    uint8_t *out =
+        csvjet_bytes_reserve(&piece->bytes, most_bytes(&job->table, fields, cells, rows));
+    piece->bytes.failed |= !ways;
+    if (!out || !ways)
         return;
+    for (size_t i = 0; i < count; i++)
+        ways[i] = csvjet_postgres_put_for(&fields[i], &cells[i], rows);
     for (size_t row = 0; row < rows; row++) {
         out = put_big_endian(out, count, COUNT_BYTES);
         for (size_t i = 0; i < count; i++) {
@@ -42,7 +48,7 @@ static void encode(const struct write_job *job, struct write_encoder *encoder,
                 continue;
             }
             const char *reason;
-            uint8_t *end = fields[i].put(value, &fields[i], &cells[i], row, &reason);
+            uint8_t *end = ways[i](value, &fields[i], &cells[i], row, &reason);
             if (!end) {
                 encoder->refusal = (struct write_refusal){.is_set = true, .row = row, .column = i};
                 snprintf(encoder->refusal.reason, sizeof encoder->refusal.reason, "%s %s",

@@ -264,4 +264,20 @@ void csvjet_postgres_choose_put(struct postgres_field *field)
         field->put = put_integer;
     else
         field->put = ways[to].sources >> from->kind & 1 ? ways[to].put : put_nothing;
+    const bool is_spelled =
+        to == POSTGRES_NUMERIC || (to == POSTGRES_TEXT && from->kind != COLUMN_STRING);
+    field->size_max = is_spelled                                       ? SCALAR_TEXT_MAX
+                      : to == POSTGRES_INTERVAL || to == POSTGRES_UUID ? 16
+                                                                       : 8;
+}
+
+postgres_put_fn *csvjet_postgres_put_for(const struct postgres_field *field,
+                                         const struct write_cells *cells, size_t rows)
+{
+    if (field->put != put_text || field->from->kind != COLUMN_STRING || field->to.length ||
+        cells->is_all_null)
+        return field->put;
+    const size_t start = cell_offset(cells, 0);
+    return memchr(cells->text + start, '\0', cell_offset(cells, rows) - start) ? put_text
+                                                                               : put_bytes;
 }

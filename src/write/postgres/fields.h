@@ -5,12 +5,6 @@
 #include "write/cells.h"
 #include "write/postgres/types.h"
 
-enum {
-    /* No field is larger than this, plus the size of its text if it comes from a column of bytes.
-     */
-    FIELD_SIZE_MAX = 64
-};
-
 struct postgres_field;
 
 /* Writes a cell that is not null, without the size that goes before it, and returns the end. Or
@@ -23,10 +17,16 @@ struct postgres_field {
     const struct write_column *from;
     struct postgres_type to;
     postgres_put_fn *put;
+    size_t size_max; /* of a field, not counting the text of a cell that has some */
 };
 
-/* Sets `put`. Where the types do not go together, that refuses every value, so nulls still pass. */
+/* Sets the last two. Where the types do not go together, `put` refuses every value, so nulls still
+ * pass. */
 void csvjet_postgres_choose_put(struct postgres_field *field);
+
+/* The field's `put`, or a quicker one if a look at all these cells shows that it can do. */
+postgres_put_fn *csvjet_postgres_put_for(const struct postgres_field *field,
+                                         const struct write_cells *cells, size_t rows);
 
 /* numbers.c: for any number, and for text that spells one. */
 postgres_put_fn csvjet_postgres_put_numeric, csvjet_postgres_put_as_integer,
