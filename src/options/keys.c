@@ -59,6 +59,9 @@ static const csvjet_option_info keys[KEY_COUNT] = {
     [KEY_ENCODING] = {"encoding", "NAME", "Dialect",
                       "Any name that iconv knows. Default: UTF-8, or what a byte-order mark says."},
     [KEY_TRIM] = {"trim", NULL, "Dialect", "Remove the spaces around text values."},
+    [KEY_PADDED_VALUES] = {"padded-values", NULL, "Dialect",
+                           "Spaces may surround a typed value or a null. Default: true; without "
+                           "it, such a field is text."},
     [KEY_GRAMMAR] =
         {"grammar", "NAME|FILE", "Dialect",
          "Read a log: common-log, combined-log, w3c-log, or the format that a file defines."},

@@ -166,6 +166,7 @@ static int parse_tokens(const char *text, struct rules *rules, csvjet_error *err
     int status = csvjet_list_parse(&list, LIST_OF_NAMES, "null-values", text, error);
     rules->token_bytes = 0;
     rules->token_sizes = 0;
+    memset(rules->token_starts, 0, sizeof rules->token_starts);
     for (size_t i = 0; !status && i < list.count; i++) {
         size_t size = strlen(list.items[i].name);
         if (size > TOKEN_LONGEST || rules->token_bytes + 1 + size > TOKEN_BYTES) {
@@ -177,6 +178,7 @@ static int parse_tokens(const char *text, struct rules *rules, csvjet_error *err
         memcpy(rules->tokens + rules->token_bytes, list.items[i].name, size);
         rules->token_bytes += (uint32_t)size;
         rules->token_sizes |= (uint64_t)1 << size;
+        rules->token_starts[(uint8_t)*list.items[i].name] |= 1 << size % 8;
     }
     csvjet_list_free(&list);
     return status;
@@ -313,6 +315,10 @@ static int parse_value(struct settings *settings, enum key key, const struct val
     case KEY_TRIM:
         TRY(parse_bool(value, &is_on));
         rules->trim = is_on;
+        return 0;
+    case KEY_PADDED_VALUES:
+        TRY(parse_bool(value, &is_on));
+        rules->padding_makes_text = !is_on;
         return 0;
     case KEY_GRAMMAR:
         return keep_text(value, false, &settings->grammar);

@@ -30,6 +30,7 @@ enum key {
     KEY_SKIP_FOOTER,
     KEY_ENCODING,
     KEY_TRIM,
+    KEY_PADDED_VALUES,
     KEY_GRAMMAR,
     KEY_COLUMNS,
     KEY_NAMES,

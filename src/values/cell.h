@@ -141,6 +141,11 @@ static inline uint64_t examine(GLOBAL const struct rules *rules, GLOBAL const st
     return evidence;
 }
 
+static inline bool ignores_padding(GLOBAL const struct rules *rules)
+{
+    return !rules->padding_makes_text || rules->trim;
+}
+
 static inline bool is_null_text(GLOBAL const struct rules *rules, struct cursor text,
                                 bool is_marked)
 {
@@ -164,7 +169,9 @@ static inline uint32_t read_cell(GLOBAL const struct rules *rules,
 {
     struct cursor trimmed = without_spaces(text);
     bool is_text = is_verbatim_type(column->type.id);
-    bool is_blank = trimmed.at == trimmed.end || is_null_token(rules, trimmed);
+    bool is_padded_text =
+        !ignores_padding(rules) && (trimmed.at != text.at || trimmed.end != text.end);
+    bool is_blank = !is_padded_text && (trimmed.at == trimmed.end || is_null_token(rules, trimmed));
     cell->low = cell->high = 0;
     cell->evidence = 0;
     cell->text = rules->trim ? trimmed : text;
@@ -177,6 +184,8 @@ static inline uint32_t read_cell(GLOBAL const struct rules *rules,
     }
     if (column->type.id == TYPE_FIXED)
         cell->evidence = fixed_fault(column->type, cell->text);
+    else if (is_padded_text)
+        cell->evidence = SAW_VALUE | column->families;
     else if (!is_blank && !((column->watched & SPARES_PLACEHOLDERS) && is_placeholder(trimmed)))
         cell->evidence = examine(rules, column, trimmed, cell);
     if (cell->evidence & column->forbidden) {

@@ -227,7 +227,9 @@ struct rules {
     uint8_t tokens_in_text;
     uint8_t null_mark_in_text; /* an unquoted \N */
     uint8_t trim;
-    uint8_t tokens[TOKEN_BYTES];      /* each a size byte, then its text */
+    uint8_t padding_makes_text;  /* spaces around a value or a null token, unless `trim` is set */
+    uint8_t token_starts[256];   /* by first byte: bit n % 8 if a null token of n bytes has it */
+    uint8_t tokens[TOKEN_BYTES]; /* each a size byte, then its text */
     uint8_t formats[2][FORMAT_BYTES]; /* strptime formats for timestamps and dates, or empty */
 };
 

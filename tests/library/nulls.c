@@ -22,6 +22,16 @@ static const struct example nulls[] = {
      .options = "escape=\\ & trim=true", .table = "k:int64|s:string\n1|a\n2|~"},
     {"given tokens replace the null mark", "s\na\n\\N\n", .options = "null-values=?",
      .table = "s:string\na\n\\N"},
+    {"padding makes text on request", "a,b,c,d,e\n1,1,1,2031-01-02,1\n2 , , NA, 2031-01-03,NA\n",
+     .options =
+         "padded-values=false & delimiter=, & types=a=int8,b=int8,c=int8,d=date & on-error=null",
+     .table = "a:int8|b:int8|c:int8|d:date|e:int64\n1|1|1|2031-01-02|1\n~|~|~|~|~",
+     .rejects =
+         "a.csv:3-3 a kept: 2 , , NA, 2031-01-03,NA\na.csv:3-3 b kept: 2 , , NA, 2031-01-03,NA\n"
+         "a.csv:3-3 c kept: 2 , , NA, 2031-01-03,NA\na.csv:3-3 d kept: 2 , , NA, 2031-01-03,NA"},
+    {"many tokens in text", "k,s\n1,a\n2,\"q\"\n3,qq\n4,\"\"\n5,\"ab\"\n6,n\n7,missing\n",
+     .options = "null-values=" SIXTEEN_TOKENS "missing,\"\"",
+     .table = "k:int64|s:string\n1|~\n2|~\n3|qq\n4|~\n5|ab\n6|n\n7|~"},
     {"only nulls", "n,s\n1,\n2,\n", .table = "n:int64|s:string\n1|~\n2|~"},
     {"given tokens hold in every column", "n,s\n1,-\n-999,NA\n", .options = "null-values=-,-999",
      .table = "n:int64|s:string\n1|~\n~|NA"},

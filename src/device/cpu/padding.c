@@ -5,6 +5,11 @@
 #include "device/cpu/cpu.h"
 #include "values/cell.h"
 
+enum {
+    /* About five tokens, up to which a vector pass for each is the quicker way. */
+    FEW_TOKEN_BYTES = 24
+};
+
 static struct spans inner_spans(const struct cpu_worker *cpu, const struct spans *raw)
 {
     return (struct spans){raw->text, cpu->run.arrays[INNER_STARTS], cpu->run.arrays[INNER_ENDS],
@@ -28,7 +33,7 @@ void csvjet_cpu_note_padding(struct cpu_worker *cpu, size_t column, struct curso
 {
     struct cpu_column *state = &cpu->columns[column];
     const struct rules *rules = &cpu->plan->rules;
-    const struct cursor bare = without_spaces(value);
+    const struct cursor bare = ignores_padding(rules) ? without_spaces(value) : value;
     state->has_spaces |= cursor_size(bare) != cursor_size(value);
     if (!is_null_token(rules, bare))
         return;
@@ -65,8 +70,8 @@ struct spans csvjet_cpu_bare_values(struct cpu_worker *cpu, size_t index, const 
         bare = &inner;
     }
     /* The conversions of numbers take no spaces, but others might take a token with spaces. */
-    if (state->has_spaces ||
-        (column->tokens_like_values && family_of(column->type.id) != NOT_NUMBER)) {
+    if (state->has_spaces || (column->tokens_like_values && ignores_padding(rules) &&
+                              family_of(column->type.id) != NOT_NUMBER)) {
         cpu->stages->strip_spaces(bare, &inner);
         bare = &inner;
     }
@@ -97,6 +102,22 @@ static bool trim_text(struct cpu_worker *cpu, struct spans *spans)
     return true;
 }
 
+/* One look at each field's first byte and size, in place of a pass for each token. */
+static void empty_all_tokens(const struct rules *rules, uint32_t quote, const struct spans *spans)
+{
+    const uint8_t *text = spans->text;
+    for (size_t row = 0, count = spans->count; row < count; row++) {
+        const uint32_t start = spans->starts[row], end = spans->ends[row];
+        const uint32_t quotes = text[start] == quote, size = end - start - 2 * quotes;
+        const bool may_be_token =
+            (rules->token_starts[text[start + quotes]] >> size % 8 & (size != 0)) |
+            (quotes & (size == 0));
+        if (may_be_token &&
+            is_null_token(rules, (struct cursor){text + start + quotes, text + end - quotes}))
+            spans->starts[row] = end;
+    }
+}
+
 bool csvjet_cpu_settle_text(struct cpu_worker *cpu, struct spans *spans)
 {
     const struct rules *rules = &cpu->plan->rules;
@@ -105,6 +126,11 @@ bool csvjet_cpu_settle_text(struct cpu_worker *cpu, struct spans *spans)
         return false;
     if (rules->trim && !trim_text(cpu, spans))
         return false;
+    if (rules->tokens_in_text && rules->token_bytes > FEW_TOKEN_BYTES &&
+        !memchr(rules->tokens, (int)quote, rules->token_bytes)) {
+        empty_all_tokens(rules, quote, spans);
+        return true;
+    }
     for (struct null_token token = {0}; rules->tokens_in_text && next_null_token(rules, &token);) {
         const size_t size = cursor_size(token.text);
         if (holds_byte(token.text, quote))
