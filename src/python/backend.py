@@ -132,7 +132,10 @@ def build_wheel(
     wheel_directory: str, config_settings: Settings = None, metadata_directory: str | None = None
 ) -> str:
     with _built(config_settings) as (package, command):
-        files = {f"csvjet/{path.name}": path.read_bytes() for path in sorted(package.glob("*.*"))}
+        files = {
+            str(path.relative_to(package.parent)): path.read_bytes()
+            for path in sorted(package.rglob("*.*"))
+        }
         return _pack_wheel(files, command, wheel_directory)
 
 

@@ -10,6 +10,12 @@ src_python_libcsvjet_python_la_SOURCES = \
 	src/python/native/joined.h \
 	src/python/native/mailbox.c \
 	src/python/native/native.h \
+	src/python/native/pandas/gather.c \
+	src/python/native/pandas/gather.h \
+	src/python/native/pandas/records.c \
+	src/python/native/pandas/records.h \
+	src/python/native/pandas/texts.c \
+	src/python/native/pandas/texts.h \
 	src/python/native/pulled_stream.c \
 	src/python/native/rejects_file.c \
 	src/python/native/table.c \
@@ -22,7 +28,8 @@ python_site = src/python/site
 
 .PHONY: python clean-python
 python: all-am src/python/libcsvjet-python.la
-	$(AM_V_GEN)rm -rf $(python_site) && $(MKDIR_P) $(python_site)/csvjet && \
+	$(AM_V_GEN)rm -rf $(python_site) && $(MKDIR_P) $(python_site)/csvjet/pandas && \
+	cp $(srcdir)/src/python/csvjet/pandas/*.py $(python_site)/csvjet/pandas && \
 	cp $(srcdir)/src/python/csvjet/*.py $(srcdir)/src/python/csvjet/py.typed \
 		src/python/.libs/libcsvjet-python.so $(python_site)/csvjet
 

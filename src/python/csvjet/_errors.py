@@ -52,16 +52,16 @@ for _public in (
     _public.__module__ = "csvjet"
 
 
-def _warn_as_caller(message: str) -> None:
+def warn_as_caller(message: str, category: type[Warning]) -> None:
     """Warns in the name of the nearest caller outside this package."""
-    package = os.path.dirname(__file__)
+    package = os.path.dirname(__file__) + os.sep
     frame = sys._getframe()
-    while frame.f_back and os.path.dirname(frame.f_code.co_filename) == package:
+    while frame.f_back and frame.f_code.co_filename.startswith(package):
         frame = frame.f_back
     # warnings.warn remembers what each line has warned of, and would be silent when a loop's next
     # load has the same to say. With no registry nothing is remembered, and filters still apply.
     module = frame.f_globals.get("__name__")
-    warnings.warn_explicit(message, Notice, frame.f_code.co_filename, frame.f_lineno, module)
+    warnings.warn_explicit(message, category, frame.f_code.co_filename, frame.f_lineno, module)
 
 
 def _starts_with_input(notice: str, name: str) -> bool:
@@ -78,7 +78,7 @@ def warn(notice: str, inputs: Sequence[str]) -> None:
         first = inputs[0] if inputs[0].isprintable() else repr(inputs[0])
         others = f" and {len(inputs) - 1:,} more" if len(inputs) > 1 else ""
         notice += f" (in {first}{others})"
-    _warn_as_caller(notice)
+    warn_as_caller(notice, Notice)
 
 
 def warn_of_bad_records(

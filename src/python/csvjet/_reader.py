@@ -85,7 +85,11 @@ class Reader:
     """Use it in a `with` block, or close it. With no source, `input` or the caller supplies one."""
 
     def __init__(
-        self, source: object, keywords: Mapping[str, object], writes: bool = False
+        self,
+        source: object,
+        keywords: Mapping[str, object],
+        writes: bool = False,
+        warns: bool = True,
     ) -> None:
         keywords = dict(keywords)
         tables = keywords.pop("tables", None)
@@ -99,7 +103,7 @@ class Reader:
         self._calls: queue.SimpleQueue[_Call[Any] | None] = queue.SimpleQueue()
         self._helper: threading.Thread | None = None
         self._notices: list[str] = []
-        self._warned = 0
+        self._warns, self._warned = warns, 0
         self._last_report: Report | None = None
         self._inputs = Inputs(self.handle, self.options.get("encoding"))
         try:
@@ -173,7 +177,7 @@ class Reader:
         return result
 
     def _warn(self) -> None:
-        while self._warned < min(len(self._notices), _MOST_WARNINGS + 1):
+        while self._warns and self._warned < min(len(self._notices), _MOST_WARNINGS + 1):
             self._warned += 1
             is_past = self._warned > _MOST_WARNINGS
             notice = "there are more in .notices" if is_past else self._notices[self._warned - 1]

@@ -20,6 +20,8 @@ void Py_IncRef(PyObject *object);
 void Py_DecRef(PyObject *object);
 PyObject *PyObject_CallFunctionObjArgs(PyObject *callable, ...);
 PyObject *PyObject_Str(PyObject *object);
+int PyObject_IsTrue(PyObject *object);
+PyObject *PyLong_FromSize_t(size_t value);
 PyObject *PyLong_FromVoidPtr(void *pointer);
 PyObject *PyUnicode_AsUTF8String(PyObject *text);
 PyObject *PyUnicode_DecodeUTF8(const char *text, ssize_t size, const char *errors);

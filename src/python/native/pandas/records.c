@@ -1,0 +1,347 @@
+#include "python/native/pandas/records.h"
+
+#include <errno.h>
+#include <string.h>
+
+#include "values/grammar.h"
+
+enum line_kind {
+    LINE_IS_ROW,
+    LINE_IS_IGNORED,
+    LINE_IS_UNFINISHED,
+    LINE_ENDS_IN_QUOTES,
+    LINE_ENDS_IN_ESCAPE
+};
+
+/* What a byte does outside quotes. */
+enum role {
+    IS_TEXT,
+    IS_TEXT_TO_QUOTE, /* it means nothing in the input, but would in the output */
+    IS_DELIMITER,
+    IS_TERMINATOR,
+    IS_ESCAPE,
+    IS_COMMENT
+};
+
+struct line {
+    const struct rewriter *rules;
+    const uint8_t *roles;
+    struct cursor rest;
+    bool is_last_text, has_lost_quote;
+    uint8_t *out;
+    uint8_t *end_of_width; /* in the output: the end of the last field that a row has room for */
+    uint64_t fields;
+};
+
+typedef uint8_t byte_lanes __attribute__((vector_size(16)));
+typedef uint64_t word_lanes __attribute__((vector_size(16)));
+
+/* A field of one quote and its delimiter become five bytes, and an empty line becomes three. */
+enum {
+    MOST_GROWTH = 3
+};
+
+static void assign_roles(const struct rewriter *rules, uint8_t roles[NO_BYTE + 1])
+{
+    memset(roles, IS_TEXT, NO_BYTE + 1);
+    roles['"'] = roles['\n'] = roles['\r'] = roles[rules->out_delimiter] = IS_TEXT_TO_QUOTE;
+    roles[rules->comment] = IS_COMMENT;
+    roles[rules->delimiter] = IS_DELIMITER;
+    if (rules->delimiter == NO_BYTE)
+        roles[' '] = roles['\t'] = IS_DELIMITER;
+    roles[rules->escape] = IS_ESCAPE;
+    roles[rules->terminator] = IS_TERMINATOR;
+    if (rules->terminator == NO_BYTE)
+        roles['\n'] = roles['\r'] = IS_TERMINATOR;
+}
+
+static bool is_at(const struct line *line, enum role role)
+{
+    return line->rest.at < line->rest.end && line->roles[*line->rest.at] == role;
+}
+
+static bool is_at_line_end(const struct line *line)
+{
+    return line->rest.at == line->rest.end || is_at(line, IS_TERMINATOR);
+}
+
+/* Passes over the rest of the line. Its end is certain only once the byte after a CR is known. */
+static enum line_kind finish_line(struct line *line, enum line_kind kind)
+{
+    struct cursor *rest = &line->rest;
+    while (!is_at_line_end(line))
+        rest->at++;
+    const bool has_return = line->rules->terminator == NO_BYTE && take(rest, '\r');
+    if (rest->at == rest->end)
+        return line->is_last_text ? kind : LINE_IS_UNFINISHED;
+    rest->at += !has_return || *rest->at == '\n';
+    return kind;
+}
+
+/* Puts quotes around the output from `start` on, and doubles those within it. */
+static void quote_output(struct line *line, uint8_t *start)
+{
+    size_t quotes = 2;
+    for (const uint8_t *at = start; at < line->out; at++)
+        quotes += *at == '"';
+    const uint8_t *from = line->out;
+    uint8_t *to = line->out += quotes;
+    *--to = '"';
+    while (from > start)
+        if ((*--to = *--from) == '"')
+            *--to = '"';
+    *start = '"';
+}
+
+/* Copies what follows an opening quote. The roles of the bytes are ORed into `met`. */
+static enum line_kind copy_quoted(struct line *line, uint32_t *met)
+{
+    const uint32_t quote = line->rules->quote, escape = line->rules->escape;
+    const bool doubles_quotes = line->rules->doubles_quotes;
+    struct cursor rest = line->rest;
+    uint8_t *out = line->out;
+    bool has_line_break = false;
+    for (;;) {
+        if (rest.at == rest.end)
+            return LINE_ENDS_IN_QUOTES;
+        uint8_t byte = *rest.at++;
+        if (byte == escape && byte != quote) {
+            if (rest.at == rest.end)
+                return LINE_ENDS_IN_QUOTES;
+            byte = *rest.at++;
+        } else if (byte == quote && !(doubles_quotes && take(&rest, quote))) {
+            break;
+        }
+        *met |= line->roles[byte];
+        has_line_break |= line->roles[byte] == IS_TERMINATOR;
+        *out++ = byte;
+    }
+    line->rest = rest;
+    line->out = out;
+    if (doubles_quotes && !is_at_line_end(line) && !is_at(line, IS_DELIMITER)) {
+        line->has_lost_quote |= has_line_break;
+        /* pandas takes the byte after a closing quote as text, even a comment's mark. */
+        *met |= line->roles[*line->out++ = *line->rest.at++];
+    }
+    return LINE_IS_ROW;
+}
+
+static enum line_kind copy_unquoted(struct line *line, uint32_t *met)
+{
+    const uint8_t *roles = line->roles;
+    struct cursor rest = line->rest;
+    uint8_t *out = line->out;
+    for (; rest.at < rest.end; rest.at++) {
+        const uint8_t role = roles[*rest.at];
+        if (role > IS_TEXT_TO_QUOTE && role != IS_ESCAPE)
+            break;
+        if (role == IS_ESCAPE && ++rest.at == rest.end)
+            return LINE_ENDS_IN_ESCAPE;
+        *met |= role;
+        *out++ = *rest.at;
+    }
+    line->rest = rest;
+    line->out = out;
+    return LINE_IS_ROW;
+}
+
+static enum line_kind copy_field(struct line *line)
+{
+    uint8_t *start = line->out;
+    uint32_t met = 0;
+    while (line->rules->skips_spaces && take(&line->rest, ' '))
+        continue;
+    enum line_kind kind = LINE_IS_ROW;
+    if (line->rules->quote != NO_BYTE && take(&line->rest, line->rules->quote))
+        kind = copy_quoted(line, &met);
+    if (kind == LINE_IS_ROW)
+        kind = copy_unquoted(line, &met);
+    /* In a table of one column, an empty field would make an empty line. */
+    if (met || (line->out == start && line->rules->width == 1))
+        quote_output(line, start);
+    if (++line->fields == line->rules->width)
+        line->end_of_width = line->out;
+    return kind;
+}
+
+static void skip_whitespace(struct line *line)
+{
+    while (line->rules->delimiter == NO_BYTE && is_at(line, IS_DELIMITER))
+        line->rest.at++;
+}
+
+static bool is_blank(struct line line)
+{
+    while ((peek(&line.rest) == ' ' || peek(&line.rest) == '\t') &&
+           *line.rest.at != line.rules->delimiter && !is_at_line_end(&line))
+        line.rest.at++;
+    return is_at_line_end(&line);
+}
+
+static enum line_kind copy_line(struct line *line)
+{
+    if (line->rules->skips_blank_lines && is_blank(*line))
+        return finish_line(line, LINE_IS_IGNORED);
+    skip_whitespace(line);
+    if (is_at(line, IS_COMMENT))
+        return finish_line(line, LINE_IS_IGNORED);
+    for (;;) {
+        const enum line_kind kind = copy_field(line);
+        if (kind != LINE_IS_ROW)
+            return line->is_last_text ? kind : LINE_IS_UNFINISHED;
+        if (!is_at(line, IS_DELIMITER))
+            break;
+        line->rest.at++;
+        skip_whitespace(line);
+        if (line->rules->delimiter == NO_BYTE && (is_at_line_end(line) || is_at(line, IS_COMMENT)))
+            break;
+        *line->out++ = (uint8_t)line->rules->out_delimiter;
+    }
+    return finish_line(line, LINE_IS_ROW);
+}
+
+/* The bytes that end a run of plain fields, each in every lane. */
+struct stoppers {
+    byte_lanes quote, escape, comment, terminator, space, delimiter;
+};
+
+static byte_lanes in_every_lane(uint32_t byte)
+{
+    return (byte_lanes){0} + (uint8_t)(byte == NO_BYTE ? '\n' : byte);
+}
+
+static uint32_t sum_of_flags(uint64_t flags)
+{
+    return (uint32_t)((flags & 0x0101010101010101) * 0x0101010101010101 >> 56);
+}
+
+/* Most lines have the right width and nothing to undo, and are copied as they are, 16 bytes at a
+ * time. False for any other, and near the end of the text. */
+static bool copy_plain_line(struct line *line, const struct stoppers *stoppers)
+{
+    const uint8_t *at = line->rest.at;
+    uint8_t *out = line->out;
+    uint64_t fields = 1;
+    word_lanes stops, delimiters;
+    for (;; at += sizeof stops, out += sizeof stops) {
+        byte_lanes bytes;
+        if ((size_t)(line->rest.end - at) <= sizeof bytes)
+            return false;
+        memcpy(&bytes, at, sizeof bytes);
+        memcpy(out, &bytes, sizeof bytes);
+        delimiters = (word_lanes)(bytes == stoppers->delimiter);
+        stops = (word_lanes)((bytes == '\n') | (bytes == '\r') | (bytes == '"') |
+                             (bytes == stoppers->quote) | (bytes == stoppers->escape) |
+                             (bytes == stoppers->comment) | (bytes == stoppers->terminator) |
+                             (bytes == stoppers->space));
+        if (stops[0] | stops[1])
+            break;
+        fields += sum_of_flags(delimiters[0]) + sum_of_flags(delimiters[1]);
+    }
+    const int half = !stops[0];
+    const size_t plain = 8 * (size_t)half + (size_t)__builtin_ctzll(stops[half]) / 8;
+    const uint64_t before_stop = (stops[half] & -stops[half]) - 1;
+    fields +=
+        (half ? sum_of_flags(delimiters[0]) : 0) + sum_of_flags(delimiters[half] & before_stop);
+    if (fields != line->rules->width || line->roles[at[plain]] != IS_TERMINATOR)
+        return false;
+    line->rest.at = at + plain;
+    line->out = out + plain;
+    line->fields = fields;
+    return true;
+}
+
+/* 1 or 0; -1 with an exception set. */
+static int is_skipped(const struct rewriter *rewriter, PyObject *skips)
+{
+    if (rewriter->line >= rewriter->end_of_skips)
+        return 0;
+    PyObject *number = PyLong_FromSize_t(rewriter->line);
+    PyObject *answer = number ? PyObject_CallFunctionObjArgs(skips, number, NULL) : NULL;
+    const int truth = answer ? PyObject_IsTrue(answer) : -1;
+    Py_DecRef(number);
+    Py_DecRef(answer);
+    return truth;
+}
+
+/* Gives the row the table's width, and adds it to the output. False if it is too long for that. */
+static bool keep_row(struct rewriter *rewriter, struct line *line)
+{
+    const bool is_long = rewriter->width && line->fields > rewriter->width;
+    if (is_long && rewriter->cuts_long_rows) {
+        line->out = line->end_of_width;
+        rewriter->long_rows++;
+    } else if (line->fields < rewriter->width) {
+        rewriter->short_rows +=
+            line->fields > 1 || line->out > (uint8_t *)rewriter->out.data + rewriter->out.size;
+        memset(line->out, (int)rewriter->out_delimiter, rewriter->width - line->fields);
+        line->out += rewriter->width - line->fields;
+    }
+    *line->out++ = '\n';
+    rewriter->row_fields = line->fields;
+    rewriter->row_start = rewriter->out.size;
+    rewriter->out.size = (size_t)(line->out - (uint8_t *)rewriter->out.data);
+    const bool fits = !is_long || rewriter->cuts_long_rows;
+    rewriter->rows += fits;
+    return fits;
+}
+
+int csvjet_python_rewrite(struct rewriter *rewriter, const uint8_t *text, size_t size,
+                          int is_last_text, uint64_t last_row, PyObject *skips)
+{
+    uint8_t roles[NO_BYTE + 1];
+    assign_roles(rewriter, roles);
+    const bool may_be_plain = rewriter->delimiter == rewriter->out_delimiter && rewriter->width > 1;
+    const struct stoppers stoppers = {in_every_lane(rewriter->quote),
+                                      in_every_lane(rewriter->escape),
+                                      in_every_lane(rewriter->comment),
+                                      in_every_lane(rewriter->terminator),
+                                      in_every_lane(rewriter->skips_spaces ? ' ' : NO_BYTE),
+                                      in_every_lane(rewriter->delimiter)};
+    while (rewriter->rows < last_row) {
+        if (rewriter->line >= rewriter->end_line)
+            return STOP_AT_END_LINE;
+        if (rewriter->position == size)
+            return STOP_FOR_TEXT;
+        const size_t room = MOST_GROWTH * (size - rewriter->position + 1) + rewriter->width;
+        struct line line = {rewriter,
+                            roles,
+                            {text + rewriter->position, text + size},
+                            is_last_text,
+                            .out = (uint8_t *)csvjet_text_reserve(&rewriter->out, room)};
+        if (!line.out) {
+            PyErr_NoMemory();
+            return STOP_WITH_EXCEPTION;
+        }
+        const enum line_kind kind = may_be_plain && copy_plain_line(&line, &stoppers)
+                                        ? finish_line(&line, LINE_IS_ROW)
+                                        : copy_line(&line);
+        if (kind >= LINE_IS_UNFINISHED)
+            return kind == LINE_IS_UNFINISHED    ? STOP_FOR_TEXT
+                   : kind == LINE_ENDS_IN_QUOTES ? STOP_IN_QUOTES
+                                                 : STOP_IN_ESCAPE;
+        const int skipped = is_skipped(rewriter, skips);
+        if (skipped < 0)
+            return STOP_WITH_EXCEPTION;
+        if (line.has_lost_quote && !skipped)
+            return STOP_AT_LOST_QUOTE;
+        rewriter->position = (uint64_t)(line.rest.at - text);
+        rewriter->line++;
+        if (kind == LINE_IS_ROW && !skipped && !keep_row(rewriter, &line))
+            return STOP_AFTER_LONG_ROW;
+    }
+    return STOP_AT_LAST_ROW;
+}
+
+int csvjet_python_rewriter_put(struct rewriter *rewriter, size_t kept, const char *text,
+                               size_t size)
+{
+    rewriter->out.size = kept;
+    csvjet_text_append(&rewriter->out, text, size);
+    return rewriter->out.failed ? ENOMEM : 0;
+}
+
+void csvjet_python_rewriter_free(struct rewriter *rewriter)
+{
+    csvjet_text_free(&rewriter->out);
+}
