@@ -4,6 +4,8 @@
 Each time is of one public call, to a table in memory. The peer's time is the better of querying the
 files directly and of loading the needed columns first. Without DuckDB the peer is Polars' SQL, for
 the queries that it takes. Run `make python` in the build folder first. tpchgen-cli makes the data.
+
+The tables go to standard output, and each figure to standard error as soon as it is known.
 """
 
 import argparse
@@ -16,6 +18,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass, field
 from functools import partial
 from pathlib import Path
@@ -39,7 +42,6 @@ class Outcome:
     csvjet: dict[str, float] = field(default_factory=dict)
     peer: dict[str, float] = field(default_factory=dict)
     lanes: dict[str, float] = field(default_factory=dict)  # on the GPU, from pinned memory
-    link: float = 0  # bytes a second
 
     def gain(self, way: str) -> float:
         return min(self.peer.values()) / self.csvjet[way]
@@ -68,7 +70,7 @@ def timed(call: Callable[[], Any], runs: int) -> tuple[float, Any]:
         start = time.perf_counter()
         result = call()
         seconds.append(time.perf_counter() - start)
-    return statistics.median(seconds), result
+    return statistics.median_low(seconds), result
 
 
 def in_duckdb(query: Query, way: str) -> list[Row]:
@@ -107,7 +109,8 @@ def in_polars(query: Query) -> list[Row]:
 def time_peer(query: Query, outcome: Outcome) -> list[Row] | None:
     """Returns the peer's rows, if it has any way to state the query."""
     arguments, rows = query.arguments, None
-    for way in arguments.ways if arguments.peer == "duckdb" else []:
+    ways = DUCKDB_WAYS if query.number in arguments.loaded else ["direct"]
+    for way in ways if arguments.peer == "duckdb" else []:
         outcome.peer[way], rows = timed(partial(in_duckdb, query, way), arguments.peer_runs)
     if arguments.peer == "polars":
         import polars as pl
@@ -115,7 +118,7 @@ def time_peer(query: Query, outcome: Outcome) -> list[Row] | None:
         try:
             outcome.peer["direct"], rows = timed(partial(in_polars, query), arguments.peer_runs)
         except pl.exceptions.PolarsError as error:
-            print(f"Q{query.number}: Polars: {str(error).splitlines()[0]}", file=sys.stderr)
+            note(f"Q{query.number}: Polars: {str(error).splitlines()[0]}")
     return rows
 
 
@@ -130,36 +133,65 @@ def time_csvjet(query: Query, outcome: Outcome, expected: list[Row] | None) -> N
         ways |= {f"{way} unfused": {**options, "fuse": False} for way, options in ways.items()}
     shared = {"tables": query.paths, "types": query.types or None, "threads": arguments.threads}
     for way, options in ways.items():
-        # The first run also opens the GPU, and builds its kernels.
-        first = csvjet.query(query.sql, **shared, **options, stats=True)
-        rows = rows_of(first.to_arrow())
+        call = partial(csvjet.query, query.sql, **shared, **options, stats=arguments.stats)
+        if way == "gpu":  # opens the GPU, and builds the kernels
+            note(f"Q{query.number}, gpu, the first time: {timed(call, 1)[0]:.3f} s")
+        outcome.csvjet[way], table = timed(call, 1 if "unfused" in way else arguments.runs)
+        rows = rows_of(table.to_arrow())
         expected = rows if expected is None else expected
         if fault := difference(rows, expected, is_ordered=False):
             raise SystemExit(f"Q{query.number}, {way}: the results differ: {fault}")
+        note(f"Q{query.number}, {way}: {outcome.csvjet[way]:.3f} s")
         if arguments.stats:
-            again = csvjet.query(query.sql, **shared, **options, stats=True)
-            print(f"Q{query.number}, {way}:\n{again.report.stats}", file=sys.stderr)
-        call = partial(csvjet.query, query.sql, **shared, **options)
-        outcome.csvjet[way], _ = timed(call, arguments.runs)
+            note(table.report.stats)
 
 
-def time_overlap(query: Query, outcome: Outcome) -> None:
-    tables = (f"{table}={path}" for table, path in query.paths.items())
-    command = [query.arguments.build / OVERLAP, str(query.arguments.runs), query.sql, *tables]
-    found = json.loads(subprocess.check_output(command))
-    outcome.link, outcome.lanes = found["link"], found["seconds"]
+def time_link(arguments: argparse.Namespace, overlapped: list[tuple[Query, Outcome]]) -> float:
+    """Returns the link's rate in bytes a second, and times those queries from pinned memory."""
+    tables = {f"{table}={path}" for query, _ in overlapped for table, path in query.paths.items()}
+    statements = (query.sql for query, _ in overlapped)
+    command = [arguments.build / OVERLAP, str(arguments.runs), *tables, "--", *statements]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        lines = map(json.loads, process.stdout or [])
+        link: float = next(lines, 0)
+        note(f"The link: {link / 1e9:.1f} GB/s")
+        for (query, outcome), seconds in zip(overlapped, lines):
+            outcome.lanes = seconds
+            note(f"Q{query.number}, seconds from pinned memory, by lanes: {seconds}")
+    if process.returncode:
+        raise SystemExit(f"{OVERLAP} failed")
+    return link
 
 
 def measure(query: Query) -> Outcome:
     outcome = Outcome(query.number, sum(map(os.path.getsize, query.paths.values())))
     time_csvjet(query, outcome, time_peer(query, outcome))
-    if query.number in query.arguments.overlap:
-        time_overlap(query, outcome)
     return outcome
 
 
+def read_into_cache(folder: Path, threads: int) -> None:
+    def read_share(path: Path, share: int) -> None:
+        room = bytearray(1 << 22)
+        with path.open("rb", buffering=0) as file:
+            for start in range(share * len(room), path.stat().st_size, threads * len(room)):
+                os.preadv(file.fileno(), [room], start)
+
+    with ThreadPoolExecutor(threads) as pool:
+        for path in folder.glob("*.csv"):
+            list(pool.map(partial(read_share, path), range(threads)))
+
+
+def note(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)
+
+
 def print_row(*cells: object) -> None:
-    print("|", " | ".join(f"{x:.3f}" if isinstance(x, float) else str(x) for x in cells), "|")
+    print(
+        "|",
+        " | ".join(f"{x:.3f}" if isinstance(x, float) else str(x) for x in cells),
+        "|",
+        flush=True,
+    )
 
 
 def print_heading(title: str, *names: str) -> None:
@@ -168,14 +200,13 @@ def print_heading(title: str, *names: str) -> None:
     print("| --- |" + " ---: |" * len(names), flush=True)
 
 
-def print_gpu(outcomes: list[Outcome]) -> None:
-    link = max(outcome.link for outcome in outcomes)
-    title = f"On the open GPU{f'; the link moves {link / 1e9:.1f} GB/s' if link else ''}:"
+def print_gpu(outcomes: list[Outcome], link: float) -> None:
+    title = f"On the open GPU; the link moves {link / 1e9:.1f} GB/s:"
     print_heading(title, "Seconds", "Against the peer", "GB/s of text", "Of the link")
     for one in (one for one in outcomes if "gpu" in one.csvjet):
         rate = one.size / one.csvjet["gpu"]
         gain = f"{one.gain('gpu'):.1f}x" if one.peer else ""
-        share = f"{rate / link:.0%}" if link else ""
+        share = f"{rate / link:.0%}"
         print_row(f"Q{one.number}", one.csvjet["gpu"], gain, f"{rate / 1e9:.1f}", share)
 
 
@@ -210,16 +241,16 @@ def parse_arguments() -> argparse.Namespace:
     add("--dir", type=Path, default=Path(tempfile.gettempdir(), "csvjet-bench", "tpch"))
     add("--queries", type=numbers, default="all", help="as 1,3,6")
     add("--threads", type=positive, default=len(os.sched_getaffinity(0)))
-    add("--runs", type=positive, default=3, help="of csvjet, after one that is checked")
+    add("--runs", type=positive, default=3, help="of csvjet, when it is fused")
     add("--decimals", action="store_true", help="declare the prices, and infer only the rest")
     at_hand = "duckdb" if importlib.util.find_spec("duckdb") else "polars"
     add("--peer", choices=["duckdb", "polars", "none"], default=at_hand)
     add("--peer-runs", type=positive, default=1)
-    add("--ways", nargs="+", choices=DUCKDB_WAYS, default=DUCKDB_WAYS, help="of DuckDB")
+    add("--loaded", type=numbers, default="all", help="queries for which DuckDB also loads first")
     optional: Any = {"type": numbers, "nargs": "?", "default": [], "metavar": "QUERIES"}
     add("--opencl", **optional, const=[1, 3, 6, 21], help="also time these on the GPU")
     add("--unfused", **optional, const=[1, 21], help="also run their operators one by one")
-    add("--overlap", **optional, const=[1, 21], help="time overlapped transfers, and the link")
+    add("--overlap", **optional, const=[1, 21], help="time them with and without overlap")
     add("--stats", action="store_true", help="print csvjet's stats for each query")
     add("--json", type=Path, help="a file for all the timings")
     arguments = parser.parse_args()
@@ -232,33 +263,40 @@ def main() -> None:
     sys.path.insert(0, str(arguments.build / "src/python/site"))
     os.environ["POLARS_MAX_THREADS"] = str(arguments.threads)
     folder = tpch.generate(arguments.dir, arguments.scale)
-    for path in folder.glob("*.csv"):  # into the page cache
-        with path.open("rb", buffering=0) as file:
-            while file.read(1 << 22):
-                pass
+    read_into_cache(folder, arguments.threads)
     peer = arguments.peer
     peer += "" if peer == "none" else f" {importlib.import_module(peer).__version__}"
     facts = {"cpu": cpu_model(), "threads": arguments.threads, "scale": arguments.scale}
     title = "{cpu}, {threads} threads; scale {scale}".format(**facts)
     print_heading(f"{title}; seconds, beside {peer}:", "csvjet", *DUCKDB_WAYS, "Gain")
+    queries = [
+        Query(n, tpch.query(n, arguments.scale), folder, arguments) for n in arguments.queries
+    ]
     outcomes: list[Outcome] = []
-    for number in arguments.queries:
-        one = measure(Query(number, tpch.query(number, arguments.scale), folder, arguments))
-        outcomes.append(one)
-        peers = (one.peer.get(way, "") for way in DUCKDB_WAYS)
-        print_row(
-            f"Q{number}", one.csvjet["cpu"], *peers, f"{one.gain('cpu'):.1f}x" if one.peer else ""
-        )
-        sys.stdout.flush()
+
+    def save(**more: float) -> None:
         if arguments.json:
-            found = {**facts, "peer": peer, "outcomes": list(map(asdict, outcomes))}
+            found = {**facts, **more, "peer": peer, "outcomes": list(map(asdict, outcomes))}
             arguments.json.write_text(json.dumps(found, indent=2) + "\n")
+
+    for query in queries:
+        outcomes.append(one := measure(query))
+        peers = (one.peer.get(way, "") for way in DUCKDB_WAYS)
+        gain = f"{one.gain('cpu'):.1f}x" if one.peer else ""
+        print_row(f"Q{one.number}", one.csvjet["cpu"], *peers, gain)
+        save()
     if gains := [one.gain("cpu") for one in outcomes if one.peer]:
         print(f"\nGeometric mean {statistics.geometric_mean(gains):.2f}x; least {min(gains):.2f}x")
-    if arguments.opencl:
-        print_gpu(outcomes)
     if arguments.unfused:
         print_fusion(outcomes)
+    if arguments.opencl or arguments.overlap:
+        overlapped = [
+            pair for pair in zip(queries, outcomes) if pair[0].number in arguments.overlap
+        ]
+        link = time_link(arguments, overlapped)
+        save(link=link)
+        if arguments.opencl:
+            print_gpu(outcomes, link)
     if arguments.overlap:
         print_overlap(outcomes)
 
