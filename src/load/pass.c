@@ -38,13 +38,29 @@ static void tell_sources(struct load *load, const struct pass_goal *goal)
     }
 }
 
+/* How many claims may be open at once. A lane stands still if all are, which happens whenever the
+ * calling thread waits a few milliseconds for a core. So there are more where that costs no memory:
+ * if the rows are kept in any case, or none come back. */
+static size_t count_slots(const struct load *load, const struct pass_goal *goal,
+                          const struct policy *policy)
+{
+    if (policy->lanes == 1)
+        return 1;
+    /* A CPU lane must be able to run ahead of a GPU's much larger claim. */
+    if (policy->opencl_lanes)
+        return (policy->opencl_lanes < policy->lanes ? 16 : 2) * policy->lanes + 2;
+    const bool returns_no_rows =
+        destination_of(goal) == TO_NOWHERE && !(goal->consumer && goal->consumer->next);
+    const bool may_run_far = (returns_no_rows || fills_table(goal)) && !load->run->memory_limit &&
+                             load->settings.limit == UNLIMITED;
+    return (may_run_far ? 8 : 2) * policy->lanes + 2;
+}
+
 int csvjet_pass_start(struct pass **out, struct load *load, struct pass_goal goal,
                       csvjet_error *error)
 {
     struct policy policy = csvjet_choose_policy(load, &goal);
-    /* A CPU lane must be able to run ahead of a GPU's much larger claim. */
-    bool is_mixed = policy.opencl_lanes && policy.opencl_lanes < policy.lanes;
-    size_t slot_count = policy.lanes == 1 ? 1 : (is_mixed ? 16 : 2) * policy.lanes + 2;
+    const size_t slot_count = count_slots(load, &goal, &policy);
     struct pass *pass = malloc(sizeof *pass);
     struct lane *lanes = calloc(policy.lanes, sizeof *lanes);
     struct claim_slot *slots = calloc(slot_count, sizeof *slots);
