@@ -175,9 +175,10 @@ static void consider_pump(struct policy *policy, const struct load *load,
      * that is ready for the next. */
     const size_t packet = MIN((segment + 1) / 2, PACKET);
     policy->piece_size = MIN((packet + 1) / 2, PUMPED_PIECE);
-    /* The lanes need a core or two as well. A thread that lost its core in the middle of a packet
-     * would hold up all the others. */
-    policy->pump_threads = policy->lanes - policy->lanes / 6;
+    /* Lanes that export columns need a core or two as well, and a thread that lost its core in the
+     * middle of a packet would hold up all the others. Lanes that only query or check use less than
+     * one, which the policy has left free already. */
+    policy->pump_threads = policy->lanes - (destination == TO_DEVICE ? policy->lanes / 6 : 0);
     policy->inlet = (struct inlet_shape){.segments = 3 + PACKETS * packet / segment,
                                          .segment_size = segment,
                                          .packets = PACKETS,

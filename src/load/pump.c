@@ -177,14 +177,18 @@ static int await_oldest(struct pump_thread *self, csvjet_error *error)
     return 0;
 }
 
-static bool can_await(const struct pump *pump)
+/* Whether a thread may wait for the oldest packet, and that many from there on have been sent. */
+static bool can_await(const struct pump *pump, uint64_t sent)
 {
-    return !pump->is_awaiting && pump->packets_arrived < pump->packets_opened &&
-           packet_numbered(pump, pump->packets_arrived)->is_sent;
+    const uint64_t last = pump->packets_arrived + sent - 1;
+    return !pump->is_awaiting && last < pump->packets_opened &&
+           packet_numbered(pump, pump->packets_arrived)->is_sent &&
+           packet_numbered(pump, last)->is_sent;
 }
 
-/* Waiting for a packet spins, so one thread at a time does it. That comes before reading, since it
- * makes room for all the others. */
+/* Waiting for a packet spins, so one thread at a time does it, and only once the next has been sent
+ * too or nothing can be read. Where reading is slower than the link, the packet has arrived by
+ * then, and no core is lost. */
 static void *run_pump_thread(void *argument)
 {
     struct pump_thread *self = argument;
@@ -193,11 +197,11 @@ static void *run_pump_thread(void *argument)
     int status = 0;
     pthread_mutex_lock(&pump->lock);
     while (!status && !pump->is_stopping) {
-        struct packet *packet;
-        if (can_await(pump))
-            status = await_oldest(self, &error);
-        else if ((packet = find_packet(pump)))
+        struct packet *packet = can_await(pump, 2) ? NULL : find_packet(pump);
+        if (packet)
             status = fill_some(self, packet, &error);
+        else if (can_await(pump, 1))
+            status = await_oldest(self, &error);
         else if (pump->input == pump->pass->goal.input_count)
             break; /* the threads that are at work see to the last packets */
         else
