@@ -31,7 +31,7 @@ struct gpu {
     struct recent_program {
         uint64_t hash;
         cl_program program;
-    } recent[8];            /* built programs, most recently used first */
+    } recent[32];           /* built programs, most recently used first */
     cl_command_queue queue; /* for calls that belong to no worker */
     /* All workers upload text and download batches on these queues, so that a transfer never waits
      * behind a kernel. */

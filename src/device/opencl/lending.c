@@ -9,8 +9,9 @@ enum {
     /* Pinned pages are lost to the rest of the machine. Once batches hold this much, further ones
      * are copied into ordinary memory. */
     MOST_PINNED_LENT = 1 << 30,
-    /* A spare this far down the list is rarely of the right size. */
-    MOST_SEARCHED = 64,
+    /* A spare this far down the list is rarely of the right size. A query may leave a few hundred
+     * of each size, in which rows have waited. */
+    MOST_SEARCHED = 512,
     /* A load uses loans of a few sizes in turn, so this many spares stay although none fits. */
     UNFIT_SPARES_KEPT = 12
 };
