@@ -47,7 +47,7 @@ $sudo install -d -o "$(id -u)" "$tools" "$tools/bin"
 set_up_s3_server &
 s3_server=$!
 sh "$here/install-packages.sh" check pocl-opencl-icd python3-venv time strace tzdata openssl \
-    zip bzip2 xz-utils lz4 zstd mariadb-server-core mariadb-client-core "$@"
+    zip bzip2 xz-utils lz4 zstd mariadb-server-core mariadb-client "$@"
 set_up_python &
 python=$!
 set_up_servers
