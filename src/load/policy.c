@@ -38,8 +38,11 @@ enum {
     MOST_OPENCL_LANES = 16,
     /* A lane is idle while it waits for a server, so up to this many cores get a second lane. */
     MOST_SPARE_LANES = 16,
-    /* Keeps the batches of a wide table from being a few rows each. */
+    /* Each column of a batch has a fixed cost, here and for whoever imports it, so a wide table
+     * gets larger claims: the first size, or up to the second if each lane then still has many. */
     CLAIM_PER_FIELD = 1 << 10,
+    AMPLE_CLAIM_PER_FIELD = 4 << 10,
+    MANY_CLAIMS = 8,
     /* The input bytes for each thread at which a GPU pays off. Opening and closing one take half a
      * second, however short the load. If batches must come back, the gain is smaller, and pinning
      * their memory takes longer still. A GPU that is already open needs only enough for a few
@@ -237,7 +240,12 @@ struct policy csvjet_choose_policy(const struct load *load, const struct pass_go
 
     /* A couple of claims each lets the lanes finish together. */
     uint64_t share = policy.lanes > 1 ? survey.size / (2 * policy.lanes) + 1 : survey.size;
-    size_t largest = MIN(MAX(CPU_CLAIM, survey.fields * CLAIM_PER_FIELD), OPENCL_CLAIM);
+    const uint64_t ample = destination_of(goal) == TO_TABLE
+                               ? MIN(survey.fields * AMPLE_CLAIM_PER_FIELD,
+                                     survey.size / (MANY_CLAIMS * policy.lanes))
+                               : 0;
+    const uint64_t for_width = MAX(survey.fields * CLAIM_PER_FIELD, ample);
+    const uint64_t largest = MIN(MAX(CPU_CLAIM, for_width), OPENCL_CLAIM);
     policy.cpu_claim = (size_t)MIN(MAX(share, SMALLEST_CPU_CLAIM), largest);
     const uint64_t allowed =
         run->memory_limit ? claim_within(run->memory_limit, policy.lanes) : UINT64_MAX;
