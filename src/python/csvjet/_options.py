@@ -13,6 +13,7 @@ from ctypes import POINTER, c_char_p, c_size_t, c_void_p
 
 from . import _habits, _native
 from ._errors import UsageError
+from ._foreign_types import declared_types, type_name
 from ._native import declare, declare_checked
 
 
@@ -34,27 +35,10 @@ KINDS: dict[str, str] = {
 }
 
 _PAIRED_KEYS = ("types", "defaults")
-_PYTHON_TYPES: dict[type, str] = {
-    bool: "bool",
-    int: "int64",
-    float: "float64",
-    str: "string",
-    bytes: "binary",
-    datetime.date: "date",
-    datetime.time: "time",
-    datetime.datetime: "timestamp",
-}
 
 
 def _refusal(key: str, wanted: str, value: object) -> UsageError:
     return UsageError(f"{key}: expected {wanted}, not {value!r}")
-
-
-def _type_name(value: object) -> str:
-    """Python's and NumPy's types go by their names. The library refuses what it does not know."""
-    if isinstance(value, type):
-        return _PYTHON_TYPES.get(value, value.__name__)
-    return str(value)
 
 
 def _item(key: str, value: object) -> str:
@@ -69,9 +53,10 @@ def _item(key: str, value: object) -> str:
 def _list(key: str, value: object) -> str:
     if key in _PAIRED_KEYS:
         if not isinstance(value, Mapping):
-            raise _refusal(key, "a dict by column name", value)
+            schema = " or a schema" if key == "types" else ""
+            raise _refusal(key, f"a dict by column name{schema}", value)
         return ",".join(
-            f"{_item(key, name)}={_item(key, _type_name(item) if key == 'types' else item)}"
+            f"{_item(key, name)}={_item(key, type_name(name, item) if key == 'types' else item)}"
             for name, item in value.items()
         )
     if isinstance(value, numbers.Real) and not isinstance(value, bool):
@@ -153,6 +138,8 @@ class Options:
 
     def set(self, key: str, value: object) -> None:
         """None restores the default."""
+        if key == "types":
+            value = declared_types(value)
         if KINDS.get(key) in ("LIST", "SQL") and isinstance(value, Iterable):
             # An iterator can be read only once.
             is_plain = isinstance(value, (str, bytes, Mapping, set, frozenset))

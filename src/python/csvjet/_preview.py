@@ -14,7 +14,7 @@ from ._types import Field
 _ROWS_AT_EACH_END = 5
 _WIDEST_TEXT = 32
 _GAP = "  "
-_MORE = "..."
+MORE = "..."
 
 
 def _width(text: str) -> int:
@@ -35,9 +35,9 @@ def shown(text: str | bytes) -> str:
     ]
     whole = "".join(glyphs)
     if _width(whole) > _WIDEST_TEXT or len(start) < len(text):
-        while _width("".join(glyphs)) > _WIDEST_TEXT - len(_MORE):
+        while _width("".join(glyphs)) > _WIDEST_TEXT - len(MORE):
             glyphs.pop()
-        whole = "".join(glyphs) + _MORE
+        whole = "".join(glyphs) + MORE
     is_ambiguous = whole in ("", "null") or whole[0] in ' "' or whole[-1] == " "
     return f'"{whole}"' if is_ambiguous else whole
 
@@ -64,33 +64,39 @@ def _cells(field: Field, index: int, arrays: Sequence[ArrowArray], wanted: range
     return cells
 
 
-def _column(field: Field, index: int, arrays: Sequence[ArrowArray]) -> list[str]:
-    """The lines of one column, padded to one width."""
+def cells_at_ends(field: Field, index: int, arrays: Sequence[ArrowArray]) -> list[str]:
     rows = sum(array.length for array in arrays)
     if rows <= 2 * _ROWS_AT_EACH_END:
-        cells = _cells(field, index, arrays, range(rows))
-    else:
-        cells = _cells(field, index, arrays, range(_ROWS_AT_EACH_END))
-        cells += [_MORE, *_cells(field, index, arrays, range(rows - _ROWS_AT_EACH_END, rows))]
+        return _cells(field, index, arrays, range(rows))
+    first = _cells(field, index, arrays, range(_ROWS_AT_EACH_END))
+    return [*first, MORE, *_cells(field, index, arrays, range(rows - _ROWS_AT_EACH_END, rows))]
+
+
+def aligns_right(field: Field) -> bool:
+    return field.kind in ("int", "uint", "float", "decimal")
+
+
+def _column(field: Field, index: int, arrays: Sequence[ArrowArray]) -> list[str]:
+    """The lines of one column, padded to one width."""
+    cells = cells_at_ends(field, index, arrays)
     heading = [shown(field.name), field.type_name]
     width = max(map(_width, heading + cells))
-    aligns_right = field.kind in ("int", "uint", "float", "decimal")
     lines = []
     for cell in (*heading, "-" * width, *cells):
         padding = " " * (width - _width(cell))
-        lines.append(padding + cell if aligns_right else cell + padding)
+        lines.append(padding + cell if aligns_right(field) else cell + padding)
     return lines
 
 
 def preview(summary: str, fields: Sequence[Field], arrays: Sequence[ArrowArray]) -> str:
     """As many columns as fit the terminal."""
-    room = shutil.get_terminal_size((100, 0)).columns - len(_MORE)
+    room = shutil.get_terminal_size((100, 0)).columns - len(MORE)
     columns: list[list[str]] = []
     for index, field in enumerate(fields):
         column = _column(field, index, arrays)
         room -= _width(column[0]) + len(_GAP)
         if room < 0 and columns:
-            columns.append([_MORE] + [""] * (len(column) - 1))
+            columns.append([MORE] + [""] * (len(column) - 1))
             break
         columns.append(column)
     return "\n".join([summary, *(_GAP.join(line).rstrip() for line in zip(*columns))])

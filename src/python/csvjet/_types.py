@@ -16,7 +16,7 @@ class Field(NamedTuple):
     scale: int = 0  # digits after the point: of a decimal, or of a time's seconds
 
 
-_PLAIN = {
+PLAIN_FORMATS = {
     "b": ("bool", "bool", ""),
     "c": ("int8", "int", "b"),
     "s": ("int16", "int", "h"),
@@ -39,8 +39,8 @@ _DIGITS = {"s": 0, "m": 3, "u": 6, "n": 9}
 
 
 def _field(name: str, arrow_format: str) -> Field:
-    if arrow_format in _PLAIN:
-        return Field(name, *_PLAIN[arrow_format])
+    if arrow_format in PLAIN_FORMATS:
+        return Field(name, *PLAIN_FORMATS[arrow_format])
     head, _, parameters = arrow_format.partition(":")
     if head == "d":
         precision, scale = parameters.split(",")[:2]
