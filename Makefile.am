@@ -18,7 +18,6 @@ include cl/matrix/local.mk
 include cl/local.mk
 include cl/query/local.mk
 include cl/sort/local.mk
-include src/arrow/local.mk
 include src/cli/local.mk
 include src/device/dense/local.mk
 include src/query/join/local.mk

@@ -72,6 +72,8 @@ libcore_la_SOURCES = \
 	src/api/cuda_stream.c \
 	src/api/cuda_table.c \
 	src/api/cuda_table.h \
+	src/api/cutting.c \
+	src/api/cutting.h \
 	src/api/damage.c \
 	src/api/each_input.c \
 	src/api/each_input.h \
@@ -120,11 +122,16 @@ libcore_la_SOURCES = \
 	src/api/tables.h \
 	src/api/write.c \
 	src/arrow/array.c \
+	src/arrow/cut_batches.c \
+	src/arrow/cutter.c \
+	src/arrow/cutter.h \
 	src/arrow/dictionary.c \
 	src/arrow/dictionary.h \
 	src/arrow/dictionary_index.h \
 	src/arrow/dictionary_search.c \
 	src/arrow/schema.c \
+	src/arrow/segments.c \
+	src/arrow/segments.h \
 	src/arrow/stream.c \
 	src/arrow/structs.h \
 	src/arrow/views.c \
@@ -428,6 +435,7 @@ libcore_la_SOURCES += \
 	src/device/cuda/parts.h \
 	src/device/cuda/pieces.c \
 	src/device/cuda/pieces.h \
+	src/device/cuda/slice.c \
 	src/device/cuda/sharing.c \
 	src/device/cuda/sharing.h \
 	src/device/opencl/cache.c \

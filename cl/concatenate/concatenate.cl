@@ -32,6 +32,21 @@ static ulong offset_at(__global const uchar *memory, struct piece piece, ulong r
                             : ((__global const uint *)(memory + piece.from))[row];
 }
 
+/* The piece's bits from number `bit`, which is one of them. Any after its last are unspecified. */
+static uint bits_from(__global const uchar *memory, struct piece piece, ulong bit)
+{
+    const ulong at = piece.base + bit;
+    const uint shift = (uint)(at % 32), word = bitmap_word(memory, piece.from, at / 32) >> shift;
+    return shift && bit + 32 - shift < piece.count
+               ? word | bitmap_word(memory, piece.from, at / 32 + 1) << (32 - shift)
+               : word;
+}
+
+static ulong moved_offset(__global const uchar *memory, struct piece piece, ulong row)
+{
+    return piece.base + offset_at(memory, piece, row) - offset_at(memory, piece, 0);
+}
+
 static void count_nulls(__global const uchar *from, __global uchar *to, struct piece piece,
                         struct turn turn)
 {
@@ -43,14 +58,15 @@ static void count_nulls(__global const uchar *from, __global uchar *to, struct p
 }
 
 /* By aligned words of the destination, and by bytes at its two ends. */
-static void append_bytes(__global const uchar *source, __global uchar *to, struct piece piece,
+static void append_bytes(__global const uchar *from, __global uchar *to, struct piece piece,
                          struct turn turn)
 {
+    __global const uchar *source = from + piece.from;
     __global uchar *out = to + piece.position;
     const ulong head = min((8 - piece.position % 8) % 8, piece.count);
     const ulong words = (piece.count - head) / 8, tail = head + 8 * words;
-    const uint shift = 8 * (uint)head;
-    __global const ulong *in = (__global const ulong *)source;
+    const uint shift = 8 * (uint)((piece.from + head) % 8);
+    __global const ulong *in = (__global const ulong *)from + (piece.from + head) / 8;
     for (ulong i = turn.first; i < head; i += turn.step)
         out[i] = source[i];
     for (ulong i = turn.first; i < words; i += turn.step)
@@ -68,10 +84,10 @@ static void append_bits(__global const uchar *from, __global uchar *to, struct p
     const uint shift = (uint)(piece.position % 32);
     const ulong end = shift + piece.count;
     for (ulong i = turn.first; i < (end + 31) / 32; i += turn.step) {
-        uint word = 32 * i < piece.count ? bitmap_word(from, piece.from, i) << shift : 0;
+        uint word = 32 * i < piece.count ? bits_from(from, piece, 32 * i) << shift : 0;
         if (shift)
             word |=
-                i ? bitmap_word(from, piece.from, i - 1) >> (32 - shift) : out[0] & low_bits(shift);
+                i ? bits_from(from, piece, 32 * (i - 1)) >> (32 - shift) : out[0] & low_bits(shift);
         out[i] = word & low_bits(end - 32 * i);
     }
 }
@@ -107,7 +123,7 @@ __kernel void run_pieces(__global const uchar *from, __global uchar *destination
         count_nulls(from, to, piece, turn);
         break;
     case PIECE_BYTES:
-        append_bytes(from + piece.from, to, piece, turn);
+        append_bytes(from, to, piece, turn);
         break;
     case PIECE_BITS:
         append_bits(from, to, piece, turn);
@@ -115,11 +131,11 @@ __kernel void run_pieces(__global const uchar *from, __global uchar *destination
     case PIECE_OFFSETS:
         for (ulong row = turn.first; row < piece.count + 1; row += turn.step)
             ((__global uint *)to)[piece.position + row] =
-                (uint)(piece.base + offset_at(from, piece, row));
+                (uint)moved_offset(from, piece, row);
         break;
     case PIECE_LARGE_OFFSETS:
         for (ulong row = turn.first; row < piece.count + 1; row += turn.step)
-            ((__global ulong *)to)[piece.position + row] = piece.base + offset_at(from, piece, row);
+            ((__global ulong *)to)[piece.position + row] = moved_offset(from, piece, row);
         break;
     case PIECE_SPREAD:
         for (ulong row = turn.first; row < piece.count; row += turn.step)

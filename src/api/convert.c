@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "api/clashes.h"
-#include "api/reader.h"
+#include "api/cutting.h"
 #include "device/batch.h"
 #include "write/writer.h"
 
@@ -13,6 +13,8 @@ struct writing_consumer {
     csvjet_reader *reader;
     struct writer *writer;
     uint64_t type_version; /* that the writer was started with */
+    struct cutter cutter;  /* with batch-rows: the rows that do not fill a batch yet */
+    uint64_t fewest_rows;  /* that it gives the writer as a batch */
     /* What the writer refuses under guessed types, it may accept under the final ones. So the
      * refusal waits here, and nothing more is written unless the output starts over. */
     csvjet_error refusal;
@@ -43,6 +45,7 @@ static int start(struct consumer *consumer, csvjet_error *error)
     TRY(csvjet_export_schema(&schema, result, error));
     self->type_version = self->reader->load.schema.type_version;
     atomic_store(&self->is_refused, false);
+    csvjet_cutter_clear(&self->cutter);
     const int status = csvjet_writer_start(self->writer, &schema, error);
     schema.release(&schema);
     return postpone_refusal(self, status, error);
@@ -82,7 +85,7 @@ static int encode(struct consumer *consumer, void *encoder, struct parcel *parce
         csvjet_parcel_clear(parcel);
         return 0;
     }
-    if (!csvjet_writer_suits_one_piece(self->writer, &parcel->batch))
+    if (self->reader->load.settings.batch_rows || !csvjet_writer_suits_one_piece(self->writer, &parcel->batch))
         return 0;
     struct encoded_batch *encoded = malloc(sizeof *encoded);
     if (!encoded)
@@ -104,11 +107,32 @@ static int take_batch(void *parcel, struct ArrowArray *batch, csvjet_error *erro
     return 0;
 }
 
+static int take_cut_batch(void *state, struct ArrowArray *batch, csvjet_error *error)
+{
+    struct writing_consumer *self = state;
+    *batch = (struct ArrowArray){0};
+    return self->cutter.rows < self->fewest_rows
+               ? 0
+               : csvjet_cutter_take(&self->cutter, csvjet_cut_of(self->reader), batch, error);
+}
+
+static int write_cut_batches(struct writing_consumer *self, uint64_t fewest_rows, csvjet_error *error)
+{
+    self->fewest_rows = fewest_rows;
+    return self->cutter.rows < fewest_rows
+               ? 0
+               : postpone_refusal(self, csvjet_writer_pull(self->writer, take_cut_batch, self, error), error);
+}
+
 static int commit(struct consumer *consumer, struct parcel *parcel, csvjet_error *error)
 {
     struct writing_consumer *self = (struct writing_consumer *)consumer;
     if (is_in_vain(self, parcel))
         return 0;
+    if (self->reader->load.settings.batch_rows && parcel->batch.release) {
+        TRY(csvjet_cutter_add(&self->cutter, &parcel->batch, error));
+        return write_cut_batches(self, self->reader->load.settings.batch_rows, error);
+    }
     struct encoded_batch *encoded =
         (struct encoded_batch *)csvjet_parcel_take_note(parcel, consumer);
     /* A batch that was shortened, or is too large for one piece, is left to the writer's crew. */
@@ -121,6 +145,8 @@ static int commit(struct consumer *consumer, struct parcel *parcel, csvjet_error
 static int finish(struct consumer *consumer, csvjet_error *error)
 {
     struct writing_consumer *self = (struct writing_consumer *)consumer;
+    if (!atomic_load(&self->is_refused))
+        TRY(write_cut_batches(self, 1, error));
     if (!atomic_load(&self->is_refused))
         return 0;
     *error = self->refusal;
@@ -146,6 +172,9 @@ static int convert(struct writing_consumer *self, const char *name, int fd, csvj
                                     .cancel_context = &reader->run};
     /* This comes first, so that a bad path is not found out after a long inference. */
     TRY(csvjet_writer_open(&self->writer, &goal, error));
+    if (reader->load.settings.batch_rows && !csvjet_writer_keeps_batches(self->writer))
+        return fail_usage(error, "batch-rows: only the formats arrow and arrows have batches, and "
+                                 "only without partition-by");
     self->consumer = (struct consumer){.start = start,
                                        .may_start_over = csvjet_writer_can_start_over(self->writer),
                                        .local_new = new_encoder,
@@ -189,6 +218,7 @@ static int write_reader(csvjet_reader *reader, const char *name, int fd, csvjet_
     const int status = convert(self, name, fd, error);
     reader->text_columns = NULL;
     csvjet_consumer_free_locals(&self->consumer);
+    csvjet_cutter_clear(&self->cutter);
     csvjet_writer_close(self->writer);
     free(self);
     return status;

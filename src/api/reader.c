@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "api/cuda_table.h"
+#include "api/cutting.h"
 #include "arrow/structs.h"
 #include "base/threads.h"
 #include "device/batch.h"
@@ -223,7 +224,7 @@ int csvjet_reader_next(csvjet_reader *reader, struct ArrowArray *batch, csvjet_e
 {
     if (reader && reader->destination == TO_DEVICE && !reader->error.code)
         return fail_usage(error, "the reader is used up");
-    return csvjet_next_batch(reader, batch, error);
+    return csvjet_next_cut_batch(reader, batch, error);
 }
 
 int csvjet_begin_whole(csvjet_reader *reader, const void *out, csvjet_error *error)
@@ -322,6 +323,7 @@ void csvjet_reader_free(csvjet_reader *reader)
     csvjet_text_free(&reader->search.scopes);
     csvjet_schema_free(&load->schema);
     csvjet_settings_free(&load->settings);
+    csvjet_cutter_clear(&reader->cutter);
     csvjet_collector_clear(&reader->streamed);
     csvjet_categories_free(&reader->categories);
     csvjet_run_end(&reader->run);

@@ -7,6 +7,7 @@
 #include "api/finding.h"
 #include "api/querying.h"
 #include "api/tables.h"
+#include "arrow/cutter.h"
 #include "base/atomic_file.h"
 #include "detect/prefix.h"
 #include "load/ledger.h"
@@ -34,6 +35,7 @@ struct csvjet_reader {
     struct consumer *output;        /* gets the result; NULL until a call has asked for one */
     struct collector streamed;      /* the output of a stream */
     struct categories categories;   /* of a table or a stream */
+    struct cutter cutter;           /* what follows that output, if its batches are cut anew */
     struct statement statement;
     struct querying querying;
     struct tables tables;

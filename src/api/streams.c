@@ -1,7 +1,7 @@
 /* A reader as an Arrow stream, of batches on the host or on a device. */
 #include <stdlib.h>
 
-#include "api/reader.h"
+#include "api/cutting.h"
 #include "arrow/structs.h"
 #include "device/opencl/opencl.h"
 
@@ -12,7 +12,7 @@ static int get_schema(void *reader, struct ArrowSchema *schema, csvjet_error *er
 
 static int get_next(void *reader, struct ArrowArray *batch, csvjet_error *error)
 {
-    return csvjet_next_batch(reader, batch, error);
+    return csvjet_next_cut_batch(reader, batch, error);
 }
 
 static void release(void *reader)
@@ -80,6 +80,9 @@ static void release_device_stream(struct ArrowDeviceArrayStream *stream)
 int csvjet_reader_device_stream(csvjet_reader *reader, struct ArrowDeviceArrayStream *stream,
                                 csvjet_error *error)
 {
+    if (reader && reader->load.settings.batch_rows)
+        return fail_usage(error, "batch-rows works on the host and with CUDA, but not for batches "
+                                 "that stay in OpenCL's buffers");
     struct device_stream *state = malloc(sizeof *state);
     int status =
         state ? csvjet_share_with_stream(reader, stream, TO_DEVICE, error) : fail_memory(error);

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "api/cuda_table.h"
-#include "api/reader.h"
+#include "api/cutting.h"
 #include "arrow/structs.h"
 #include "device/batch.h"
 
@@ -85,6 +85,9 @@ static int finish(struct consumer *consumer, csvjet_error *error)
         TRY(redo_stale_batches(table, &reader->load, error));
     TRY(csvjet_collector_complete(&table->redone, reader->load.run, error));
     TRY(csvjet_collector_complete(&table->batches, reader->load.run, error));
+    /* The table of a query is only that query's input. */
+    if (reader->load.settings.batch_rows && consumer->destination == TO_TABLE && !reader->is_table)
+        TRY(csvjet_cut_table(reader, &table->redone, &table->batches, error));
     return copy_schema(&table->schema, result_schema(reader), error);
 }
 

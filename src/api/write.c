@@ -69,7 +69,9 @@ static int refuse_reading_keys(const struct settings *settings, csvjet_error *er
             return fail_usage(error, "%s is for reading, and a stream is written as it is%s",
                               csvjet_key_info(key)->key, advice);
     }
-    return 0;
+    return settings->batch_rows
+               ? fail_usage(error, "batch-rows is for reading, and a stream is written as it is")
+               : 0;
 }
 
 /* On the heap, since it is too large for a small thread's stack. */

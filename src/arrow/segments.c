@@ -3,10 +3,13 @@
 #include <string.h>
 
 #include "arrow/views.h"
+#include "base/crew.h"
 
 enum {
     /* So many bits fit a word, wherever in a byte they start. */
-    STEP_BITS = 56
+    STEP_BITS = 56,
+    /* Starting a thread costs as much as copying a good part of this. */
+    BYTES_FOR_A_THREAD = 1 << 20
 };
 
 /* Up to STEP_BITS bits. It reads no byte that has none of them. */
@@ -102,4 +105,15 @@ size_t csvjet_copy_segment_text(void *offsets, size_t width, uint8_t *text, size
         for (size_t row = 1; row <= count; row++)
             ((int64_t *)offsets)[position + row] = from[row] + shift;
     return base + (size_t)(bytes.end - bytes.at);
+}
+
+void csvjet_share_copying(size_t threads, size_t bytes, size_t count,
+                          void (*copy)(void *state, size_t index), void *state)
+{
+    struct crew crew;
+    const size_t worth = bytes / BYTES_FOR_A_THREAD + 1;
+    csvjet_crew_init(&crew, worth > 1 ? MIN(threads, MOST_THREADS) : 1, NULL, NULL);
+    crew.size = MIN(crew.size, worth);
+    (void)csvjet_crew_for_each(&crew, count, copy, state, NULL);
+    csvjet_crew_stop(&crew);
 }

@@ -130,6 +130,9 @@ static const csvjet_option_info keys[KEY_COUNT] = {
     [KEY_CHUNK_SIZE] = {"chunk-size", "SIZE", "Running",
                         "Bytes of text to a batch; sizes take K, M and G. Default: 1M, or more on "
                         "a GPU."},
+    [KEY_BATCH_ROWS] = {"batch-rows", "N", "Running",
+                        "The rows in every batch but the last, of a stream or of Arrow output. "
+                        "Default: those of a chunk."},
     [KEY_MEMORY_LIMIT] = {"memory-limit", "SIZE", "Running",
                           "Sorts, groups and joins spill to temporary files to stay under this. "
                           "Default: half the memory that this process may use."},

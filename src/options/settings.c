@@ -386,6 +386,8 @@ static int parse_value(struct settings *settings, enum key key, const struct val
         return parse_choice(value, &settings->isa);
     case KEY_THREADS:
         return parse_range(value, 1, MOST_THREADS, &settings->threads);
+    case KEY_BATCH_ROWS:
+        return parse_range(value, 1, INT32_MAX, &settings->batch_rows);
     case KEY_CHUNK_SIZE:
         return parse_range(value, 1, LARGEST_CLAIM, &settings->chunk_size);
     case KEY_SPOOL_LIMIT:

@@ -64,6 +64,7 @@ enum key {
     KEY_ISA,
     KEY_THREADS,
     KEY_CHUNK_SIZE,
+    KEY_BATCH_ROWS,
     KEY_MEMORY_LIMIT,
     KEY_SPOOL_LIMIT,
     KEY_MAX_RECORD_SIZE,
@@ -137,6 +138,7 @@ struct settings {
     struct text input, output, encoding, grammar, filename_column, rejects, trace;
     uint64_t header_rows, skip_rows, skip_footer, infer_rows, max_errors, limit;
     uint64_t threads, chunk_size, memory_limit; /* each 0 to choose */
+    uint64_t batch_rows;                        /* 0 to leave batches as they come */
     uint64_t spool_limit;
     uint64_t max_record_size;
     uint64_t devices; /* bit n: OpenCL device n may be used */

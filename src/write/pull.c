@@ -2,6 +2,7 @@
  * core's cache, the crew encodes a window of those, and the oldest is committed to make room. */
 #include <stdlib.h>
 
+#include "options/settings.h"
 #include "write/state.h"
 
 enum {
@@ -152,6 +153,12 @@ static bool fits_schema(const struct write_table *table, const struct ArrowArray
     return true;
 }
 
+bool csvjet_writer_keeps_batches(const struct writer *writer)
+{
+    return writer->job.table.choices.format->family == FAMILY_ARROW &&
+           !writer->goal.settings->partition_by.count;
+}
+
 static int take_batch(struct stream_puller *puller, struct pulled_batch *batch, bool drains,
                       csvjet_error *error)
 {
@@ -160,7 +167,7 @@ static int take_batch(struct stream_puller *puller, struct pulled_batch *batch, 
     if (!fits_schema(table, &batch->array))
         return fail(error, CSVJET_ERROR_DATA, "a batch of the stream does not match its schema");
     const size_t length = batch->array.length;
-    uint64_t most = SLICE_BYTES;
+    uint64_t most = writer->goal.settings->batch_rows ? UINT64_MAX : SLICE_BYTES;
     if (drains && length && table->choices.format->family == FAMILY_TEXT) {
         const uint64_t share = estimate(table, &batch->array, 0, length) / writer->crew.size;
         most = MIN(share + SHARED_SLICE_BYTES_MIN, most);

@@ -88,6 +88,9 @@ void csvjet_writer_close(struct writer *writer);
 /* At the end, `batch->release` is NULL. */
 typedef int write_next_fn(void *source, struct ArrowArray *batch, csvjet_error *error);
 
+/* Whether, with `batch-rows`, each batch that is pulled becomes one batch of the output. */
+bool csvjet_writer_keeps_batches(const struct writer *writer);
+
 /* Between start and finish: encodes every batch on the writer's crew, and commits it. The source is
  * called, and its batches are released, on the calling thread only. */
 int csvjet_writer_pull(struct writer *writer, write_next_fn *next, void *source,

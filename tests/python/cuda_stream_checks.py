@@ -49,6 +49,35 @@ def test_a_stream_gives_the_rows_in_order_and_batches_outlive_it(options):
     assert rows[:, 0].tolist() == expected.to_pydict()["row"]
 
 
+@pytest.mark.parametrize(
+    ("rows", "options"),
+    [
+        (37, {}),
+        (101, {"chunk_size": 3000, "limit": 777}),
+        (64, {"chunk_size": 3000, "where": "tiny > 0", "defaults": {"text": "none"}}),
+        (333, {"sort_by": "real desc"}),
+        (900, {"chunk_size": 300}),
+    ],
+    ids=str,
+)
+def test_batches_of_one_size(rows, options):
+    text, types = random_rows(1000)
+    batches = list(stream_of(text, types=types, batch_rows=rows, **options))
+    expected = csvjet.read_csv(text, types=types, **options)
+    whole, rest = divmod(len(expected), rows)
+    assert [batch.num_rows for batch in batches] == [rows] * whole + [rest] * bool(rest)
+    assert pyarrow.concat_tables(map(fetch_table, batches)).equals(expected.to_arrow())
+
+
+def test_batches_of_one_size_end_with_the_rows_before_an_error():
+    options = {"types": {"n": int, "text": str}, "batch_rows": 4}
+    batches = iter(stream_of(numbers(10) + b"x,y\n", **options))
+    assert [fetch(next(batches)["n"])[-1] for _ in range(3)] == [3, 7, 9]
+    with pytest.raises(csvjet.DataError):
+        next(batches)
+    next(iter(stream_of(numbers(10), **options)))  # and the rest of its chunk is freed
+
+
 def test_small_inputs_are_joined_into_one_batch():
     (batch,) = stream_of([numbers(10)] * 5)
     assert fetch(batch["n"]).tolist() == list(range(10)) * 5
@@ -56,7 +85,7 @@ def test_small_inputs_are_joined_into_one_batch():
     assert not list(stream_of(b"a,b\n"))
 
 
-@pytest.mark.skipif(not rig.IS_THOROUGH, reason="this is large")
+@pytest.mark.only_if(rig.IS_THOROUGH)
 def test_a_batch_ends_before_its_text_needs_wider_offsets():
     sources = [b"n,text\n" + b"1,\n" * rows for rows in (2000, 20_500, 1)]
     stream = stream_of(sources, types={"n": int, "text": str}, defaults={"text": "x" * 100_000})
@@ -93,7 +122,7 @@ def test_a_stream_holds_only_the_batches_in_use():
     assert stream.report.bytes_read < len(numbers(20_000)) // 2
 
 
-@pytest.mark.skipif(not rig.MOCK, reason="this needs the mocks")
+@pytest.mark.only_if(rig.MOCK)
 def test_a_stream_that_has_lost_rows_does_not_go_on():
     batches = iter(stream_of(numbers(2000), chunk_size=5000))
     next(batches)
@@ -173,7 +202,7 @@ def test_a_key_that_the_file_has_too_is_checked(tmp_path):
         load(tmp_path)
 
 
-@pytest.mark.skipif(not rig.IS_THOROUGH, reason="this builds more queries")
+@pytest.mark.only_if(rig.IS_THOROUGH)
 def test_a_filter_of_a_wide_table_and_one_that_overflows():
     names = ",".join(f"c{index}" for index in range(600))
     rows = "".join(f"{row % 7}," * 599 + f"{row}\n" for row in range(300))
@@ -182,7 +211,7 @@ def test_a_filter_of_a_wide_table_and_one_that_overflows():
         load(numbers(10), select="n * 9223372036854775807 as m")
 
 
-@pytest.mark.skipif(not rig.MOCK, reason="this needs the mocks")
+@pytest.mark.only_if(rig.MOCK)
 def test_each_failing_call_of_a_filter_and_a_matrix_is_an_error():
     def attempt(number):
         rig.mock_opencl.function = None

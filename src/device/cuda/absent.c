@@ -30,6 +30,12 @@ int csvjet_cuda_append(struct ArrowArray *builder, struct ArrowArray *rows,
     return refuse(error);
 }
 
+int csvjet_cuda_slice(struct bridge bridge, const struct segment *segment, struct block *hold,
+                      struct ArrowArray *slice, csvjet_error *error)
+{
+    return refuse(error);
+}
+
 void csvjet_cuda_discard(struct ArrowArray *builder)
 {
 }

@@ -58,6 +58,9 @@ static int gather(struct bridge bridge, struct ArrowArrayStream *batches, struct
             status = csvjet_cuda_append(whole, &next, waits, error);
         release_array(&next);
         TRY(status);
+        struct builder *builder = csvjet_builder_of(whole);
+        if (builder->waiting_count > MOST_WAITING_BATCHES)
+            TRY(csvjet_builder_flush(builder, 2, error));
     }
 }
 

@@ -2,7 +2,13 @@
 #ifndef CSVJET_DEVICE_CUDA_CUDA_H
 #define CSVJET_DEVICE_CUDA_CUDA_H
 
+#include "arrow/segments.h"
 #include "device/opencl/opencl.h"
+
+enum {
+    /* Each batch holds an arena until it is copied into whole columns, so no more than this wait. */
+    MOST_WAITING_BATCHES = 64
+};
 
 /* One GPU, as CUDA knows it and as OpenCL knows it. */
 struct bridge {
@@ -32,6 +38,11 @@ struct forecast {
  * failure both can only be released. */
 int csvjet_cuda_append(struct ArrowArray *builder, struct ArrowArray *rows,
                        struct forecast forecast, csvjet_error *error);
+
+/* Makes an array of some rows of a batch on the device, which is good only for a builder. It takes
+ * `hold`, which keeps that batch, even after a failure. */
+int csvjet_cuda_slice(struct bridge bridge, const struct segment *segment, struct block *hold,
+                      struct ArrowArray *slice, csvjet_error *error);
 
 /* Frees the rows, which are not wanted any more. The builder still counts them, and later ones. */
 void csvjet_cuda_discard(struct ArrowArray *builder);

@@ -7,7 +7,7 @@ enum {
 
 struct part csvjet_part_of_batch(const struct ArrowArray *child)
 {
-    struct part part = {.rows = (uint64_t)child->length, .width = sizeof(int32_t)};
+    struct part part = {.first = (uint64_t)child->offset, .rows = (uint64_t)child->length, .width = sizeof(int32_t)};
     for (size_t i = 0; i < MIN((size_t)child->n_buffers, BUFFERS_OF_A_COLUMN); i++) {
         part.buffers[i].memory = span_of(child, i)->memory;
         part.buffers[i].offset = span_of(child, i)->offset;
@@ -74,6 +74,7 @@ static struct piece piece_for(const struct cuda_column *column, const struct par
                           .count = part->rows};
     if (buffer == VALIDITY || column->form == FORM_BITS) {
         piece.kind = PIECE_BITS;
+        piece.base = part->first;
     } else if (buffer == TEXT) {
         piece.position = column->text_size;
         piece.count = part->text_size;
@@ -81,7 +82,9 @@ static struct piece piece_for(const struct cuda_column *column, const struct par
         piece.kind = column->width == sizeof(int64_t) ? PIECE_LARGE_OFFSETS : PIECE_OFFSETS;
         piece.base = column->text_size;
         piece.width = part->width;
+        piece.from += part->first * part->width;
     } else {
+        piece.from += part->first * column->width;
         piece.position *= column->width;
         piece.count *= column->width;
     }

@@ -11,6 +11,7 @@ struct part {
         cl_mem memory;
         uint64_t offset;
     } buffers[BUFFERS_OF_A_COLUMN];
+    uint64_t first; /* its first row in those buffers; that of TEXT starts with its own text */
     uint64_t rows, text_size;
     uint32_t width;
     bool is_shared; /* it is in CUDA's memory */

@@ -1,15 +1,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/crew.h"
 #include "device/dense/dense.h"
 #include "options/type_names.h"
 
 enum {
     /* A batch with more rows is cut up, so that threads can share it. */
-    LONGEST_SEGMENT = 1 << 16,
-    /* Starting a thread costs as much as copying a good part of this. */
-    BYTES_FOR_A_THREAD = 1 << 20
+    LONGEST_SEGMENT = 1 << 16
 };
 
 int csvjet_dense_add(struct dense_table *table, const struct ArrowArray *batch, csvjet_error *error)
@@ -55,12 +52,7 @@ int csvjet_dense_fill(const struct dense_table *table, size_t size, struct block
     *out = csvjet_pool_take(table->pool, size);
     if (!out->data)
         return fail_memory(error);
-    struct crew crew;
-    const size_t worth = size / BYTES_FOR_A_THREAD + 1;
-    csvjet_crew_init(&crew, worth > 1 ? MIN(table->threads, MOST_THREADS) : 1, NULL, NULL);
-    crew.size = MIN(crew.size, worth);
-    (void)csvjet_crew_for_each(&crew, table->segment_count, fill, state, NULL);
-    csvjet_crew_stop(&crew);
+    csvjet_share_copying(table->threads, size, table->segment_count, fill, state);
     return 0;
 }
 

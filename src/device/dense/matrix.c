@@ -2,10 +2,10 @@
  * cache. The processor's own conversions take a column's run of values where they are sure to be
  * right. Any other run goes through the kernel's exact arithmetic. */
 #include <math.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/crew.h"
 #include "base/float_mode.h"
 #include "device/dense/dense.h"
 #include "device/dense/exact.h"
