@@ -29,7 +29,7 @@ static void leave(void *memory)
 struct dictionary csvjet_dictionary_snapshot(const struct dictionary *dictionary)
 {
     return (struct dictionary){share(dictionary->texts), share(dictionary->index),
-                               dictionary->count};
+                               dictionary->count, dictionary->longest};
 }
 
 void csvjet_dictionary_free(struct dictionary *dictionary)
@@ -67,6 +67,7 @@ static bool reserve_texts(struct dictionary *dictionary, size_t count, size_t by
     /* append_key writes a short text with its padding. */
     if (!(texts = malloc(sizeof *texts + offsets_size + text_capacity + SHORT_KEY_BYTES)))
         return false;
+    csvjet_prefer_huge_pages(texts, offsets_size + text_capacity);
     uint8_t *data = (uint8_t *)texts->offsets + offsets_size;
     *texts =
         (struct dictionary_texts){1, {NULL, texts->offsets, data}, capacity, text_capacity, data};
@@ -79,10 +80,11 @@ static bool reserve_texts(struct dictionary *dictionary, size_t count, size_t by
 
 static void move_slot(struct dictionary_index *to, const struct dictionary_slot *slot)
 {
-    size_t at = slot->size > SHORT_KEY_BYTES
-                    ? slot->words[0]
-                    : hash_two_words(to->seed, slot->words[0], slot->words[1]);
-    while (atomic_load_explicit(&to->slots[at & to->mask].number, memory_order_relaxed))
+    const uint64_t hash = read_tag(slot) >> 32 > SHORT_KEY_BYTES
+                              ? slot->words[0]
+                              : hash_short_text(to->seed, slot->words[0], slot->words[1]);
+    size_t at = hash >> to->shift;
+    while (read_tag(&to->slots[at & to->mask]))
         at++;
     memcpy(&to->slots[at & to->mask], slot, sizeof *slot);
 }
@@ -100,9 +102,11 @@ static bool reserve_slots(struct dictionary *dictionary, size_t keys)
     struct dictionary_index *index = calloc(1, sizeof *index + slots * sizeof *index->slots);
     if (!index)
         return false;
-    *index = (struct dictionary_index){1, old ? old->seed : csvjet_hash_seed(), slots - 1};
+    csvjet_prefer_huge_pages(index, slots * sizeof *index->slots);
+    *index = (struct dictionary_index){1, old ? old->seed : csvjet_hash_seed() | 1, slots - 1,
+                                       64 - __builtin_ctzll(slots)};
     for (size_t i = 0; old && i <= old->mask; i++)
-        if (atomic_load_explicit(&old->slots[i].number, memory_order_relaxed))
+        if (read_tag(&old->slots[i]))
             move_slot(index, &old->slots[i]);
     leave(old);
     dictionary->index = index;

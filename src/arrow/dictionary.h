@@ -13,6 +13,7 @@ struct dictionary {
     struct dictionary_texts *texts; /* these two are NULL while it is empty */
     struct dictionary_index *index;
     uint32_t count;
+    uint32_t longest; /* the size of its longest text */
 };
 
 /* A column of Arrow's type Utf8, from its first row. */

@@ -24,14 +24,14 @@ struct dictionary_texts {
 
 struct dictionary_index {
     atomic_size_t users;
-    uint64_t seed;
-    size_t mask; /* the number of slots, less 1 */
+    uint64_t seed;  /* odd */
+    size_t mask;    /* the number of slots, less 1 */
+    unsigned shift; /* that leaves of a hash the bits of a slot's number */
     /* A short text is in `words` itself, padded with zeros, so that finding it touches nothing
      * else. Of a longer one they hold the hash, and where it starts among the texts. */
     struct dictionary_slot {
         uint64_t words[2];
-        uint32_t size;
-        _Atomic uint32_t number; /* the code plus 1, or 0 if the slot is empty */
+        _Atomic uint64_t tag; /* see tag_of; 0 if the slot is empty */
     } slots[];
 };
 
@@ -49,31 +49,49 @@ static inline uint64_t word_at(const uint8_t *bytes)
     return word;
 }
 
-static inline uint64_t hash_two_words(uint64_t hash, uint64_t first, uint64_t second)
+/* The size in the upper half, and the code plus 1 in the lower. So a slot's tag less that of a size
+ * and code 0 is the slot's code if the sizes are equal, and is above any code if they are not. */
+static inline uint64_t tag_of(uint32_t size, uint32_t code)
 {
-    return mix_hash(mix_hash(hash, first), second);
+    return ((uint64_t)size << 32) + code + 1;
+}
+
+static inline uint64_t read_tag(const struct dictionary_slot *slot)
+{
+    return atomic_load_explicit(&slot->tag, memory_order_relaxed);
+}
+
+/* The top bits of a hash pick its slot, since those of a product depend on all of its factors. */
+static inline uint64_t hash_short_text(uint64_t seed, uint64_t first, uint64_t second)
+{
+    return (first ^ seed) * 0x9e3779b97f4a7c15 + second * seed;
+}
+
+/* The 16 bytes from here are a mask for the first `size` of 16. */
+static inline const uint8_t *mask_for(size_t size)
+{
+    static const uint8_t ones_then_zeros[2 * SHORT_KEY_BYTES] = {
+        255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255};
+    return ones_then_zeros + SHORT_KEY_BYTES - size;
 }
 
 /* SHORT_KEY_BYTES must be readable at `text`. */
 static inline struct dictionary_key short_key(const uint8_t *text, uint32_t size, uint64_t seed)
 {
-    /* The 16 bytes that start `size` before the middle are a mask for the first `size` bytes. */
-    static const uint8_t ones_then_zeros[2 * SHORT_KEY_BYTES] = {
-        255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255};
-    const uint8_t *mask = ones_then_zeros + SHORT_KEY_BYTES - size;
+    const uint8_t *mask = mask_for(size);
     const uint64_t first = word_at(text) & word_at(mask);
     const uint64_t second = word_at(text + 8) & word_at(mask + 8);
     return (struct dictionary_key){
-        text, {first, second}, hash_two_words(seed, first, second), size};
+        text, {first, second}, hash_short_text(seed, first, second), size};
 }
 
 static inline struct dictionary_key long_key(const uint8_t *text, uint32_t size, uint64_t seed)
 {
     const uint8_t *last = text + size - SHORT_KEY_BYTES;
-    uint64_t hash = mix_hash(seed, size);
+    uint64_t hash = seed * size;
     for (const uint8_t *at = text; at < last; at += SHORT_KEY_BYTES)
-        hash = hash_two_words(hash, word_at(at), word_at(at + 8));
-    hash = hash_two_words(hash, word_at(last), word_at(last + 8));
+        hash = mix_hash(mix_hash(hash, word_at(at)), word_at(at + 8));
+    hash = mix_hash(mix_hash(hash, word_at(last)), word_at(last + 8));
     return (struct dictionary_key){text, {hash}, hash, size};
 }
 
@@ -105,30 +123,31 @@ struct dictionary_view {
     const uint8_t *data;
     size_t mask;
     uint64_t seed;
-    uint32_t count;
+    uint32_t count, shift;
 };
 
 static inline struct dictionary_view view_of(const struct dictionary *dictionary)
 {
     struct dictionary_index *index = dictionary->index;
-    return (struct dictionary_view){index->slots, dictionary->texts->data, index->mask, index->seed,
-                                    dictionary->count};
+    return (struct dictionary_view){index->slots, dictionary->texts->data, index->mask,
+                                    index->seed,  dictionary->count,       index->shift};
 }
 
 /* Returns the key's code. If it has none, returns at least the count, and sets `*place` to the slot
  * where it belongs.
  *
  * A slot that was filled after a snapshot was taken counts as empty to that snapshot, which reads
- * only its number. That hides no earlier key: the slot was empty when those found their places. */
+ * only its tag. That hides no earlier key: the slot was empty when those found their places. */
 static inline uint32_t find_key(struct dictionary_view view, struct dictionary_key key,
                                 struct dictionary_slot **place)
 {
-    for (size_t at = key.hash;; at++) {
+    for (size_t at = key.hash >> view.shift;; at++) {
         struct dictionary_slot *slot = *place = &view.slots[at & view.mask];
-        const uint32_t code = atomic_load_explicit(&slot->number, memory_order_relaxed) - 1;
+        const uint64_t tag = read_tag(slot);
+        const uint32_t code = (uint32_t)tag - 1;
         if (code >= view.count)
             return code;
-        if (slot->words[0] == key.words[0] && slot->size == key.size &&
+        if (slot->words[0] == key.words[0] && tag >> 32 == key.size &&
             (key.size <= SHORT_KEY_BYTES
                  ? slot->words[1] == key.words[1]
                  : same_long_text(view.data + slot->words[1], key.text, key.size)))
@@ -152,8 +171,8 @@ static inline uint32_t append_key(struct dictionary *dictionary, struct dictiona
     texts->offsets[code + 1] = (int32_t)(start + key.size);
     place->words[0] = key.words[0];
     place->words[1] = key.size <= SHORT_KEY_BYTES ? key.words[1] : start;
-    place->size = key.size;
-    atomic_store_explicit(&place->number, code + 1, memory_order_relaxed);
+    atomic_store_explicit(&place->tag, tag_of(key.size, code), memory_order_relaxed);
+    dictionary->longest = MAX(dictionary->longest, key.size);
     return code;
 }
 

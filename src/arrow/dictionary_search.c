@@ -4,13 +4,16 @@
 #include "arrow/dictionary_index.h"
 
 enum {
-    GROUP_ROWS = 64
+    GROUP_ROWS = 64,
+    /* The slots that are used of a larger index are seldom in a core's own cache. */
+    MOST_CACHED_KEYS = 1 << 14
 };
 
 /* It has a copy of its offsets, since its codes may take their place. */
 struct text_group {
     int32_t offsets[GROUP_ROWS + 1];
     const uint8_t *data, *limit; /* all the column's text */
+    bool has_padding;            /* a short key can be read at any row */
     int32_t *codes;
 };
 
@@ -19,9 +22,15 @@ static uint64_t load_group(struct text_group *group, struct text_rows rows, size
 {
     const size_t count = MIN(rows.count - first, GROUP_ROWS);
     uint64_t valid = UINT64_MAX;
-    memcpy(group->offsets, rows.offsets + first, (count + 1) * sizeof *group->offsets);
-    if (rows.validity)
-        memcpy(&valid, rows.validity + first / 8, (count + 7) / 8);
+    if (count == GROUP_ROWS) { /* copies of a known size need no call */
+        memcpy(group->offsets, rows.offsets + first, sizeof group->offsets);
+        valid = rows.validity ? word_at(rows.validity + first / 8) : valid;
+    } else {
+        memcpy(group->offsets, rows.offsets + first, (count + 1) * sizeof *group->offsets);
+        if (rows.validity)
+            memcpy(&valid, rows.validity + first / 8, (count + 7) / 8);
+    }
+    group->has_padding = group->limit - (group->data + group->offsets[count]) >= SHORT_KEY_BYTES;
     if (~valid)
         memset(group->codes, 0, count * sizeof *group->codes);
     return valid & UINT64_MAX >> (GROUP_ROWS - count);
@@ -35,18 +44,85 @@ static inline struct dictionary_key key_at(const struct text_group *group, size_
                   seed);
 }
 
-/* Finds the codes of the rows that have a bit in `wanted`, and returns the bits of the rest. */
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+
+/* The usual case in some 15 instructions: a short text that is in the first slot that its hash
+ * picks. With `is_narrow`, no text in the dictionary has over 8 bytes, so one word tells them
+ * apart, and a longer text fails by its size whatever mask it gets. */
+ALWAYS_INLINE bool glance(struct dictionary_view view, const uint8_t *data, const int32_t *offsets,
+                          int32_t *code, bool is_narrow)
+{
+    const uint32_t start = (uint32_t)offsets[0], size = (uint32_t)offsets[1] - start;
+    if (!is_narrow && size > SHORT_KEY_BYTES)
+        return false;
+    const uint8_t *mask = mask_for(is_narrow ? size % SHORT_KEY_BYTES : size);
+    const uint64_t first = word_at(data + start) & word_at(mask);
+    const uint64_t second = is_narrow ? 0 : word_at(data + start + 8) & word_at(mask + 8);
+    const struct dictionary_slot *slot =
+        &view.slots[hash_short_text(view.seed, first, second) >> view.shift];
+    const uint64_t found = read_tag(slot) - tag_of(size, 0);
+    *code = (int32_t)found;
+    return found < view.count && slot->words[0] == first && (is_narrow || slot->words[1] == second);
+}
+
+ALWAYS_INLINE uint64_t glance_at_rows(struct dictionary_view view, const struct text_group *group,
+                                      uint64_t wanted, bool is_narrow)
+{
+    const uint8_t *data = group->data;
+    int32_t *codes = group->codes;
+    uint64_t left = 0;
+    if (wanted == UINT64_MAX) {
+        for (size_t row = 0; row < GROUP_ROWS; row++)
+            if (__builtin_expect(!glance(view, data, group->offsets + row, codes + row, is_narrow),
+                                 0))
+                left |= (uint64_t)1 << row;
+        return left;
+    }
+    for (; wanted; wanted &= wanted - 1) {
+        const size_t row = (unsigned)__builtin_ctzll(wanted);
+        if (__builtin_expect(!glance(view, data, group->offsets + row, codes + row, is_narrow), 0))
+            left |= wanted & -wanted;
+    }
+    return left;
+}
+
+/* This and search_group find codes for the rows that have a bit in `wanted`, and return the bits of
+ * the rest. This one stays a function of its own, so that its loops have the registers to
+ * themselves. */
+__attribute__((noinline)) static uint64_t glance_at_group(const struct dictionary *dictionary,
+                                                          const struct text_group *group,
+                                                          uint64_t wanted)
+{
+    if (!group->has_padding || !dictionary->count || dictionary->count > MOST_CACHED_KEYS)
+        return wanted;
+    return dictionary->longest <= sizeof(uint64_t)
+               ? glance_at_rows(view_of(dictionary), group, wanted, true)
+               : glance_at_rows(view_of(dictionary), group, wanted, false);
+}
+
+/* The slots of all are asked for before the first is used, so that the waits for memory overlap. */
+static void make_keys(struct dictionary_key *keys, struct dictionary_view view,
+                      const struct text_group *group, uint64_t wanted)
+{
+    for (; wanted; wanted &= wanted - 1) {
+        const size_t row = (unsigned)__builtin_ctzll(wanted);
+        keys[row] = key_at(group, row, view.seed);
+        __builtin_prefetch(&view.slots[keys[row].hash >> view.shift]);
+    }
+}
+
 static uint64_t search_group(struct dictionary_view view, const struct text_group *group,
                              uint64_t wanted)
 {
+    struct dictionary_key keys[GROUP_ROWS];
     uint64_t missing = 0;
+    make_keys(keys, view, group, wanted);
     for (; wanted; wanted &= wanted - 1) {
-        const size_t row = (size_t)__builtin_ctzll(wanted);
+        const size_t row = (unsigned)__builtin_ctzll(wanted);
         struct dictionary_slot *place;
-        const uint32_t code = find_key(view, key_at(group, row, view.seed), &place);
+        const uint32_t code = find_key(view, keys[row], &place);
         group->codes[row] = (int32_t)code;
-        if (__builtin_expect(code >= view.count, 0))
-            missing |= wanted & -wanted;
+        missing |= (uint64_t)(code >= view.count) << row;
     }
     return missing;
 }
@@ -61,21 +137,18 @@ static size_t bytes_of(const struct text_group *group, uint64_t rows)
     return bytes;
 }
 
-/* Gives the wanted rows their codes, adding the texts that are new. The slots of all are asked for
- * before the first is used, so that the waits for a large index overlap. */
+/* Gives the wanted rows their codes, adding the texts that are new. */
 static int add_group(struct dictionary *dictionary, const struct text_group *group, uint64_t wanted,
                      const char *column, csvjet_error *error)
 {
     struct dictionary_key keys[GROUP_ROWS];
+    if (!(wanted = glance_at_group(dictionary, group, wanted)))
+        return 0;
     if (!csvjet_dictionary_reserve(dictionary, (size_t)__builtin_popcountll(wanted),
                                    bytes_of(group, wanted)))
         return fail_memory(error);
     struct dictionary_view view = view_of(dictionary);
-    for (uint64_t left = wanted; left; left &= left - 1) {
-        const size_t row = (size_t)__builtin_ctzll(left);
-        keys[row] = key_at(group, row, view.seed);
-        __builtin_prefetch(&view.slots[keys[row].hash & view.mask]);
-    }
+    make_keys(keys, view, group, wanted);
     for (; wanted; wanted &= wanted - 1) {
         const size_t row = (size_t)__builtin_ctzll(wanted);
         struct dictionary_slot *place;
@@ -128,8 +201,8 @@ int csvjet_dictionary_look_up(const struct dictionary *known, struct text_rows r
     struct text_group group = first_group(rows, codes);
     for (size_t first = 0; first < rows.count; first += GROUP_ROWS) {
         group.codes = codes + first;
-        uint64_t missing = load_group(&group, rows, first);
-        if (known->count)
+        uint64_t missing = glance_at_group(known, &group, load_group(&group, rows, first));
+        if (missing && known->count)
             missing = search_group(view_of(known), &group, missing);
         if (missing)
             TRY(note_missing(unknown, &group, first, missing, error));

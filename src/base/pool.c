@@ -53,6 +53,19 @@ void csvjet_pool_limit_slabs(struct pool *pool, uint64_t size)
     pool->slab_size = (size_t)MAX(MIN(size, SLAB_BYTES) / HUGE_PAGE, 1) * HUGE_PAGE;
 }
 
+void csvjet_prefer_huge_pages(void *memory, size_t size)
+{
+#ifdef MADV_HUGEPAGE
+    const size_t skipped = -(uintptr_t)memory & (HUGE_PAGE - 1);
+    if (size >= skipped + HUGE_PAGE)
+        madvise((uint8_t *)memory + skipped, (size - skipped) / HUGE_PAGE * HUGE_PAGE,
+                MADV_HUGEPAGE);
+#else
+    (void)memory;
+    (void)size;
+#endif
+}
+
 static struct slab *map_slab(struct pool *pool, size_t size)
 {
     struct slab *slab = malloc(sizeof *slab);
@@ -64,9 +77,7 @@ static struct slab *map_slab(struct pool *pool, size_t size)
         return NULL;
     }
     uint8_t *data = mapping + (-(uintptr_t)mapping & (HUGE_PAGE - 1));
-#ifdef MADV_HUGEPAGE
-    madvise(data, size, MADV_HUGEPAGE);
-#endif
+    csvjet_prefer_huge_pages(data, size);
     *slab = (struct slab){.pool = pool, .mapping = mapping, .data = data, .size = size};
     pool->slab_count++;
     return slab;

@@ -35,4 +35,7 @@ void csvjet_pool_limit_slabs(struct pool *pool, uint64_t size);
 struct block csvjet_pool_take(struct pool *pool, size_t size);
 void csvjet_block_free(struct block *block);
 
+/* Asks for huge pages for as much of any memory as they can cover. It is only advice. */
+void csvjet_prefer_huge_pages(void *memory, size_t size);
+
 #endif
