@@ -5,6 +5,7 @@ src_python_libcsvjet_python_la_SOURCES = \
 	src/python/native/capsules.c \
 	src/python/native/columns.c \
 	src/python/native/dlpack.c \
+	src/python/native/inference.c \
 	src/python/native/interpreter.h \
 	src/python/native/joined.c \
 	src/python/native/joined.h \

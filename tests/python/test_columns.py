@@ -127,6 +127,23 @@ def test_many_batches_are_joined(rows):
         assert numpy.array_equal(matrix, numpy.reshape(expected, (rows, 2)), equal_nan=True)
 
 
+def test_a_category_has_codes_and_categories():
+    column = column_of("category", "b", "", "a", "b", chunk_size=4)
+    assert (column.categories, column.codes.to_numpy().tolist()) == (["b", "a"], [0, -1, 1, 0])
+    assert numpy.asarray(column).tolist() == ["b", None, "a", "b"]
+    assert column_of("category", "").to_numpy(null="?").tolist() == ["?"]
+    assert column_of("category").categories == []
+    with pytest.raises(csvjet.UsageError, match="declare it as a category"):
+        _ = column_of("string", "a").codes
+    stream = csvjet.open_csv(
+        b"x\nb\na\nb\nc\n", types={"x": "category"}, batch_rows=2, chunk_size=2
+    )
+    first, last = stream
+    assert numpy.from_dlpack(first["x"]).tolist() == [0, 1]
+    assert last.to_tensor(dtype=int).to_numpy().tolist() == [[0], [2]]
+    assert last["x"].categories == ["b", "a", "c"]
+
+
 def test_arrays_are_the_callers_own():
     table = csvjet.read_csv(numbers(5))
     array, shared = table["n"].to_numpy(), numpy.from_dlpack(table["n"])

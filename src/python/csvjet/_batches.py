@@ -50,13 +50,18 @@ class Batches:
         finally:
             _native.release(stream)
 
-    def with_only(self, array: ArrowArray) -> Batches:
-        """The same schema, with `array`, which is taken over, as the one batch."""
+    def with_only(self, *arrays: ArrowArray) -> Batches:
+        """The same schema, with `arrays`, which are taken over, as the batches."""
         schema = ArrowSchema()
         _native.check_errno(_export_schema(self.handle, byref(schema)))
         batches = Batches(schema, self.threads)
-        _native.check_errno(_append(batches.handle, array))
+        for array in arrays:
+            batches.append(array)
         return batches
+
+    def append(self, array: ArrowArray) -> None:
+        """Takes it over. Only for batches that nothing has used yet."""
+        _native.check_errno(_append(self.handle, array))
 
     def with_views(self, threads: int) -> Batches:
         """The same rows, with strings as views that share their text."""
@@ -100,17 +105,20 @@ class Batches:
         """Borrowed: they are valid while this object is."""
         return [array.contents for array in _native.listed(_batch, self.handle)]
 
-    def categories(self) -> dict[str, list[str]]:
-        """The texts of each category column on the host. The last batch has them all."""
-        schema = self.schema
-        indexes = [i for i in range(schema.n_children) if schema.children[i].contents.dictionary]
-        if not indexes:
-            return {}
+    def categories_at(self, index: int) -> list[str]:
+        """The texts of a category column on the host. The last batch has them all."""
         from ._cells import categories
 
-        names, arrays = self.names, self.arrays()
+        arrays = self.arrays()
+        return categories(arrays[-1].children[index].contents) if arrays else []
+
+    def categories(self) -> dict[str, list[str]]:
+        """Those of each such column."""
+        children = self.schema.children
         return {
-            names[i]: categories(arrays[-1].children[i].contents) if arrays else [] for i in indexes
+            name: self.categories_at(index)
+            for index, name in enumerate(self.names)
+            if children[index].contents.dictionary
         }
 
     def export_first(self, address: int) -> int:

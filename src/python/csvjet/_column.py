@@ -92,6 +92,18 @@ class ColumnOf(ABC, Generic[T]):
         self._check_width()
         return self._filled(fill_bytes(self._field, value))
 
+    def _check_category(self) -> None:
+        if self._field.kind != "category":
+            raise UsageError(
+                f"column {self.name!r} is {self.type}; declare it as a category in types"
+            )
+
+    @property
+    def codes(self) -> T:
+        """Of a category: each row's place in `categories`, or -1 for a null."""
+        self._check_category()
+        return self.fill_null(-1)
+
     def __repr__(self) -> str:
         return (
             f"csvjet.{type(self).__name__} {self.name!r}: {self.type}, {len(self):,} rows, "
@@ -134,6 +146,12 @@ class Column(ColumnOf[Tensor]):
         memory = self._joined(_TEXT)
         return Tensor(memory, "uint8", (memory.text_size,))
 
+    @property
+    def categories(self) -> list[str]:
+        """Of a category: the text of each code. In a stream, later batches may add more."""
+        self._check_category()
+        return self._batches.categories_at(self._index)
+
     def __dlpack_device__(self) -> tuple[int, int]:
         return ON_HOST, 0
 
@@ -145,7 +163,7 @@ class Column(ColumnOf[Tensor]):
     def to_numpy(self, dtype: object = None, *, null: object = None) -> Any:
         """A new NumPy array, with NaN or NaT for a null where its type has one.
 
-        Text, decimals and times with a zone are Python's objects, with `null` for a null, and
+        Text, categories, decimals and times with a zone are Python's objects, with `null` for a null, and
         `dtype=object` gives those for any column. A float `dtype` gives the nearest values. Any other
         must hold them exactly, or it is an error. For datetime64, a zone's times are given in UTC.
         """

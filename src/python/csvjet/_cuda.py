@@ -175,13 +175,8 @@ class CudaBatch(Columns):
             raise NotImplementedError(f"unsupported options: {unknown}")
         return self.__arrow_c_schema__(), _native.capsule(b"arrow_device_array", self._export)
 
-    def _summary(self) -> str:
-        return summary(self, self.num_rows, self._array.n_children)
-
-    def __repr__(self) -> str:
-        from ._preview import preview
-
-        return preview(f"{self._summary()}, on {self.device}", self._batches.fields, [])
+    def _summary(self, report: Report | None = None) -> str:
+        return f"{summary(self, self.num_rows, self._array.n_children, report)}, on {self.device}"
 
 
 class CudaTable(CudaBatch, Reported):
@@ -195,8 +190,8 @@ class CudaTable(CudaBatch, Reported):
     def report(self) -> Report:
         return self._report
 
-    def _summary(self) -> str:
-        return summary(self, self.num_rows, self._array.n_children, self._report)
+    def _summary(self, report: Report | None = None) -> str:
+        return super()._summary(self._report)
 
 
 @final

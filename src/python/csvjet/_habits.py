@@ -13,7 +13,7 @@ from ._errors import UsageError
 
 _NO_INDEX = "a table has no index; use to_pandas().set_index()"
 _DATES = 'dates are inferred; for other spellings use "date_format" or "timestamp_format"'
-_BATCHES = 'open_csv gives batches, and "chunk_size" sets their bytes of text'
+_BATCHES = 'open_csv gives batches, and "batch_rows" sets their rows'
 _NULLS = '"null_values" replaces the list of null tokens'
 _NO_EQUIVALENT = {
     "device": "only read_csv and open_csv leave their results on a GPU",

@@ -28,7 +28,9 @@ def _nulls(column: Column) -> Any:
 def _objects(column: Column, null: object) -> Any:
     batches, field = column._batches, column._field
     objects = numpy.empty(len(column), object)
-    if field.kind in _TEXT:
+    if field.kind == "category":
+        numpy.array([*column.categories, None], object).take(column.codes.to_numpy(), out=objects)
+    elif field.kind in _TEXT:
         _text_objects(batches.handle, column._index, objects.ctypes.data)
     elif field.kind in ("bool", "int", "uint", "float"):
         objects[:] = column._filled(None).to_numpy()
@@ -87,7 +89,7 @@ def _matrix_column(column: Column, name: str) -> Any:
 
 def to_numpy(column: Column, wanted: object, null: object) -> Any:
     kind = column._field.kind
-    has_objects = kind in (*_TEXT, "decimal", "timestamp_tz")
+    has_objects = kind in (*_TEXT, "category", "decimal", "timestamp_tz")
     dtype = (
         numpy.dtype(wanted) if wanted is not None else numpy.dtype(object) if has_objects else None
     )
@@ -106,7 +108,7 @@ def to_numpy(column: Column, wanted: object, null: object) -> Any:
     kinds = {"date": "M", "timestamp": "M", "timestamp_tz": "M", "time": "m", "fixed": "S"}
     if dtype.kind == kinds.get(kind):
         return _exactly(column, _natural(column), dtype)
-    if kind in ("string", "string_view") and dtype.kind in "UT":
+    if kind in ("string", "string_view", "category") and dtype.kind in "UT":
         column._check_no_nulls(str(dtype), "; or give a dtype of object")
         return _exactly(column, _objects(column, None), dtype)
     raise UsageError(f"column {column.name!r} is {column.type}, which cannot be given as {dtype}")

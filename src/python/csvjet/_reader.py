@@ -211,6 +211,20 @@ class Reader:
 
         return self.run(work)
 
+    def next_batches(self, heading: Batches, most: int) -> Batches | None:
+        """Several batches together. An error takes those before it along."""
+
+        def work() -> Batches | None:
+            batches, array = heading.with_only(), ArrowArray()
+            for _ in range(most):
+                _next(self.handle, array)
+                if not array.release:
+                    break
+                batches.append(array)
+            return batches if batches.rows else None
+
+        return self.run(work)
+
     def table(self) -> Table:
         """Loads everything, and closes the reader."""
 

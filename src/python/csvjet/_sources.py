@@ -61,7 +61,7 @@ def _is_one_input(source: object) -> bool:
     return isinstance(source, (str, os.PathLike)) or hasattr(source, "read") or _is_buffer(source)
 
 
-def _each_input(source: object) -> Iterator[object]:
+def each_input(source: object) -> Iterator[object]:
     if _is_one_input(source) or not isinstance(source, Iterable) or isinstance(source, Mapping):
         yield source
     elif isinstance(source, (set, frozenset)):
@@ -105,7 +105,7 @@ class Inputs:
 
     def add(self, source: object) -> None:
         count = 0
-        for count, one in enumerate(_each_input(source), 1):
+        for count, one in enumerate(each_input(source), 1):
             self._add_one(one, "" if one is source else f" {count}")
         if not count:
             raise UsageError("the list of sources is empty")

@@ -13,7 +13,7 @@ from . import _native
 from ._batches import Batches
 from ._errors import Error, FileError, UsageError
 from ._reader import Reader
-from ._table import Batch, Columns, Report, Reported, summary
+from ._table import Batch, Columns, Report, Reported
 
 _export_pulled = _native.declare_with_gil(
     "python_export_pulled", c_int, c_void_p, py_object, c_void_p
@@ -83,12 +83,6 @@ class StreamOf(Columns, Reported, Generic[B]):
 
     def __exit__(self, *exception: object) -> None:
         self.close()
-
-    def __repr__(self) -> str:
-        from ._preview import preview
-
-        title = summary(self, None, len(self._batches.fields))
-        return preview(title, self._batches.fields, [])
 
 
 @final

@@ -13,7 +13,7 @@ from . import _native
 from ._batches import Batches
 from ._column import Column, matrix_of
 from ._errors import UsageError
-from ._native import ArrowArrayStream, declare_with_gil
+from ._native import ArrowArray, ArrowArrayStream, declare_with_gil
 from ._peers import peer
 from ._tensor import Tensor
 
@@ -39,6 +39,23 @@ class Columns:
 
     def __arrow_c_schema__(self) -> object:
         return self._batches.schema_capsule()
+
+    def _summary(self) -> str:
+        return summary(self, None, len(self._batches.fields))
+
+    def _shown_arrays(self) -> list[ArrowArray]:
+        """Only rows that are at hand, and on the host."""
+        return []
+
+    def __repr__(self) -> str:
+        from ._preview import preview
+
+        return preview(self._summary(), self._batches.fields, self._shown_arrays())
+
+    def _repr_html_(self) -> str:
+        from ._html import as_html
+
+        return as_html(self._summary(), self._batches.fields, self._shown_arrays())
 
     def __reduce__(self) -> NoReturn:
         raise TypeError(
@@ -159,10 +176,8 @@ class Rows(Columns):
     def _summary(self) -> str:
         return summary(self, *self.shape)
 
-    def __repr__(self) -> str:
-        from ._preview import preview
-
-        return preview(self._summary(), self._batches.fields, self._batches.arrays())
+    def _shown_arrays(self) -> list[ArrowArray]:
+        return self._batches.arrays()
 
 
 def summary(table: object, rows: int | None, columns: int, report: Report | None = None) -> str:

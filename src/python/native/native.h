@@ -56,6 +56,14 @@ CSVJET_API PyObject *csvjet_python_device_array_capsule(void);
 CSVJET_API int csvjet_python_write_rejects(const char *path, const char *const *pieces,
                                            size_t count);
 
+/* For a reader whose types are settled: the size of its inputs as they are stored, or UINT64_MAX if
+ * that is unknown; and whether a column is text only for as long as later values show no type. */
+CSVJET_API uint64_t csvjet_python_stored_bytes(const csvjet_reader *reader);
+CSVJET_API int csvjet_python_is_undecided(const csvjet_reader *reader, size_t index);
+/* Whether the column is a key of folders, by which `where` could skip every file that has some
+ * other column. */
+CSVJET_API int csvjet_python_may_hide_columns(const csvjet_reader *reader, size_t index);
+
 /* Where the library's threads ask for bytes of a reader's file objects. */
 struct mailbox;
 

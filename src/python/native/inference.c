@@ -1,0 +1,31 @@
+/* What a lazy frame needs to know of a reader whose types are settled. */
+#include "api/reader.h"
+#include "python/native/native.h"
+
+uint64_t csvjet_python_stored_bytes(const csvjet_reader *reader)
+{
+    uint64_t bytes = 0;
+    for (size_t i = 0; i < reader->load.input_count; i++) {
+        const struct source *source = &reader->load.inputs[i].source;
+        if (source->is_pipe && !source->pipe_ended)
+            return UINT64_MAX;
+        bytes += source->is_pipe ? source->tape.size : source->raw_size;
+    }
+    return bytes;
+}
+
+int csvjet_python_is_undecided(const csvjet_reader *reader, size_t index)
+{
+    const struct schema_column *column = &reader->load.schema.columns[index];
+    return !reader->has_all_evidence && column->typing != DECLARED &&
+           column->type.id == TYPE_STRING && (column->evidence & ALL_FAMILIES) != ALL_FAMILIES;
+}
+
+int csvjet_python_may_hide_columns(const csvjet_reader *reader, size_t index)
+{
+    const struct load *load = &reader->load;
+    for (size_t i = 0; load->schema.columns[index].key && i < load->input_count; i++)
+        if (load->inputs[i].names.count + load->keys.names.count != load->schema.fields.count)
+            return true;
+    return false;
+}
