@@ -20,6 +20,7 @@ include cl/query/local.mk
 include cl/sort/local.mk
 include src/cli/local.mk
 include src/device/dense/local.mk
+include src/profile/local.mk
 include src/query/join/local.mk
 include src/query/plan/local.mk
 include src/source/local.mk

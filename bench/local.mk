@@ -44,6 +44,7 @@ EXTRA_DIST += \
 	bench/jobs.py \
 	bench/logs.py \
 	bench/postgres.py \
+	bench/profiles.py \
 	bench/python_read.py \
 	bench/real.py \
 	bench/s3.py \

@@ -543,6 +543,9 @@ CSVJET_API int csvjet_sort_opencl_pairs(void *keys, enum csvjet_key_type key_typ
  * file, or with `partition-by` the folder, appears whole or not at all. A device or a FIFO is
  * written directly, and after a failure is ended so that its reader fails too.
  *
+ * If `path` is a postgresql:// URL, the rows are loaded into the table that the `into` option
+ * names, in one transaction. No message quotes the URL.
+ *
  * The stream is released, even after a failure. It is called, and its batches are released, only on
  * the calling thread. Its columns may be of any flat type, with offsets, dictionaries and views;
  * any other is refused by name with CSVJET_ERROR_USAGE. A value that cannot be written, such as a
@@ -601,6 +604,59 @@ CSVJET_API int csvjet_reader_add_table(csvjet_reader *reader, const char *name, 
  * list, is an error only if the statement uses it. */
 CSVJET_API int csvjet_reader_add_arrow_table(csvjet_reader *reader, const char *name,
                                              struct ArrowArrayStream *stream, csvjet_error *error);
+
+/* ---- 11. Looking inputs over ----------------------------------------------------------------- */
+
+/* The first call of either function here reads everything, and uses up the reader. The result lasts
+ * as long as the reader, and is NULL past the last. Later releases may add members to
+ * csvjet_verdict and csvjet_profile. */
+
+typedef struct csvjet_verdict {
+    const char *name;
+    size_t origin;             /* the number of the csvjet_reader_add call that gave it, from 0 */
+    const csvjet_error *error; /* NULL unless the input is bad */
+    int was_read;              /* 0 if a limit, or an error of the whole load, came first */
+    uint64_t kept, rejected, repaired; /* its share of the report's rows */
+} csvjet_verdict;
+
+/* As csvjet_reader_check, but a bad input ends only its own reading, and does not fail this call.
+ * `index` counts the files that folders, patterns and archives stand for. An error that is no one
+ * input's is returned past the last. A reader with SQL has no verdicts, and so only that. */
+CSVJET_API int csvjet_reader_verdict(csvjet_reader *reader, size_t index,
+                                     const csvjet_verdict **verdict, csvjet_error *error);
+
+/* A value, spelled as CSV output spells it, but with no quotes. It may hold any bytes, and a NUL
+ * follows them. Text of over 256 bytes is cut there, and ends in an ellipsis. */
+typedef struct csvjet_value {
+    const char *text;
+    size_t size;
+} csvjet_value;
+
+typedef struct csvjet_tally {
+    csvjet_value value;
+    uint64_t count;
+} csvjet_tally;
+
+typedef struct csvjet_profile {
+    const char *name, *type;
+    const char *json; /* all of this as one object, on one line that is safe to print */
+    int holds_text;   /* or binary */
+    uint64_t rows, nulls;
+    uint64_t not_finite;          /* NaNs and infinities, which the range and the bins leave out */
+    uint64_t distinct;            /* of the values that are not null */
+    int is_exact;                 /* else there are over 4096, and `distinct` is off by about 2% */
+    csvjet_value least, greatest; /* `text` is NULL if there are no values */
+    /* Up to 16 bins, each from its value up to the next one's. For text they are of lengths. */
+    const csvjet_tally *bins;
+    size_t bin_count;
+    const csvjet_tally *commonest; /* up to five, if `is_exact` */
+    size_t commonest_count;
+} csvjet_profile;
+
+/* Describes the column at `index`. Memory does not grow with the rows, and the threads and chunks
+ * do not change the answer. */
+CSVJET_API int csvjet_reader_profile(csvjet_reader *reader, size_t index,
+                                     const csvjet_profile **profile, csvjet_error *error);
 
 #ifdef __cplusplus
 }

@@ -17,7 +17,7 @@ int csvjet_check_empty_inputs(const struct input *inputs, size_t count,
     bool has_columns = false;
     for (size_t i = 0; i < count; i++) {
         has_columns |= inputs[i].names.count != 0;
-        if (!inputs[i].names.count && count > 1)
+        if (!inputs[i].names.count && count > 1 && !inputs[i].failure)
             csvjet_notice(notices, (struct place){.file = inputs[i].source.name},
                           "this input is empty, so it adds no rows");
     }

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "api/reader.h"
+#include "api/verdicts.h"
 #include "source/fabric/remote.h"
 #include "source/folder.h"
 #include "source/patterns.h"
@@ -238,9 +239,13 @@ int csvjet_list_inputs(csvjet_reader *reader, csvjet_error *error)
     if (!lists)
         return fail_memory(error);
     int status = 0;
-    for (size_t i = first; !status && i < load->input_count; i++)
+    for (size_t i = first; !status && i < load->input_count; i++) {
         if (load->inputs[i].source.kind == &unlisted_kind)
             status = list_name(&lists[i], reader, load->inputs[i].source.state, &reader->error);
+        if (csvjet_is_inputs_fault(load, status))
+            csvjet_source_list_free(&lists[i]);
+        status = csvjet_set_aside(load, &load->inputs[i], status, &reader->error);
+    }
     reader->error.code = csvjet_replace_inputs(reader, lists, status, &reader->error);
     if (reader->error.code && error)
         *error = reader->error;

@@ -1,8 +1,10 @@
 /* Opens and identifies a load's inputs on all its threads, and opens those that are archives. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "api/each_input.h"
 #include "api/reader.h"
+#include "api/verdicts.h"
 #include "source/archive/archive.h"
 
 enum {
@@ -14,10 +16,8 @@ enum {
     UNPACKING_BYTES_PER_THREAD = 32 << 20
 };
 
-static int open_input(void *user, size_t number, csvjet_error *error)
+static int open_source(const struct load *load, struct source *source, csvjet_error *error)
 {
-    struct load *load = user;
-    struct source *source = &load->inputs[number].source;
     if (source->encoding)
         return 0;
     TRY(csvjet_source_open(source, load->input_count <= MOST_OPEN_FILES, error));
@@ -27,6 +27,13 @@ static int open_input(void *user, size_t number, csvjet_error *error)
                        "this is neither a folder nor an archive, so it holds no \"%s\"",
                        source->pick);
     return 0;
+}
+
+static int open_input(void *user, size_t number, csvjet_error *error)
+{
+    struct load *load = user;
+    struct input *input = &load->inputs[number];
+    return csvjet_set_aside(load, input, open_source(load, &input->source, error), error);
 }
 
 /* Those that are identified already are left alone. */
@@ -57,10 +64,24 @@ struct archive_opening {
 static int open_archive(void *user, size_t number, csvjet_error *error)
 {
     struct archive_opening *opening = user;
-    struct source *source = &opening->load->inputs[number].source;
-    return source->archive_format
-               ? csvjet_open_archive(&opening->lists[number], source, &opening->unpacking, error)
-               : 0;
+    struct input *input = &opening->load->inputs[number];
+    if (!input->source.archive_format)
+        return 0;
+    /* Opening takes the source away, and a verdict needs its name. */
+    const struct source named = {.name = strdup(input->source.name),
+                                 .commons = input->source.commons,
+                                 .found_at = input->source.found_at,
+                                 .is_found = input->source.is_found};
+    const int status = named.name ? csvjet_open_archive(&opening->lists[number], &input->source,
+                                                        &opening->unpacking, error)
+                                  : fail_memory(error);
+    if (!csvjet_is_inputs_fault(opening->load, status)) {
+        free(named.name);
+        return status;
+    }
+    csvjet_source_list_free(&opening->lists[number]);
+    input->source = named;
+    return csvjet_set_aside(opening->load, input, status, error);
 }
 
 static int open_archives(csvjet_reader *reader, size_t archive_count, csvjet_error *error)
@@ -82,12 +103,15 @@ static int open_archives(csvjet_reader *reader, size_t archive_count, csvjet_err
 }
 
 /* Each level of nesting could multiply the size by a thousand. */
-static int refuse_inner_archives(const struct load *load, csvjet_error *error)
+static int refuse_inner_archives(struct load *load, csvjet_error *error)
 {
-    for (size_t i = 0; i < load->input_count; i++)
-        if (load->inputs[i].source.archive_format)
-            return csvjet_refuse_format(&load->inputs[i].source, "an archive inside an archive",
-                                        error);
+    for (struct input *input = load->inputs; input < load->inputs + load->input_count; input++) {
+        if (!input->source.archive_format)
+            continue;
+        const int status =
+            csvjet_refuse_format(&input->source, "an archive inside an archive", error);
+        TRY(csvjet_set_aside(load, input, status, error));
+    }
     return 0;
 }
 

@@ -1,7 +1,9 @@
 /* The passes that a load takes over its input, and which of them infer types. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "api/reader.h"
+#include "api/verdicts.h"
 #include "detect/detect.h"
 #include "detect/witnesses.h"
 
@@ -45,6 +47,7 @@ static int begin_counted_pass(csvjet_reader *reader, struct pass_goal goal, csvj
     goal.explains = true;
     goal.wants_few_rows = wants_few_rows(reader);
     reader->pass_consumer = goal.consumer;
+    csvjet_verdicts_begin_pass(reader, &goal);
     return csvjet_pass_start(&reader->pass, load, goal, error);
 }
 
@@ -52,6 +55,8 @@ int csvjet_begin_reading(csvjet_reader *reader, struct consumer *consumer, bool 
                          csvjet_error *error)
 {
     struct load *load = &reader->load;
+    /* Lanes work ahead, so a pipe that follows a bad input may have to be read again. */
+    is_last &= !load->gives_verdicts || load->input_count == 1;
     for (size_t i = 0; is_last && i < load->input_count; i++)
         load->inputs[i].source.is_recording = false;
     return begin_counted_pass(reader, (struct pass_goal){.consumer = consumer, .is_last = is_last},
@@ -90,8 +95,12 @@ int csvjet_read_result(csvjet_reader *reader, struct result **result, csvjet_err
     *result = NULL;
     if (!ledger->is_full)
         TRY(csvjet_pass_next(reader->pass, result, error));
-    if (*result)
-        return enter_and_commit(ledger, reader->pass_consumer, *result, error);
+    if (*result) {
+        uint64_t before[COUNTER_COUNT];
+        memcpy(before, ledger->report->counts, sizeof before);
+        const int status = enter_and_commit(ledger, reader->pass_consumer, *result, error);
+        return csvjet_judge_result(reader, (*result)->input, before, status, error);
+    }
     csvjet_end_pass(reader);
     return csvjet_ledger_close(ledger, error);
 }
@@ -122,7 +131,7 @@ int csvjet_skim(struct load *load, const uint64_t *ends, csvjet_error *error)
     struct result *result;
     int status;
     size_t input = SIZE_MAX;
-    uint64_t line = 0;
+    uint64_t line = 0, *later_ends = NULL;
     TRY(csvjet_pass_start(&pass, load, goal, error));
     while (!(status = csvjet_pass_next(pass, &result, error)) && result) {
         if (result->status) {
@@ -134,10 +143,14 @@ int csvjet_skim(struct load *load, const uint64_t *ends, csvjet_error *error)
         csvjet_keep_witnesses(&load->inputs[input], result->bad_records.data,
                               status ? 0 : result->bad_records.size, line);
         line += result->line_ends;
-        if (status || result->sequel > SEQUEL_OPEN_RECORD)
+        const bool is_stuck = result->sequel > SEQUEL_OPEN_RECORD;
+        if (!status && is_stuck && load->gives_verdicts)
+            status = csvjet_resume_after(&pass, load, goal, input, &later_ends, error);
+        if (status || (is_stuck && !load->gives_verdicts))
             break;
     }
     csvjet_pass_stop(pass);
+    free(later_ends);
     return status;
 }
 
@@ -151,6 +164,8 @@ int csvjet_inference_ends(struct load *load, uint64_t **ends, csvjet_error *erro
         if (settings->infer_rows != UNLIMITED)
             status = csvjet_position_after_records(&load->inputs[i], settings, settings->infer_rows,
                                                    &(*ends)[i], error);
+        if (csvjet_is_inputs_fault(load, status))
+            status = 0; /* the pass that counts rows meets the same fault */
     }
     return status;
 }

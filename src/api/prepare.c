@@ -10,6 +10,7 @@
 #include "api/empty_inputs.h"
 #include "api/reader.h"
 #include "api/side_files.h"
+#include "api/verdicts.h"
 #include "base/threads.h"
 #include "detect/detect.h"
 
@@ -47,7 +48,7 @@ static int detect_input(void *user, size_t number, csvjet_error *error)
     }
     pthread_mutex_unlock(&survey->lock);
     csvjet_prefix_close(&prefix);
-    return status;
+    return csvjet_set_aside_detected(load, input, status, error);
 }
 
 /* A smaller sample leaves more for the load to find out, so it is taken only if the load reads
@@ -182,8 +183,13 @@ static int sample_types(csvjet_reader *reader, csvjet_error *error)
     struct load *load = &reader->load;
     if (load->confinement.is_range)
         return 0;
-    if (reader->sampled && csvjet_needs_first_records(&load->settings))
-        TRY(csvjet_prefix_read_sample(&reader->sample, error));
+    const int status = reader->sampled && csvjet_needs_first_records(&load->settings)
+                           ? csvjet_prefix_read_sample(&reader->sample, error)
+                           : 0;
+    if (status && !csvjet_is_inputs_fault(load, status))
+        return status;
+    if (status) /* the pass meets the same fault, and infers the types with no sample */
+        reader->sampled = NULL;
     return csvjet_sample_types(&load->schema, reader->sampled,
                                reader->sampled ? &reader->sample : NULL, &load->settings,
                                &load->report->notices, error);

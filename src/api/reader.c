@@ -7,6 +7,8 @@
 
 #include "api/cuda_table.h"
 #include "api/cutting.h"
+#include "api/profile.h"
+#include "api/verdicts.h"
 #include "arrow/structs.h"
 #include "base/threads.h"
 #include "device/batch.h"
@@ -307,6 +309,8 @@ void csvjet_reader_free(csvjet_reader *reader)
     csvjet_end_pass(reader);
     csvjet_statement_free(&reader->statement);
     csvjet_prefix_close(&reader->sample);
+    csvjet_profiler_free(reader->profiler);
+    csvjet_verdicts_free(reader);
     struct input *input;
     for (size_t i = 0; (input = any_input(load, i)); i++) {
         csvjet_source_close(&input->source);

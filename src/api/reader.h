@@ -36,6 +36,8 @@ struct csvjet_reader {
     struct collector streamed;      /* the output of a stream */
     struct categories categories;   /* of a table or a stream */
     struct cutter cutter;           /* what follows that output, if its batches are cut anew */
+    struct profiler *profiler;      /* these two are NULL until their calls are made */
+    struct verdicts *verdicts;
     struct statement statement;
     struct querying querying;
     struct tables tables;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "api/reader.h"
+#include "api/verdicts.h"
 #include "detect/detect.h"
 
 enum {
@@ -69,9 +70,14 @@ static int detect_all_again(csvjet_reader *reader, struct load **changed, csvjet
     for (size_t at = 0; (table = csvjet_next_scanned(reader, &at));) {
         struct load *load = &table->load;
         bool has_changed = false;
-        for (size_t i = 0; i < load->input_count; i++)
-            if (load->inputs[i].has_new_witness)
-                TRY(detect_again(&load->inputs[i], &load->settings, &has_changed, error));
+        for (struct input *input = load->inputs; input < load->inputs + load->input_count;
+             input++) {
+            const int status = input->has_new_witness
+                                   ? detect_again(input, &load->settings, &has_changed, error)
+                                   : 0;
+            TRY(csvjet_set_aside_detected(load, input, status, error));
+            has_changed |= status != 0;
+        }
         *changed = has_changed ? load : *changed;
     }
     return 0;

@@ -9,6 +9,7 @@
 
 static const struct flag flags[FLAG_COUNT] = {
     [FLAG_ROWS] = {"-n", NULL, "N", "Show N rows, not 10; the same as --limit."},
+    [FLAG_JSON] = {NULL, "--json", NULL, "Print a JSON array, with an object for each column."},
     [FLAG_OUTPUT] = {"-o", "--output", "OUT", "Write to OUT, not to standard output."},
     [FLAG_TABLE] = {NULL, "--table", "NAME=INPUT",
                     "Name a table. INPUT is a file, folder, pattern, archive or URL, a .job file "

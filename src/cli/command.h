@@ -15,6 +15,7 @@ enum status {
 /* The options that belong to the command line; all others are the library's keys. */
 enum flag_id {
     FLAG_ROWS,
+    FLAG_JSON,
     FLAG_OUTPUT,
     FLAG_TABLE,
     FLAG_FILE,
@@ -55,7 +56,7 @@ struct command {
     enum status (*run)(struct request *request);
 };
 
-extern const struct command command_head, command_schema, command_check, command_convert,
-    command_query, command_devices, command_serve;
+extern const struct command command_head, command_schema, command_check, command_profile,
+    command_convert, command_query, command_devices, command_serve;
 
 #endif

@@ -30,7 +30,7 @@ int load_infer_from_everything(struct command_load *load, struct request *reques
     return load_set_default(load, request, "infer-rows", "all");
 }
 
-static int add_input(csvjet_reader *reader, const char *path, csvjet_error *error)
+int load_add_input(csvjet_reader *reader, const char *path, csvjet_error *error)
 {
     return strcmp(path, "-") == 0 ? csvjet_reader_add_fd(reader, STDIN_FILENO, "stdin", error)
                                   : csvjet_reader_add_path(reader, path, error);
@@ -57,7 +57,7 @@ static int add_table(csvjet_reader *reader, const struct request *request, size_
     free(name);
     for (size_t i = path ? first + 1 : first; !code && i < request->table_count; i++)
         if (strncmp(request->tables[i], argument, prefix) == 0)
-            code = add_input(table, request->tables[i] + prefix, error);
+            code = load_add_input(table, request->tables[i] + prefix, error);
     return code;
 }
 
@@ -72,7 +72,7 @@ int load_open(struct command_load *load, const struct request *request)
     csvjet_reader_forgo_rejects(reader);
 
     for (size_t i = 0; !code && i < request->input_count; i++)
-        code = add_input(reader, request->inputs[i], &load->error);
+        code = load_add_input(reader, request->inputs[i], &load->error);
     for (size_t i = 0; !code && i < request->table_count; i++)
         code = add_table(reader, request, i, &load->error);
     return code;

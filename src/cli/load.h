@@ -21,6 +21,9 @@ int load_infer_from_everything(struct command_load *load, struct request *reques
 
 int load_open(struct command_load *load, const struct request *request);
 
+/* `path` may be - for standard input. */
+int load_add_input(csvjet_reader *reader, const char *path, csvjet_error *error);
+
 /* Says the notices that have not been said yet. */
 void load_say_notices(struct command_load *load);
 

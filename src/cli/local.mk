@@ -3,6 +3,8 @@ bin_PROGRAMS += csvjet
 csvjet_SOURCES = \
 	src/cli/arguments.c \
 	src/cli/arguments.h \
+	src/cli/cell.c \
+	src/cli/cell.h \
 	src/cli/check.c \
 	src/cli/command.h \
 	src/cli/convert.c \
@@ -19,6 +21,9 @@ csvjet_SOURCES = \
 	src/cli/main.c \
 	src/cli/message.c \
 	src/cli/message.h \
+	src/cli/profile.c \
+	src/cli/profile_table.c \
+	src/cli/profile_table.h \
 	src/cli/progress.c \
 	src/cli/progress.h \
 	src/cli/query.c \

@@ -10,8 +10,9 @@
 #include "cli/message.h"
 
 static const struct command *const commands[] = {
-    &command_head,  &command_schema,  &command_check, &command_convert,
-    &command_query, &command_devices, &command_serve, NULL,
+    &command_head,    &command_schema,  &command_check,
+    &command_profile, &command_convert, &command_query,
+    &command_devices, &command_serve,   NULL,
 };
 
 static enum status run_command(const struct command *command, char **arguments)

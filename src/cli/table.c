@@ -1,27 +1,16 @@
 #include "cli/table.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 
-#include "cli/glyph.h"
+#include "cli/cell.h"
 #include "write/text/scalar.h"
 
 enum {
-    TEXT_WIDTH_MAX = 40,
-    /* Combining marks take no columns, so the bytes need a bound of their own. */
-    TEXT_BYTES_MAX = 8 * TEXT_WIDTH_MAX,
-    GAP = 2,
     ROW_OF_NAMES = -3, /* the heading's lines are numbered up to the first row */
     ROW_OF_TYPES = -2,
     ROW_OF_RULES = -1
-};
-
-static const char null_text[] = "null";
-
-struct shown_cell {
-    char text[TEXT_BYTES_MAX + 16];
-    size_t size;
-    int width;
 };
 
 struct shown_table {
@@ -29,52 +18,6 @@ struct shown_table {
     size_t column_count;
     int *widths;
 };
-
-static void append(struct shown_cell *cell, const char *text, int width)
-{
-    while (*text)
-        cell->text[cell->size++] = *text++;
-    cell->width += width;
-}
-
-/* Quotes mark text that would pass for null, or whose ends would not show. */
-static bool needs_quotes(struct cell_text text)
-{
-    return !text.size || text.data[0] == ' ' || text.data[0] == '"' ||
-           text.data[text.size - 1] == ' ' ||
-           (text.size == strlen(null_text) && memcmp(text.data, null_text, text.size) == 0);
-}
-
-static void append_text(struct shown_cell *cell, struct cell_text text, bool binary)
-{
-    const char *quote = needs_quotes(text) ? "\"" : "";
-    int quote_width = (int)strlen(quote);
-    int room = TEXT_WIDTH_MAX - quote_width;
-    size_t cut_size = 0; /* the last place that leaves room for an ellipsis */
-    int cut_width = 0;
-
-    append(cell, quote, quote_width);
-    for (size_t done = 0; done < text.size;) {
-        if (cell->width < room) {
-            cut_size = cell->size;
-            cut_width = cell->width;
-        }
-        /* Binary is shown a byte at a time, even where it happens to be UTF-8. */
-        struct glyph glyph = csvjet_glyph(text.data + done, binary ? 1 : text.size - done);
-        if (glyph.code == '\\')
-            glyph.text[1] = '\\';
-        const int width = glyph_width(&glyph);
-        if (cell->width + width > room || cell->size > TEXT_BYTES_MAX) {
-            cell->size = cut_size;
-            cell->width = cut_width;
-            append(cell, "\xE2\x80\xA6", 1);
-            break;
-        }
-        append(cell, glyph.text, width);
-        done += glyph.consumed;
-    }
-    append(cell, quote, quote_width);
-}
 
 /* `batch` is NULL for the heading. */
 static void render(struct shown_cell *cell, const struct shown_table *table, size_t index,
@@ -86,22 +29,24 @@ static void render(struct shown_cell *cell, const struct shown_table *table, siz
     cell->width = 0;
     if (!batch) {
         if (row == ROW_OF_NAMES)
-            append_text(cell, (struct cell_text){column->name, strlen(column->name)}, false);
+            cell_set_text(cell, (struct cell_text){column->name, strlen(column->name)}, false,
+                          TEXT_WIDTH_MAX);
         if (row == ROW_OF_TYPES)
-            append(cell, column->type_name, (int)strlen(column->type_name));
+            cell_append(cell, column->type_name, (int)strlen(column->type_name));
         while (row == ROW_OF_RULES && cell->width < table->widths[index])
-            append(cell, "-", 1);
+            cell_append(cell, "-", 1);
         return;
     }
 
     const struct ArrowArray *array = batch->children[index];
     if (slot_is_null(array, row)) {
-        append(cell, null_text, (int)strlen(null_text));
+        cell_append(cell, NULL_TEXT, (int)strlen(NULL_TEXT));
     } else if (column->is_category) {
         const int64_t code = load_signed(array->buffers[1], sizeof(int32_t), row);
-        append_text(cell, slot_text(column, array->dictionary, code), false);
+        cell_set_text(cell, slot_text(column, array->dictionary, code), false, TEXT_WIDTH_MAX);
     } else if (column_holds_bytes(column)) {
-        append_text(cell, slot_text(column, array, row), column->kind == COLUMN_BINARY);
+        cell_set_text(cell, slot_text(column, array, row), column->kind == COLUMN_BINARY,
+                      TEXT_WIDTH_MAX);
     } else {
         cell->size = csvjet_scalar_text(cell->text, column, array->buffers[1], row) - cell->text;
         cell->width = (int)cell->size;
@@ -126,15 +71,12 @@ static bool aligns_right(enum column_kind kind)
 
 static void print_row(struct shown_table *table, const struct ArrowArray *batch, int64_t row)
 {
-    int owed = 0; /* spaces, put off so that no line ends in them */
+    int owed = 0;
 
     for (size_t i = 0; i < table->column_count; i++) {
         struct shown_cell cell;
         render(&cell, table, i, batch, row);
-        int slack = table->widths[i] - cell.width;
-        int before = aligns_right(table->columns[i].kind) ? slack : 0;
-        printf("%*s%.*s", owed + before, "", (int)cell.size, cell.text);
-        owed = slack - before + GAP;
+        cell_print(&cell, table->widths[i], aligns_right(table->columns[i].kind), &owed);
     }
     putchar('\n');
 }

@@ -51,6 +51,7 @@ struct load {
     struct schema schema;
     struct confinement confinement;
     struct ledger ledger;
+    bool gives_verdicts; /* a bad input ends only its own reading: see api/verdicts.h */
 };
 
 /* For a walk through the inputs that are read, and then those that are skipped. NULL past the last.

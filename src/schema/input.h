@@ -54,6 +54,8 @@ struct input {
     uint64_t witnessed_kinds;
     bool has_new_witness;
 
+    struct input_failure *failure; /* see api/verdicts.h */
+
     uint32_t *column_of_field; /* a position in the schema, or NOT_READ */
 };
 

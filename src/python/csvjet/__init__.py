@@ -6,9 +6,9 @@
 
 from __future__ import annotations
 
-from typing import Literal, overload
+from typing import Any, Literal, overload
 
-from . import _cuda, _native, _sql, _write
+from . import _cuda, _native, _profile, _sql, _write
 from ._column import Column
 from ._cuda import CudaBatch, CudaColumn, CudaStream, CudaTable
 from ._errors import (
@@ -53,6 +53,7 @@ __all__ = [
     "convert",
     "devices",
     "open_csv",
+    "profile",
     "query",
     "read_csv",
     "release_memory",
@@ -180,3 +181,12 @@ def convert(
     The `input` and `output` of a job file stand in for a missing `source` and `path`.
     """
     return _write.convert(source, path, options)
+
+
+def profile(source: Source | None = None, **options: object) -> list[dict[str, Any]]:
+    """Reads as read_csv does, in bounded memory, and describes each column.
+
+    The dicts are those of `csvjet profile --json`: the name, type, nulls, least, greatest, number of
+    distinct values, a histogram, and the commonest values.
+    """
+    return _profile.profile(source, options)
