@@ -11,7 +11,22 @@
 
 static inline uint64_t hash_pair(uint64_t first, uint64_t second)
 {
-    return hash_two_words(SEED, first, second) | 1;
+    return mix_hash(mix_hash(SEED, first), second) | 1;
+}
+
+/* A hash stands for its value here, so short text is mixed more than a dictionary needs. The size
+ * tells "a" from "a" and a NUL. Nothing is read from `limit` on. */
+static inline uint64_t hash_of_text(struct cell_text text, const char *limit)
+{
+    const struct dictionary_key key =
+        key_of((const uint8_t *)text.data, (uint32_t)text.size, (const uint8_t *)limit, SEED);
+    return text.size > SHORT_KEY_BYTES ? key.hash | 1
+                                       : hash_pair(key.words[0] + SEED * text.size, key.words[1]);
+}
+
+uint64_t csvjet_hash_of_integer(int64_t value)
+{
+    return hash_pair((uint64_t)value, 0);
 }
 
 /* Lists the slots from `first` up to `end` that are not null, and returns their number. */
@@ -35,12 +50,8 @@ static inline int64_t one_form_of_float(int64_t bits)
 
 static int64_t narrow_number(const struct write_column *column, const void *values, int64_t slot)
 {
-    if (column->kind == COLUMN_BOOL)
-        return bitmap_get(values, slot);
-    if (column->kind == COLUMN_UINT)
-        return (int64_t)load_unsigned(values, column->width, slot);
     if (column->kind != COLUMN_FLOAT)
-        return load_signed(values, column->width, slot);
+        return integer_of_slot(column->kind, column->width, values, slot);
     float narrow;
     memcpy(&narrow, (const float *)values + slot, sizeof narrow);
     const double widened = narrow;
@@ -49,10 +60,8 @@ static int64_t narrow_number(const struct write_column *column, const void *valu
 
 /* The block's values are in `slots`, or, if that is NULL, in those that follow `first`. It is
  * inlined for each of the two, so that the loops do not ask which. */
-static inline __attribute__((always_inline)) void gather(struct value_block *block,
-                                                         const struct profiled_column *profiled,
-                                                         const struct ArrowArray *array,
-                                                         const int64_t *slots, int64_t first)
+static inline void gather(struct value_block *block, const struct profiled_column *profiled,
+                          const struct ArrowArray *array, const int64_t *slots, int64_t first)
 {
 #define FOR_EACH_SLOT                                                                              \
     for (int64_t i = 0, slot; i < count && (slot = slots ? slots[i] : first + i, true); i++)
@@ -75,13 +84,9 @@ static inline __attribute__((always_inline)) void gather(struct value_block *blo
                 text = slot_text(column, array, slot);
                 limit = text.data + text.size;
             }
-            const uint64_t hash = key_of((const uint8_t *)text.data, (uint32_t)text.size,
-                                         (const uint8_t *)limit, SEED)
-                                      .hash;
             block->texts[i] = text.data;
             block->numbers[i] = (int64_t)text.size;
-            /* The size tells "a" from "a" and a NUL. */
-            block->hashes[i] = mix_hash(hash, text.size) | 1;
+            block->hashes[i] = hash_of_text(text, limit);
         }
     } else if (profiled->form == FORM_WIDE) {
         const int64_t words = column->width / 8;
@@ -114,8 +119,10 @@ static inline __attribute__((always_inline)) void gather(struct value_block *blo
 #undef FOR_EACH_SLOT
 }
 
-size_t csvjet_fill_block(struct value_block *block, const struct profiled_column *column,
-                         const struct ArrowArray *array, size_t first, size_t rows)
+__attribute__((flatten)) size_t csvjet_fill_block(struct value_block *block,
+                                                  const struct profiled_column *column,
+                                                  const struct ArrowArray *array, size_t first,
+                                                  size_t rows)
 {
     const size_t end = MIN(rows, (first / PROFILE_BLOCK + 1) * PROFILE_BLOCK);
     const int64_t slot = array->offset + (int64_t)first;

@@ -5,9 +5,9 @@
 enum {
     FIRST_SLOTS = 32,
     /* A value that is not in its first slot costs a mispredicted branch each time that it occurs,
-     * so the table is kept this empty until it has all its slots. */
-    SLOTS_PER_HASH = 8,
-    SLOTS_MAX = 4 * DISTINCT_KEPT_MAX
+     * so the table is kept this empty. */
+    SLOTS_PER_HASH = 4,
+    SLOTS_MAX = SLOTS_PER_HASH * DISTINCT_KEPT_MAX
 };
 
 static uint64_t largest_kept(const struct distinct_hashes *distinct)

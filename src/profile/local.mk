@@ -15,4 +15,6 @@ libcore_la_SOURCES += \
 	src/profile/spread.c \
 	src/profile/spread.h \
 	src/profile/summary.c \
-	src/profile/summary.h
+	src/profile/summary.h \
+	src/profile/window.c \
+	src/profile/window.h

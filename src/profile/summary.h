@@ -9,6 +9,7 @@
 
 #include "profile/distinct.h"
 #include "profile/spread.h"
+#include "profile/window.h"
 
 /* A distinct value. The members are those of a value_block. */
 struct counted_value {

@@ -1,0 +1,21 @@
+/* Counts of integers that lie close together, in an array that the value indexes. Codes, flags,
+ * days and pixels are like that, and this way they need no hash. */
+#ifndef CSVJET_PROFILE_WINDOW_H
+#define CSVJET_PROFILE_WINDOW_H
+
+#include "write/column.h"
+
+/* Starts as {0}. counts[i] is for the value first + i, which wraps round at the ends of int64. */
+struct count_window {
+    uint64_t *counts;
+    uint64_t first;
+    size_t size;
+};
+
+/* Counts the values of an array of FORM_INTEGER, from `*row` on. Where one would take the window
+ * past `most_size`, it stops with `*row` there. False if memory ran out. */
+bool csvjet_window_add(struct count_window *window, size_t most_size,
+                       const struct write_column *column, const struct ArrowArray *array,
+                       size_t *row, size_t rows);
+
+#endif
