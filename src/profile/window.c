@@ -59,9 +59,9 @@ count_slots(struct count_window window, enum column_kind kind, unsigned width,
     return end;
 }
 
-bool csvjet_window_add(struct count_window *window, size_t most_size,
-                       const struct write_column *column, const struct ArrowArray *array,
-                       size_t *row, size_t rows)
+bool csvjet_count_in_window(struct count_window *window, size_t most_size,
+                            const struct write_column *column, const struct ArrowArray *array,
+                            size_t *row, size_t rows)
 {
     const int64_t end = array->offset + (int64_t)rows;
     int64_t slot = array->offset + (int64_t)*row;

@@ -14,8 +14,8 @@ struct count_window {
 
 /* Counts the values of an array of FORM_INTEGER, from `*row` on. Where one would take the window
  * past `most_size`, it stops with `*row` there. False if memory ran out. */
-bool csvjet_window_add(struct count_window *window, size_t most_size,
-                       const struct write_column *column, const struct ArrowArray *array,
-                       size_t *row, size_t rows);
+bool csvjet_count_in_window(struct count_window *window, size_t most_size,
+                            const struct write_column *column, const struct ArrowArray *array,
+                            size_t *row, size_t rows);
 
 #endif
