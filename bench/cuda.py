@@ -86,7 +86,7 @@ def least_free_memory(file: File) -> int:
 
 def cudf_rate(program: Path, file: File, types: list[str]) -> float | None:
     kinds = [re.split(r"\W", name)[0] for name in types]
-    names = {"decimal": "float64", "timestamptz": "timestamp", "time": "string"}
+    names = {"decimal": "float64", "timestamp_tz": "timestamp", "time": "string"}
     command = [program, file.path, "tab" if file.delimiter == "\t" else file.delimiter]
     command.append(",".join(names.get(kind, kind) for kind in kinds))
     output = subprocess.run(command, capture_output=True, check=False, env=os.environ).stdout
@@ -104,11 +104,12 @@ def make_files(arguments: argparse.Namespace, folder: Path) -> dict[str, File]:
         return File(dataset.path, dataset.delimiter)
 
     with ThreadPoolExecutor() as pool:
-        made = {shape: pool.submit(generated, shape) for shape in arguments.shapes}
+        made = {}
         for original in sorted(arguments.folder.iterdir()):
             name = original.name.split(".")[0]
             copy = folder / f"real-{name}.csv"
             made[f"{name} (real)"] = pool.submit(enlarge, original, arguments.size, copy)
+        made |= {shape: pool.submit(generated, shape) for shape in arguments.shapes}
     return {name: future.result() for name, future in made.items()}
 
 
@@ -121,6 +122,7 @@ def main() -> None:
     parser.add_argument("--size", type=byte_count, default="768M")
     parser.add_argument("--runs", type=positive, default=7)
     parser.add_argument("--cudf", type=Path)
+    parser.add_argument("--stats", action="store_true", help="print those of one more load")
     parser.add_argument("--json", type=Path, help="for chart.py")
     arguments = parser.parse_args()
     warnings.filterwarnings("ignore", "The given NumPy array is not writable")
@@ -146,10 +148,13 @@ def main() -> None:
                 results.outcomes.append(Outcome(name, size, "cuDF", False, seconds=[size / theirs / 1e9]))
             beside = f" ({ours / theirs:.1f}x) | {theirs:.1f}" if theirs else " |"
             print(f"| {name} | {ours:.1f}{beside} | {table_size / 1e6:,.0f} | {peak / 1e6:,.0f} |", flush=True)
+            if arguments.stats:
+                stats = csvjet.read_csv(file.path, device="cuda", stats=True).report.stats
+                print(f"{name}:\n{stats}", file=sys.stderr)
+            if arguments.json:
+                results.save(arguments.json)
     mean = statistics.geometric_mean(o.gigabytes_per_second for o in results.outcomes if o.is_csvjet)
     print(f"| Geometric mean | {mean:.1f} | | | |")
-    if arguments.json:
-        results.save(arguments.json)
 
 
 if __name__ == "__main__":
