@@ -135,3 +135,21 @@ KERNEL compact_text(__global const ulong2 *masks, __global const uint *counts, u
                 out[i] = staged_bytes[i];
     }
 }
+
+/* After compact_text, for a dump: replaces the n that \n has left with a line feed, and so on. */
+KERNEL decode_escapes(__global const ulong2 *masks, __global const uint *counts, uint pitch,
+                      __global const uchar *text, uint database, __global uchar *stripped,
+                      __global struct summary *summary)
+{
+    __local ulong slots[SCAN_SLOTS];
+    const struct indexed_word word = index_word(masks, slots);
+    uint dropped = before_tile(counts, pitch, COUNT_DROPPED) + word.dropped_before;
+    for (ulong left = word.dropped; left; left &= left - 1, dropped++) {
+        const uint at = get_global_id(0) * WORD_BYTES + lowest_bit(left);
+        if (text[at] != '\\')
+            continue;
+        if (starts_numeric_code(database, text[at + 1]))
+            raise_bits(&summary->needs_cpu, 1);
+        stripped[at - dropped] = (uchar)escaped_byte(database, text[at + 1]);
+    }
+}

@@ -33,19 +33,18 @@ INLINE uint line_at(__global const uchar *text, __global const uint *tile_lines,
 }
 
 /* A work-item for each record. Their text follows the last excerpt, in `room` bytes. */
-KERNEL excerpt_flagged(__global const uchar *text, __global const uint2 *records,
-                       __global const uint *counts, uint pitch, __global const uint2 *flagged,
-                       uint count, __global struct device_excerpt *excerpts, uint room,
+KERNEL excerpt_flagged(__global const uchar *text, __global const struct grammar *grammar,
+                       __global const uint2 *records, __global const uint *counts, uint pitch,
+                       __global const uint2 *flagged, uint count,
+                       __global struct device_excerpt *excerpts, uint room,
                        __global struct summary *summary)
 {
     if (get_global_id(0) >= count)
         return;
     const uint2 own = flagged[get_global_id(0)];
     const uint end = end_of_record_at(records, summary->counts[COUNT_RECORDS], own.x);
-    uint start = own.x;
-    const bool fits = end - start <= LONGEST_EXCERPT;
-    while (fits && start + 1 < end && is_line_end(text[start]))
-        start++;
+    const bool fits = end - own.x <= LONGEST_EXCERPT;
+    const uint start = fits ? start_of_record(&grammar->dialect, text, own.x, end - 1) : own.x;
     uint size = fits ? end - start : 0;
     const uint place = atomic_add(&summary->excerpt_bytes, size);
     size = place + size <= room ? size : 0;

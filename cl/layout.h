@@ -50,9 +50,9 @@ enum {
 /* Starts zeroed, so the least of some positions is kept as the greatest of their complements. */
 struct summary {
     uint32_t counts[COUNT_KINDS];
-    uint32_t has_non_ascii, has_invalid_utf8;
+    uint32_t has_non_ascii, has_invalid_utf8, has_dump_escapes;
     uint32_t is_irregular; /* a record lacks the usual number of fields */
-    uint32_t needs_cpu;    /* some work-item has declined a long record */
+    uint32_t needs_cpu;    /* some work-item has declined a long record or a numeric escape */
     uint32_t first_stray_text;
     uint32_t rows, flagged;
     uint32_t last_cut;         /* the position after the last whole record */
@@ -84,7 +84,8 @@ static inline uint64_t evidence_in(const struct column_summary *found)
 enum {
     POINT_MAY_GROUP = 1 << 0,
     IS_DECLARED = 1 << 1,
-    MUST_BE_UTF8 = 1 << 2
+    MUST_BE_UTF8 = 1 << 2,
+    IS_BYTEA = 1 << 3
 };
 
 /* All that the fast path needs to know of most columns, in one load. It does not depend on the
@@ -120,6 +121,7 @@ struct table_shape {
     uint32_t has_markers; /* some field may start with a quote or an escape */
     uint32_t bitmap_units, strip_units, first_strip_unit, first_text_unit;
     uint32_t check_utf8, drops_bad_rows;
+    uint32_t is_dump, keeps_empty_text;
 };
 
 #endif

@@ -8,6 +8,7 @@ kernel_sources = \
 	src/values/digit_counts.h \
 	src/values/column.h \
 	src/values/grammar.h \
+	src/values/escape_codes.h \
 	src/values/flaws.h \
 	src/values/utf8.h \
 	src/values/number.h \
@@ -18,6 +19,7 @@ kernel_sources = \
 	src/values/named_dates.h \
 	src/values/strptime.h \
 	src/values/temporal.h \
+	src/values/postgres.h \
 	src/values/cell.h \
 	cl/layout.h \
 	cl/group.cl \

@@ -181,6 +181,8 @@ static enum long_field judge_long_field(__global const struct rules *rules,
     const struct cursor trimmed = without_spaces(field);
     if (trimmed.end - trimmed.at <= TOKEN_LONGEST)
         return IS_FOR_CPU;
+    if (may_meet_bytea(rules, column) && starts_as_bytea(trimmed))
+        return IS_FOR_CPU;
     if (check_utf8 && column->type.id != TYPE_BINARY &&
         !is_long_field_valid(text, invalid_before, field))
         return IS_BAD;

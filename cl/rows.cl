@@ -7,11 +7,12 @@ INLINE uint2 previous_record(__global const uint2 *records, uint record)
 }
 
 /* A record's text may start with the line ends of empty lines before it. */
-INLINE struct cursor after_empty_lines(struct cursor raw, __global struct summary *summary)
+INLINE struct cursor after_empty_lines(__global const struct dialect *dialect,
+                                       __global const uchar *text, struct cursor raw,
+                                       __global struct summary *summary)
 {
     struct cursor start = first_bytes(raw, LONGEST_WALK);
-    while (start.at < start.end && is_line_end(*start.at))
-        start.at++;
+    start.at = text + start_of_record(dialect, text, start.at - text, start.end - text);
     if (start.at == start.end && is_long(raw))
         leave_to_cpu(summary);
     raw.at = start.at;
@@ -54,7 +55,7 @@ KERNEL judge_records(__global const uchar *text, __global const struct grammar *
     struct cursor raw = {text + first.y, text + end.y - 1};
     const bool seeks_flaws = may_have_flaws(summary);
     if (count == 1 || seeks_flaws)
-        raw = after_empty_lines(raw, summary);
+        raw = after_empty_lines(&grammar->dialect, text, raw, summary);
     if (count == 1 && is_comment(&grammar->dialect, raw)) {
         statuses[record] = (uchar)status_of_comment(grammar, raw, summary);
         return;

@@ -97,6 +97,18 @@ INLINE void check_utf8(const uint *word, __global const uchar *text, uint start,
         raise_bits(&summary->has_invalid_utf8, 1);
 }
 
+INLINE void look_for_dump(__global const struct grammar *grammar, const uint *word,
+                          __global const uchar *text, uint start, uint text_size,
+                          __global struct summary *summary)
+{
+    if (!(grammar->guesses.kinds & MAY_BE_DUMP) || !may_hold(word, '\\'))
+        return;
+    const ulong followed = low_bits(sub_sat(text_size, start + 1));
+    for (ulong left = equal_mask(word, '\\') & followed; left; left &= left - 1)
+        if (hints_at_dump(&grammar->dialect, text, start + lowest_bit(left)))
+            raise_bits(&summary->has_dump_escapes, 1);
+}
+
 /* A tile has at most 2^14 of anything, so four counts add up in one word. */
 INLINE ulong pack_counts(struct word word)
 {
@@ -210,8 +222,10 @@ KERNEL scan_plain(__global const uchar *text, uint text_size,
         quote != NO_BYTE && may_hold(bytes, quote) ? equal_mask(bytes, quote) & present : 0;
     ulong line_feeds = equal_mask(bytes, '\n') & present, line_ends = line_feeds | returns;
     ulong separators = (equal_mask(bytes, delimiter) & present) | line_ends;
-    if (!is_redo)
+    if (!is_redo) {
         check_utf8(bytes, text, start, size, text_size, summary);
+        look_for_dump(grammar, bytes, text, start, text_size, summary);
+    }
 
     const bool after_separator = before == delimiter || is_line_end(before);
     ulong effect = plain_effect(quotes, separators, after_separator, before == quote), tile_effect;
@@ -231,6 +245,8 @@ KERNEL scan_plain(__global const uchar *text, uint text_size,
         line_ends &= ~quoted;
     }
     ulong repeated = line_ends & (line_ends << 1 | (state == OUTSIDE && is_line_end(before)));
+    if (grammar->dialect.database)
+        repeated &= ~counted;
     word.has_empty_line = (repeated & counted) != 0;
     word.dropped |= repeated;
     word.record_ends = line_ends ^ repeated;
@@ -265,6 +281,20 @@ INLINE void note_step(struct word *word, ulong bit, uint action, __global const 
     }
 }
 
+/* What the automaton cannot know of a byte that starts a dump's field, since it depends on a
+ * neighbour. */
+INLINE uint action_in_dump(__global const struct dialect *dialect, __global const uchar *text,
+                           uint at, uint state, uint action)
+{
+    if (state == AT_RECORD_START && ends_line(dialect, text[at]))
+        return start_of_record(dialect, text, at, at + 1) == at ? ENDS_FIELD | ENDS_RECORD : action;
+    /* decode_escapes looks at dropped escapes. The byte that it leaves needs no marker. */
+    return has_escape_codes(dialect) && text[at] == dialect->escape &&
+                   is_escape_code(dialect->database, text[at + 1])
+               ? IS_DROPPED
+               : action;
+}
+
 KERNEL scan_general(__global const uchar *text, uint text_size,
                     __global const struct grammar *grammar, __global const uchar *start_states,
                     uint is_redo, __global ulong *effects, __global ulong2 *masks,
@@ -279,8 +309,10 @@ KERNEL scan_general(__global const uchar *text, uint text_size,
     const uint state_count = grammar->state_count;
     uint bytes[16];
     load_word(bytes, text + start, size);
-    if (!is_redo)
+    if (!is_redo) {
         check_utf8(bytes, text, start, size, text_size, summary);
+        look_for_dump(grammar, bytes, text, start, text_size, summary);
+    }
 
     /* Most bytes have one row in common, and a second of those in succession changes nothing. */
     const ulong line_ends = (equal_mask(bytes, '\n') | equal_mask(bytes, '\r')) & low_bits(size);
@@ -310,6 +342,8 @@ KERNEL scan_general(__global const uchar *text, uint text_size,
         uint action = for_state(actions[byte], state);
         if ((action & IS_DROPPED) && is_plain_escape(&grammar->dialect, byte, text[at + 1]))
             action = 0;
+        if (grammar->dialect.database && state <= AT_FIELD_START)
+            action = action_in_dump(&grammar->dialect, text, at, state, action);
         note_step(&word, bit, action, text, at, byte, state);
         if (action & IS_STRAY) {
             struct cursor rest = {text + at, text + text_size};

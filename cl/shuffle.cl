@@ -158,14 +158,17 @@ INLINE void convert_tile(struct tile tile, TABLE_ARGUMENTS)
                                         field_ends[entry] + 1, entry + 1 == fields.y);
 
             const uint size = span.end - span.start;
+            const bool may_be_value =
+                size || span.is_quoted || (shape.keeps_empty_text && entry < fields.y);
             __global uchar *values = strip_at(arena, shape, place.values);
             bool is_valid = false, is_deferred = false;
             if (place.fast_path == FAST_TEXT) {
                 const struct text_placement where = text_placements[c];
-                is_valid = size || span.is_quoted;
-                is_deferred = (where.deferred_sizes >> min(size + span.is_quoted, 63U) & 1) ||
-                              (size && shape.check_utf8 && (place.flags & MUST_BE_UTF8)) ||
-                              (size == 2 && byte_at(tile.view, span.start) == '\\');
+                is_valid = may_be_value;
+                is_deferred =
+                    (is_valid && (where.deferred_sizes >> min(size + span.is_quoted, 63U) & 1)) ||
+                    (size && shape.check_utf8 && (place.flags & MUST_BE_UTF8)) ||
+                    (size == 2 && byte_at(tile.view, span.start) == '\\');
                 if (is_row)
                     store_text(values, sources, shape, where.number, row, tile.origin + span.start,
                                size);
@@ -174,7 +177,7 @@ INLINE void convert_tile(struct tile tile, TABLE_ARGUMENTS)
                 ulong evidence = 0;
                 is_valid = size && convert_common(tile.view, span.start, span.end, place,
                                                   columns + c, rules, &value, &evidence);
-                is_deferred = size && !is_valid;
+                is_deferred = (shape.is_dump ? may_be_value : size) && !is_valid;
                 value = is_valid ? value : 0;
                 if (is_row)
                     store_value(values, row, place.width, value, (ulong)((long)value >> 63));
@@ -268,9 +271,10 @@ KERNEL shuffle_rest(TABLE_ARGUMENTS, __global uchar *statuses, __global const ui
                                             shape.check_utf8 && !is_long(field), &cell);
 
         if (place.fast_path == FAST_TEXT)
-            store_text(values, sources, shape, text_placements[c].number, row,
-                       (uint)(cell.text.at - text),
-                       status == CELL_VALUE ? (uint)(cell.text.end - cell.text.at) : 0);
+            store_text(
+                values, sources, shape, text_placements[c].number, row, (uint)(cell.text.at - text),
+                status == CELL_VALUE ? (uint)(cell.text.end - cell.text.at) >> columns[c].is_bytea
+                                     : 0);
         else if (place.width)
             store_value(values, row, place.width, cell.low, cell.high);
         else if (cell.low)

@@ -61,10 +61,32 @@ INLINE ulong load_unaligned(__global const uchar *text, uint position)
     return aligned[0] >> shift | aligned[1] << 1 << (63 - shift);
 }
 
-/* A group's values: where each ends in the output, and how far it lies from there in the text. */
+/* The four bytes that eight hex digits spell. The low four bits of a digit are its value, and those
+ * of a letter, which has bit 6, are 9 less. */
+INLINE uint decode_digits(ulong digits)
+{
+    const ulong values = (digits & 0x0f0f0f0f0f0f0f0f) + (digits >> 6 & 0x0101010101010101) * 9;
+    ulong bytes = (values << 4 | values >> 8) & 0x00ff00ff00ff00ff;
+    bytes = (bytes | bytes >> 8) & 0x0000ffff0000ffff;
+    return (uint)(bytes | bytes >> 16);
+}
+
+/* The first `count` of the eight bytes are those of a value, from this position of the text. */
+INLINE ulong load_bytes(__global const uchar *text, uint position, uint count, uint is_bytea)
+{
+    const ulong first = load_unaligned(text, position);
+    if (!is_bytea)
+        return first;
+    return upsample(count > 4 ? decode_digits(load_unaligned(text, position + 8)) : 0U,
+                    decode_digits(first));
+}
+
+/* A group's values: where each ends in the output, and how far it lies from there in the text. For
+ * bytea, whose text is twice as long, that is from twice the position. */
 struct values {
     __local const uint *ends, *displacements;
     uint first, end;
+    uint is_bytea; /* 1 or 0 */
 };
 
 /* Each work-item fills whole words of the output, from however many values meet in them. So a long
@@ -82,9 +104,10 @@ INLINE void copy_values(struct values values, __global const uchar *text, __glob
         for (uint at = from; at < to; value++) {
             const uint count = min(values.ends[value], to) - at;
             if (count)
-                bytes |=
-                    (load_unaligned(text, at + values.displacements[value]) & low_bits(8 * count))
-                    << 8 * (at - word);
+                bytes |= (load_bytes(text, (at << values.is_bytea) + values.displacements[value],
+                                     count, values.is_bytea) &
+                          low_bits(8 * count))
+                         << 8 * (at - word);
             at += count;
         }
         if (to - from == 8)
@@ -104,6 +127,8 @@ INLINE void copy_values(struct values values, __global const uchar *text, __glob
     at_unit(arena, shape.first_text_unit +                                                         \
                        column_summaries(summary)[text_placements[number].column].text_unit)
 
+#define IS_BYTEA_COLUMN(number) ((placements[text_placements[number].column].flags & IS_BYTEA) != 0)
+
 /* A group with more than LONG_TILE_BYTES to copy only lists its column and tile. */
 KERNEL pack_text(PACK_ARGUMENTS, uint text_columns, __global const uint *tile_starts, uint pitch)
 {
@@ -118,7 +143,8 @@ KERNEL pack_text(PACK_ARGUMENTS, uint text_columns, __global const uint *tile_st
     __global uchar *data = DATA_OF(number);
     uint total, start = first + sum_before(slots, size, &total, 0);
     ends[item] = start + size;
-    displacements[item] = source - start;
+    const uint is_bytea = IS_BYTEA_COLUMN(number);
+    displacements[item] = source - (start << is_bytea);
     if (row < shape.rows)
         offsets[row + 1] = start + size;
     if (row == 0)
@@ -126,8 +152,8 @@ KERNEL pack_text(PACK_ARGUMENTS, uint text_columns, __global const uint *tile_st
     barrier(CLK_LOCAL_MEM_FENCE);
 
     if (total <= LONG_TILE_BYTES)
-        copy_values((struct values){ends, displacements, first, first + total}, text, data, item,
-                    GROUP_SIZE);
+        copy_values((struct values){ends, displacements, first, first + total, is_bytea}, text,
+                    data, item, GROUP_SIZE);
     else if (item == 0)
         long_tiles[atomic_inc(&summary->long_tiles)] = (uint2)(number, get_group_id(0));
 }
@@ -140,9 +166,12 @@ KERNEL pack_long_text(PACK_ARGUMENTS)
     const uint first_row = long_tiles[launch_line()].y * GROUP_SIZE, row = first_row + item;
     __global const uint *offsets = offsets_of(shape, placements, text_placements, arena, number);
     ends[item] = offsets[min(row + 1, shape.rows)];
+    const uint is_bytea = IS_BYTEA_COLUMN(number);
     displacements[item] =
-        row < shape.rows ? sources[(size_t)number * shape.rows + row] - offsets[row] : 0;
+        row < shape.rows ? sources[(size_t)number * shape.rows + row] - (offsets[row] << is_bytea)
+                         : 0;
     barrier(CLK_LOCAL_MEM_FENCE);
-    copy_values((struct values){ends, displacements, offsets[first_row], ends[GROUP_SIZE - 1]},
-                text, DATA_OF(number), get_global_id(0), get_global_size(0));
+    copy_values(
+        (struct values){ends, displacements, offsets[first_row], ends[GROUP_SIZE - 1], is_bytea},
+        text, DATA_OF(number), get_global_id(0), get_global_size(0));
 }

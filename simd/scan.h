@@ -124,7 +124,8 @@ INLINE bool needs_automaton(const struct dialect *dialect, const struct classes 
                             const struct scan *scan)
 {
     uint64_t line_starts = (found->line_feeds | found->returns) << 1 | 1;
-    return scan->state > AFTER_QUOTE || found->escapes || (found->comments & line_starts) ||
+    return scan->state > AFTER_QUOTE || found->escapes ||
+           (found->returns && keeps_returns(dialect)) || (found->comments & line_starts) ||
            (dialect->delimiter_size > 1 && found->delimiters);
 }
 

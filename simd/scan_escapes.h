@@ -10,6 +10,7 @@ struct escapes {
     uint64_t any;
     uint64_t returns;    /* escaped CRs, which are left to the automaton */
     uint32_t line_feeds; /* that were struck, but still count as lines */
+    bool ends_in_return; /* which was struck */
 };
 
 INLINE bool is_after_escape(uint32_t state)
@@ -32,6 +33,7 @@ INLINE void note_escapes(const struct dialect *dialect, const struct escapes *es
                          struct scan *scan)
 {
     scan->line_ends += escapes->line_feeds;
+    scan->after_cr |= escapes->ends_in_return;
     scan->sightings |= escapes->any ? SAW_ESCAPES : 0;
     if (escapes->is_next_escaped && scan->state == IN_QUOTES)
         scan->state = AFTER_ESCAPE_IN_QUOTES;

@@ -126,6 +126,22 @@ INLINE void strike_escaped(const struct dialect *dialect, const uint8_t *text, s
     }
 }
 
+/* Where CR is text. It still ends a physical line, and then an LF after it does not. */
+INLINE void strike_returns(size_t count, struct class_arrays *found, struct escapes *escapes)
+{
+    uint64_t before = found->returns[0];
+    found->returns[0] = 0;
+    for (size_t i = 1; i <= count; i++) {
+        const uint64_t returns = found->returns[i];
+        const uint64_t paired = found->line_feeds[i] & (returns << 1 | before >> 63);
+        escapes->line_feeds +=
+            (uint32_t)(__builtin_popcountll(returns) - __builtin_popcountll(paired));
+        found->returns[i] = 0;
+        before = returns;
+    }
+    escapes->ends_in_return = before >> 63;
+}
+
 /* `escapes` is NULL for a dialect that has none. */
 INLINE bool scan_wide(const struct dialect *dialect, const uint8_t *text, size_t count,
                       struct escapes *escapes, struct scan *scan, uint64_t *field_ends,
@@ -147,6 +163,8 @@ INLINE bool scan_wide(const struct dialect *dialect, const uint8_t *text, size_t
     scan->needs_all_masks = true;
     classify_wide(dialect, text, count, false, &found, scan);
     if (escapes) {
+        if (keeps_returns(dialect))
+            strike_returns(count, &found, escapes);
         strike_escaped(dialect, text, count, &found, escapes);
         if (escapes->returns)
             return false;

@@ -94,8 +94,9 @@ INLINE bool copy_value(uint8_t *to, const uint8_t *field, uint32_t *size,
 {
     const struct dialect *dialect = column->dialect;
     const uint32_t raw_size = *size;
-    struct syntax syntax = {(uint8_t)dialect->quote, (uint8_t)dialect->escape,
-                            .has_escapes = has_escapes};
+    struct syntax syntax = {
+        (uint8_t)dialect->quote, (uint8_t)dialect->escape, .has_escapes = has_escapes,
+        .database = has_escapes && has_escape_codes(dialect) ? dialect->database : NO_DATABASE};
     if (*field == dialect->quote && raw_size) {
         if (column->sightings & SAW_STRAY_TEXT)
             return false;
@@ -109,7 +110,8 @@ INLINE bool copy_value(uint8_t *to, const uint8_t *field, uint32_t *size,
     }
     /* Without its escapes a value may be a null token, and \N keeps its backslash. */
     return !has_escapes || *size == raw_size ||
-           !(is_deferred_size(column, *size) || (raw_size == 2 && *size));
+           !(*size == HAS_NUMERIC_CODE || is_deferred_size(column, *size) ||
+             (raw_size == 2 && *size));
 }
 
 /* Copies a short field that has no quote or escape but the quotes around it, and sets its size.
@@ -242,8 +244,7 @@ INLINE void pack_plain_group(const struct spans *in, int32_t *offsets, uint8_t *
         for (size_t i = 0; i < 4; i++)
             (step < 32 ? copy_bytes : copy_step)(data + to[i], in->text + from[i], step);
     }
-    for (uint64_t left = may_be_longer ? ~fitting : 0; left;
-         left &= left - 1) {
+    for (uint64_t left = may_be_longer ? ~fitting : 0; left; left &= left - 1) {
         const size_t row = (size_t)__builtin_ctzll(left);
         copy_remainder(data + offsets[row], in->text + in->starts[row],
                        in->ends[row] - in->starts[row], step);
@@ -300,7 +301,9 @@ static size_t pack_verbatim(const struct spans *spans, size_t row, const struct 
 {
     const struct sizes sizes = out->sizes;
     if (sizes.shortest == sizes.longest && sizes.longest <= 8)
-        row = sizes.longest == 1 ? pack_equal_rows(spans, row, out, 1, 1) : sizes.longest <= 4 ? pack_equal_rows(spans, row, out, sizes.longest, 4) : pack_equal_rows(spans, row, out, sizes.longest, 8);
+        row = sizes.longest == 1   ? pack_equal_rows(spans, row, out, 1, 1)
+              : sizes.longest <= 4 ? pack_equal_rows(spans, row, out, sizes.longest, 4)
+                                   : pack_equal_rows(spans, row, out, sizes.longest, 8);
     if (sizes.longest <= 1)
         pack_plain_rows(spans, row, out, 1, false);
     else if (sizes.longest <= 4)

@@ -35,7 +35,9 @@ enum sighting {
     SAW_RETURN = 1 << 5,
     /* Under a grammar file: a dropped byte that is neither the first nor the last of its field. */
     SAW_INNER_DROP = 1 << 6,
-    SAW_EXTRA_LINES = 1 << 7 /* more line ends than records; the scan's caller notes this */
+    /* The scan's caller notes these two. */
+    SAW_EXTRA_LINES = 1 << 7, /* more line ends than records */
+    SAW_DUMP_ESCAPES = 1 << 8 /* see hints_at_dump */
 };
 
 /* What crosses from one call of scan to the next. */

@@ -264,6 +264,9 @@ static bool refuses_layout(const uint8_t *format, struct cursor text,
 static bool draft_date(struct layout_draft *draft, const struct rules *rules,
                        const struct column *column, struct cursor text)
 {
+    /* PostgreSQL's other spellings, such as a year BC, have no layouts. */
+    if (!scan_timestamp(rules, text, column, &(struct moment){0}))
+        return false;
     size_t used = 0;
     while (used < 2 && !(rules->formats[used][0] &&
                          scan_formatted(rules->formats[used], text, &(struct moment){0})))

@@ -5,6 +5,7 @@
 
 #include "simd/bit_positions.h"
 #include "simd/escapes.h"
+#include "values/escape_codes.h"
 
 /* Copies the bytes of 64 whose bits are set, and may write 64 in any case. It has no branch, since
  * nothing predicts where the quotes of JSON fall. */
@@ -31,9 +32,24 @@ struct syntax {
     bool doubles_quotes; /* so the text is what lies between a field's quotes */
     bool has_escapes;
     bool escapes_only_markers; /* before any other byte, an escape is text */
+    uint32_t database;         /* whose escape codes to decode, or NO_DATABASE */
 };
 
-/* Returns the size that is left. */
+#define HAS_NUMERIC_CODE UINT32_MAX
+
+/* Decodes the `escaped` bytes of a block that has been squeezed. False at a numeric code. */
+INLINE bool decode_block(uint8_t *to, uint64_t keep, uint64_t escaped, uint32_t database)
+{
+    for (; escaped; escaped &= escaped - 1) {
+        uint8_t *byte = to + __builtin_popcountll(keep & (escaped - 1) & ~escaped);
+        if (starts_numeric_code(database, *byte))
+            return false;
+        *byte = (uint8_t)escaped_byte(database, *byte);
+    }
+    return true;
+}
+
+/* Returns the size that is left, or HAS_NUMERIC_CODE. */
 INLINE uint32_t copy_unquoting(uint8_t *to, const uint8_t *from, uint32_t size,
                                struct syntax syntax)
 {
@@ -42,11 +58,13 @@ INLINE uint32_t copy_unquoting(uint8_t *to, const uint8_t *from, uint32_t size,
     for (const uint8_t *end = from + size; from < end; from += MASK_BITS) {
         const uint64_t present = low_bits((size_t)(end - from));
         const uint64_t all_quotes = block_mask(from, syntax.quote);
-        uint64_t quotes = syntax.doubles_quotes ? all_quotes & present : 0, dropped = 0;
+        uint64_t quotes = syntax.doubles_quotes ? all_quotes & present : 0, dropped = 0,
+                 escaped = 0;
         if (syntax.has_escapes) {
             const uint64_t escapes = block_mask(from, syntax.escape);
             dropped = acting_escapes(escapes & present, is_first_escaped);
-            quotes &= ~(dropped << 1 | is_first_escaped);
+            escaped = dropped << 1 | is_first_escaped;
+            quotes &= ~escaped;
             is_first_escaped = dropped >> 63;
             if (syntax.escapes_only_markers) {
                 const uint8_t next = from[MASK_BITS];
@@ -55,7 +73,7 @@ INLINE uint32_t copy_unquoting(uint8_t *to, const uint8_t *from, uint32_t size,
             }
         }
         __builtin_prefetch(to + 2048, 1);
-        if (!(quotes | dropped)) {
+        if (!(quotes | dropped | escaped)) {
 #pragma GCC unroll 4
             for (size_t at = 0; at < MASK_BITS; at += VECTOR_BYTES)
                 store(to + at, load(from + at));
@@ -67,6 +85,8 @@ INLINE uint32_t copy_unquoting(uint8_t *to, const uint8_t *from, uint32_t size,
         const uint64_t keep = present & ~(dropped | (quotes & odd));
         mid_pair = -(odd >> 63);
         squeeze_block(to, from, keep);
+        if (syntax.database && !decode_block(to, keep, escaped & keep, syntax.database))
+            return HAS_NUMERIC_CODE;
         to += __builtin_popcountll(keep);
     }
     return (uint32_t)(to - start);

@@ -182,6 +182,8 @@ libcore_la_SOURCES = \
 	src/detect/detect.h \
 	src/detect/dialect.c \
 	src/detect/dialect.h \
+	src/detect/dump.c \
+	src/detect/dump.h \
 	src/detect/header.c \
 	src/detect/header.h \
 	src/detect/hints.c \
@@ -208,6 +210,7 @@ libcore_la_SOURCES = \
 	src/device/cpu/columns.c \
 	src/device/cpu/cpu.h \
 	src/device/cpu/custom.c \
+	src/device/cpu/dump.c \
 	src/device/cpu/fields.c \
 	src/device/cpu/padding.c \
 	src/device/cpu/removal.c \
@@ -252,6 +255,8 @@ libcore_la_SOURCES = \
 	src/load/split/split.h \
 	src/load/type_notices.c \
 	src/load/work.c \
+	src/options/databases.c \
+	src/options/databases.h \
 	src/options/grammar_builtin.c \
 	src/options/grammar_file.c \
 	src/options/grammar_file.h \
@@ -383,6 +388,8 @@ libcore_la_SOURCES = \
 	src/schema/automaton.h \
 	src/schema/date_orders.c \
 	src/schema/date_orders.h \
+	src/schema/escapes.c \
+	src/schema/escapes.h \
 	src/schema/evidence.c \
 	src/schema/evidence.h \
 	src/schema/faults.c \
@@ -404,12 +411,14 @@ libcore_la_SOURCES = \
 	src/values/column.h \
 	src/values/decimal.h \
 	src/values/digit_counts.h \
+	src/values/escape_codes.h \
 	src/values/flaws.h \
 	src/values/float.h \
 	src/values/grammar.h \
 	src/values/named_dates.h \
 	src/values/number.h \
 	src/values/portable.h \
+	src/values/postgres.h \
 	src/values/powers.c \
 	src/values/powers.h \
 	src/values/round_trip.h \

@@ -116,9 +116,10 @@ static bool add_value(struct text *out, enum key key, const csvjet_reader *reade
 {
     const struct load *load = &reader->load;
     const struct settings *settings = &load->settings;
-    if (load->inputs->automaton && key >= KEY_DELIMITER && key <= KEY_SKIP_SPACES)
-        return false;
-    if (add_detected(out, key, load->inputs)) {
+    /* Under a grammar or a database's dialect, none of these was detected. */
+    const bool is_implied = (load->inputs->automaton || settings->dialect.database) &&
+                            key >= KEY_DELIMITER && key <= KEY_SKIP_SPACES;
+    if (!is_implied && add_detected(out, key, load->inputs)) {
         struct text other = {0};
         bool agree = true;
         for (size_t i = 1; agree && i < load->input_count; i++) {

@@ -16,7 +16,7 @@ static bool is_for_query(enum key key)
 static bool is_for_table(enum key key)
 {
     return key == KEY_INPUT || key == KEY_MAX_RECORD_SIZE || key == KEY_SPOOL_LIMIT ||
-           (key >= KEY_DELIMITER && key <= KEY_LIMIT && key != KEY_REJECTS);
+           (key >= KEY_DIALECT && key <= KEY_LIMIT && key != KEY_REJECTS);
 }
 
 static bool is_job(const char *path)

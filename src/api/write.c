@@ -60,8 +60,9 @@ static bool is_stopped_by_progress(void *context, bool may_report)
 /* To ignore one of these would write other rows, or another dialect, than were asked for. */
 static int refuse_reading_keys(const struct settings *settings, csvjet_error *error)
 {
-    for (enum key key = KEY_DELIMITER; key <= KEY_LIMIT; key++) {
-        const char *advice = key == KEY_DELIMITER     ? "; set out-delimiter"
+    for (enum key key = KEY_DIALECT; key <= KEY_LIMIT; key++) {
+        const char *advice = key == KEY_DIALECT       ? "; set out-dialect"
+                             : key == KEY_DELIMITER   ? "; set out-delimiter"
                              : key == KEY_HEADER      ? "; set out-header"
                              : key == KEY_NULL_VALUES ? "; set out-null"
                                                       : "";

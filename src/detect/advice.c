@@ -71,7 +71,8 @@ static bool suggest_escape(const struct adviser *adviser)
     dialect.escapes_in_quotes = false;
     return suggest(adviser,
                    is_sound_under(adviser, dialect, false, adviser->record.end[-1] == '\\'),
-                   "if a backslash escapes whatever follows it, set escape=\\");
+                   "if MySQL wrote the file, set dialect=mysql, and if a backslash only makes the "
+                   "next byte plain, set escape=\\");
 }
 
 static bool suggest_spacing(const struct adviser *adviser)
@@ -170,11 +171,17 @@ void csvjet_advise(struct text *out, const struct input *input, const struct set
                    const struct fault *fault, struct cursor record)
 {
     const struct adviser adviser = {out, input, settings, fault, record};
-    if (fault->cause == CAUSE_VALUE || !cursor_size(record))
+    if (fault->cause == CAUSE_VALUE || fault->cause == END_MARKER || !cursor_size(record))
         return;
     if (input->automaton) {
         suggest(&adviser, settings->names.count && fault->found > fault->expected,
                 "names must list every column");
+        return;
+    }
+    if (input->dialect.database) {
+        suggest(&adviser, true,
+                "delimiter, quote and escape must be those of the export, and names must list "
+                "every column");
         return;
     }
     if (suggest(&adviser, fault->cause == HEADER_COPY, "if it is a row, set header-rows=1") ||

@@ -60,10 +60,11 @@ static bool gather_record(struct settler *settler)
         const struct column probe = {.type.id = TYPE_STRING,
                                      .families = family_of(plan->columns[i].type.id),
                                      .skipped_checks = FLOAT_CHANGES | FLOAT_CHANGES_SHORT};
-        const struct cursor value = csvjet_field_value(
-            &plan->grammar, record->fields[plan->columns[i].field], &settler->scratch);
+        const struct cursor field = record->fields[plan->columns[i].field];
+        const struct cursor value = csvjet_field_value(&plan->grammar, field, &settler->scratch);
         struct cell cell;
-        if (read_cell(&plan->rules, &probe, value, true, true, &cell) == CELL_VALUE)
+        if (read_cell(&plan->rules, &probe, value, starts_with_marker(&plan->grammar, field), true,
+                      &cell) == CELL_VALUE)
             settler->evidence[position] = join_evidence(settler->evidence[position], cell.evidence);
     }
     return any;
@@ -101,7 +102,8 @@ static void settle_numbers(struct settler *settler, struct notices *notices)
     for (size_t i = 0; i < schema->names.count; i++) {
         struct schema_column *column = &schema->columns[i];
         const uint64_t evidence = settler->evidence[i];
-        if (may_round(column) && csvjet_has_varying_places(evidence))
+        if (may_round(column) && !settler->plan.rules.database &&
+            csvjet_has_varying_places(evidence))
             column->type.modifiers |= ROUNDED;
         if (lacks_mark(&settler->plan, column) &&
             (evidence & (MARK_EVIDENCE & ~SAW_OPEN_COMMA)) == SAW_SURE_COMMA) {

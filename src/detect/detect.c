@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "detect/dialect.h"
+#include "detect/dump.h"
 #include "detect/header.h"
 #include "options/grammar_file.h"
 #include "schema/automaton.h"
@@ -58,10 +59,14 @@ int csvjet_detect_input(struct input *input, struct prefix *prefix, const struct
     if (!cursor_size(prefix_text(prefix)) && (settings->skip_rows || settings->skip_footer))
         csvjet_notice(&input->notices, file, "nothing is left after skip-rows and skip-footer");
     input->skipped_lines = prefix->line - 1;
-    if (settings->grammar_file)
+    if (settings->grammar_file) {
         take_automaton(input, &settings->grammar_file->automaton);
-    else
+    } else if (settings->dialect.database) {
+        TRY(csvjet_adopt_dump(input, prefix, settings, error));
+    } else {
         TRY(csvjet_detect_dialect(input, prefix, settings, error));
+        csvjet_suspect_dump(input, prefix, settings);
+    }
     TRY(csvjet_read_header(input, prefix, settings, error));
     if (!input->names.count && !prefix->ended)
         return fail_in(error, CSVJET_ERROR_DATA, source->name,

@@ -202,7 +202,7 @@ static void announce(const struct detector *detector)
     if (dialect->escape != detector->given.escape)
         csvjet_notice(notices, file,
                       "within quotes, a backslash escapes a quote or a backslash; if it escapes "
-                      "any byte, set escape=\\");
+                      "any byte, set escape=\\, or for MySQL's dumps dialect=mysql");
     if (reading->comments)
         csvjet_notice(
             notices, file,

@@ -262,7 +262,8 @@ static int read_header(struct header_reader *reader, csvjet_error *error)
     TRY(reader->grammar.custom.names_line_size ? read_names_lines(reader, error)
                                                : read_names(reader, error));
     reader->input->trailing_delimiter = reader->input->layout.has_closing_delimiter ||
-                                        has_trailing_delimiter(&reader->record, reader->count);
+                                        (!reader->input->dialect.database &&
+                                         has_trailing_delimiter(&reader->record, reader->count));
     return take_distinct_names(reader) ? 0 : make_names_distinct(reader, error);
 }
 

@@ -173,9 +173,30 @@ static bool hint_at_dates(const struct hinter *hinter, size_t row, size_t column
     return true;
 }
 
+/* Whether it is one of these letters. */
+static bool is_letter_of(const void *letters, struct cursor value)
+{
+    return cursor_size(value) == 1 && *value.at && strchr(letters, *value.at);
+}
+
+/* Such a column is not inferred to be bool, since its letters may be codes: f may mean female. */
+static bool hint_at_booleans(const struct hinter *hinter, size_t row, size_t column)
+{
+    const struct sampled_values *sample = hinter->sample;
+    if (sample->plan->rules.database || !all_have(sample, column, is_letter_of, "tf") ||
+        all_have(sample, column, is_letter_of, "f") || all_have(sample, column, is_letter_of, "t"))
+        return false;
+    csvjet_notice(hinter->notices, csvjet_sampled_misfit(sample, row, column).first,
+                  "kept as text; true-values=t with false-values=f would read it as booleans, as "
+                  "dialect=postgres-csv and dialect=postgres-text do");
+    return true;
+}
+
 uint32_t csvjet_hint_at_spelling(struct hinter *hinter, size_t row, size_t column)
 {
     const struct sampled_values *sample = hinter->sample;
+    if (hint_at_booleans(hinter, row, column))
+        return NOT_BOOL;
     const char *reason = all_have(sample, column, has_full_width_digits, NULL)
                              ? "its digits are full-width"
                          : all_have(sample, column, has_unit, &sample->plan->rules)

@@ -58,7 +58,8 @@ static struct tally tally_column(const struct sampled_values *sample, size_t col
         const struct cursor value = sampled_value(sample, row, column);
         /* Most values are like the one before, which has ruled out the other families. */
         struct cell cell = {.evidence = ALL_FAMILIES};
-        if (probe.families && read_cell(rules, &probe, value, true, false, &cell) != CELL_VALUE)
+        if (!value.at ||
+            (probe.families && read_cell(rules, &probe, value, true, false, &cell) != CELL_VALUE))
             continue;
         uint64_t evidence = cell.evidence ? cell.evidence | (ALL_FAMILIES ^ probe.families) : 0;
         if (!fitting_families(evidence))
@@ -254,7 +255,8 @@ static int sample(struct sampler *sampler, const struct input *input, const stru
     for (size_t i = 0; i < plan->column_count; i++) {
         const size_t position = table_position(plan, i);
         csvjet_schema_learn(schema, position, input, sampler->tallies[i].evidence);
-        schema->columns[position].sample_varies = places_vary(sampler->tallies[i].evidence);
+        schema->columns[position].sample_varies =
+            !plan->rules.database && places_vary(sampler->tallies[i].evidence);
     }
     csvjet_schema_retype(schema);
     csvjet_hinter_open(&sampler->hinter, &sampler->sample, schema, settings, sampler->notices);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "schema/faults.h"
+#include "values/cell.h"
 
 struct walk {
     struct record record;
@@ -36,6 +37,21 @@ static struct cursor lasting_value(struct sampled_values *sample, struct cursor 
     return (struct cursor){copy, copy + cursor_size(value)};
 }
 
+static struct cursor value_of_field(struct sampled_values *sample, uint32_t position,
+                                    struct walk *walk)
+{
+    const struct parse_plan *plan = sample->plan;
+    const struct cursor null = {NULL, NULL};
+    if (position >= walk->record.kept)
+        return null;
+    const struct cursor field = walk->record.fields[position];
+    const struct cursor value = lasting_value(sample, field, &walk->scratch);
+    return plan->rules.database && !starts_with_marker(&plan->grammar, field) &&
+                   is_null_token(&plan->rules, value)
+               ? null
+               : value;
+}
+
 static bool add_row(struct sampled_values *sample, struct walk *walk)
 {
     const struct parse_plan *plan = sample->plan;
@@ -46,13 +62,8 @@ static bool add_row(struct sampled_values *sample, struct walk *walk)
         !csvjet_grow(&sample->records, &sample->record_capacity, sample->rows + 1,
                      sizeof *sample->records))
         return false;
-    const struct cursor absent = {record->text.at, record->text.at};
-    for (size_t i = 0; i < plan->column_count; i++) {
-        const uint32_t field = plan->columns[i].field;
-        sample->values[first + i] =
-            field < record->kept ? lasting_value(sample, record->fields[field], &walk->scratch)
-                                 : absent;
-    }
+    for (size_t i = 0; i < plan->column_count; i++)
+        sample->values[first + i] = value_of_field(sample, plan->columns[i].field, walk);
     sample->records[sample->rows++] = record->text.at;
     return true;
 }

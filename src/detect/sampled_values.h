@@ -13,7 +13,8 @@ struct sampled_values {
     size_t rows;
     bool is_whole_input;
 
-    struct cursor *values; /* a row at a time, for each of the plan's columns */
+    struct cursor
+        *values; /* a row at a time, for each of the plan's columns; NULL for a dump's null */
     const uint8_t **records;
     size_t value_capacity, record_capacity;
     struct text copies; /* of the values that differ from their fields */

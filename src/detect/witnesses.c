@@ -18,7 +18,8 @@ void csvjet_keep_witnesses(struct input *input, const char *bad_records, size_t 
 {
     struct bad_record record;
     struct fault fault;
-    for (size_t at = 0; !input->automaton && at < size; at += stored_size(&record)) {
+    for (size_t at = 0; !input->automaton && !input->dialect.database && at < size;
+         at += stored_size(&record)) {
         memcpy(&record, bad_records + at, sizeof record);
         memcpy(&fault, bad_records + at + sizeof record, sizeof fault);
         const char *raw = bad_records + at + sizeof record + record.fault_count * sizeof fault;

@@ -55,8 +55,8 @@ struct parsed {
     /* The worker declined the chunk, because the result would be far larger than the text. Nothing
      * else is set, and the caller must divide the chunk. Only if `may_refuse`. */
     bool is_refused;
-    /* A device declined it because one of its work-items would have to walk a long record. Nothing
-     * else is set, and the CPU must parse the chunk. */
+    /* A device declined it because one of its work-items would have to walk a long record or decode
+     * a numeric escape. Nothing else is set, and the CPU must parse the chunk. */
     bool needs_cpu;
     struct block arena;
     uint32_t rows;

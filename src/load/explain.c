@@ -3,15 +3,6 @@
 #include "load/lanes.h"
 #include "schema/faults.h"
 
-/* The start of the record at or after a position that a device gave. */
-static const uint8_t *record_at(struct cursor text, uint64_t position)
-{
-    const uint8_t *start = text.at + position;
-    while (start < text.end && is_line_end(*start))
-        start++;
-    return start;
-}
-
 static int by_first_misfit(const void *a, const void *b)
 {
     const struct remark *left = a, *right = b;
@@ -48,7 +39,7 @@ static void find_misfits(struct lane *lane, struct cursor text, struct text *sto
     for (struct remark *remark = remarks; remark < remarks + count; remark++) {
         if (!remark->misfits)
             continue;
-        const uint8_t *start = record_at(text, remark->first_misfit_line);
+        const uint8_t *start = from_record_at(&plan->grammar, text, remark->first_misfit_line).at;
         remark->first_misfit_line = line += csvjet_count_line_ends((struct cursor){counted, start});
         if (start != walked) {
             struct cursor rest = {start, text.end};
@@ -112,8 +103,8 @@ static bool explain_flagged(struct lane *lane, struct result *result)
         struct flagged flagged = i < parsed->flagged_count
                                      ? parsed->flagged[i]
                                      : (struct flagged){(uint32_t)chunk->size, parsed->rows};
-        struct cursor rest = {chunk->text + flagged.start,
-                              chunk->text + chunk->size + chunk->sequel_size};
+        const struct cursor all = {chunk->text, chunk->text + chunk->size + chunk->sequel_size};
+        const struct cursor rest = from_record_at(&plan->grammar, all, flagged.start);
         where.rows_before = flagged.rows_before;
         if (!explain_next(lane, rest, counted, &where, result))
             return false;
@@ -140,10 +131,11 @@ int csvjet_explain_chunk(struct lane *lane, struct result *result, csvjet_error 
                             ? explain_excerpts(lane, result)
                             : explain_flagged(lane, result);
     result->has_stray_text = parsed->first_stray_text != NOWHERE;
-    if (result->has_stray_text)
+    if (result->has_stray_text) {
+        const struct cursor all = {chunk->text, chunk->text + chunk->size};
         result->stray_text_line = csvjet_count_line_ends((struct cursor){
-            chunk->text, record_at((struct cursor){chunk->text, chunk->text + chunk->size},
-                                   parsed->first_stray_text)});
+            all.at, from_record_at(&lane->plan.grammar, all, parsed->first_stray_text).at});
+    }
     if (result->has_stray_text && lane->pass->load->settings.limit != UNLIMITED)
         result->records_before_stray_text = count_records(
             lane, (struct cursor){chunk->text, chunk->text + parsed->first_stray_text});

@@ -60,8 +60,8 @@ int csvjet_fetch_misfits(struct lane *lane, struct cursor *text, csvjet_error *e
          room *= 8) {
         uint8_t *start;
         TRY(read_again(lane, last + room, &start, error));
-        struct cursor rest = {start + last, start + last + room};
-        *text = (struct cursor){start, rest.end};
+        *text = (struct cursor){start, start + last + room};
+        struct cursor rest = from_record_at(&lane->plan.grammar, *text, last);
         if (csvjet_next_record(&lane->plan.grammar, &rest, 0, &lane->record) && rest.at < rest.end)
             return 0;
     }

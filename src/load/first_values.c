@@ -23,7 +23,7 @@ static void watch_record(struct lane *lane, struct cursor text, size_t column)
     const struct parse_plan *plan = &lane->plan;
     struct findings *findings = lane->parsed.findings;
     const uint32_t start = findings[column].first_misfit;
-    struct cursor rest = {text.at + start, text.end};
+    struct cursor rest = from_record_at(&plan->grammar, text, start);
     if (!csvjet_next_record(&plan->grammar, &rest, plan->field_count, &lane->record))
         return;
     for (size_t i = column; i < plan->column_count && plan->columns[i].field < lane->record.kept;

@@ -6,6 +6,7 @@
 
 #include "detect/advice.h"
 #include "detect/witnesses.h"
+#include "schema/escapes.h"
 #include "schema/evidence.h"
 
 int csvjet_ledger_open(struct load *load, csvjet_error *error)
@@ -123,9 +124,12 @@ static void enter_remarks(struct ledger *ledger, struct result *result)
     if (result->has_stray_text && !input->saw_stray_text)
         csvjet_notice(notices, place_of(ledger, result->stray_text_line), STRAY_TEXT_NOTICE);
     input->saw_stray_text |= result->has_stray_text;
-    if (result->saw_empty_line && input->names.count == 1)
+    if (result->saw_empty_line && input->names.count == 1 && !input->dialect.database)
         csvjet_notice(notices, file,
-                      "empty lines are skipped, though with one column they may mean nulls");
+                      "empty lines are skipped, though with one column they may mean nulls, as "
+                      "dialect=postgres-csv reads them");
+    if (result->saw_dump_escapes)
+        csvjet_note_dump(notices, input);
 
     for (size_t at = 0; at < result->remarks.size; at += sizeof(struct remark)) {
         struct remark remark;

@@ -35,11 +35,12 @@ int csvjet_find_lost_quotes(struct lane *lane, csvjet_error *error)
         TRY(csvjet_fetch_text(lane, error));
     for (size_t i = 0; i < parsed->flagged_count && !lane->has_lost_quotes; i++) {
         const struct excerpt *excerpt = parsed->excerpts ? &parsed->excerpts[i] : NULL;
-        const uint8_t *start = excerpt ? (const uint8_t *)parsed->excerpts + excerpt->offset
-                                       : chunk->text + parsed->flagged[i].start;
-        lane->has_lost_quotes = starts_with_lost_quote(
-            lane,
-            (struct cursor){start, excerpt ? start + excerpt->size : chunk->text + chunk->size});
+        const uint8_t *start =
+            excerpt ? (const uint8_t *)parsed->excerpts + excerpt->offset : chunk->text;
+        const struct cursor text = {start, start + (excerpt ? excerpt->size : chunk->size)};
+        lane->has_lost_quotes =
+            starts_with_lost_quote(lane, from_record_at(&lane->plan.grammar, text,
+                                                        excerpt ? 0 : parsed->flagged[i].start));
     }
     return 0;
 }

@@ -71,7 +71,7 @@ struct result {
     /* The first record with text after a closing quote, as in "a"b, if `has_stray_text`. */
     uint64_t stray_text_line;
     uint64_t records_before_stray_text; /* counted only under a limit */
-    bool has_stray_text, saw_empty_line;
+    bool has_stray_text, saw_empty_line, saw_dump_escapes;
     size_t parser; /* the `device` of the worker that parsed it */
     const char *parser_name;
     enum sequel sequel; /* what follows the chunk's records */

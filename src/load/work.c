@@ -227,6 +227,7 @@ int csvjet_work(struct lane *lane, const struct claim *claim, struct result *res
     result->rows = lane->parsed.rows;
     result->line_ends = lane->parsed.line_ends + lane->chunk.sequel_lines;
     result->saw_empty_line = lane->parsed.sightings & SAW_EMPTY_LINE;
+    result->saw_dump_escapes = lane->parsed.sightings & SAW_DUMP_ESCAPES;
     result->parser = lane->parser->device;
     result->parser_name = lane->parser->name;
     result->parcel = (struct parcel){.number = claim->number,

@@ -17,8 +17,8 @@ static const enum key format_keys[] = {KEY_NAMES,       KEY_TYPES,       KEY_HEA
                                        KEY_THOUSANDS,   KEY_DATE_FORMAT, KEY_TIMESTAMP_FORMAT};
 
 /* What the automaton takes the place of. */
-static const enum key dialect_keys[] = {KEY_DELIMITER, KEY_QUOTE, KEY_ESCAPE, KEY_COMMENT,
-                                        KEY_SKIP_SPACES};
+static const enum key dialect_keys[] = {KEY_DIALECT, KEY_DELIMITER, KEY_QUOTE,
+                                        KEY_ESCAPE,  KEY_COMMENT,   KEY_SKIP_SPACES};
 
 struct file_reader {
     struct grammar_file *file;

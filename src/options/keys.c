@@ -20,6 +20,9 @@ static const csvjet_option_info keys[KEY_COUNT] = {
     [KEY_PARTITION_BY] =
         {"partition-by", "LIST", "Writing",
          "Write a folder with a key=value folder for each value of these columns."},
+    [KEY_OUT_DIALECT] = {"out-dialect", "postgres-csv", "Writing",
+                         "Write CSV as PostgreSQL's COPY FROM takes it, with no header unless "
+                         "out-header is set."},
     [KEY_OUT_DELIMITER] = {"out-delimiter", "TEXT", "Writing",
                            "What separates fields in CSV output. Default: a comma."},
     [KEY_OUT_NULL] = {"out-null", "TEXT", "Writing",
@@ -30,6 +33,10 @@ static const csvjet_option_info keys[KEY_COUNT] = {
                              "In CSV output, put ' before text that looks like a formula, or write "
                              "it as it is. Default: a formula is an error in a file."},
 
+    [KEY_DIALECT] =
+        {"dialect", "postgres-csv|postgres-text|mysql", "Dialect",
+         "Read a database's dump, with its quoting, escapes, nulls and booleans, and no "
+         "header unless header is set."},
     [KEY_DELIMITER] = {"delimiter", "TEXT", "Dialect",
                        "What separates fields: 1 to 8 bytes, where \\t is a tab, or whitespace for "
                        "runs of spaces. Default: detected."},

@@ -3,12 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static int hex_digit(char c)
-{
-    if (c >= '0' && c <= '9')
-        return c - '0';
-    return (c | 0x20) >= 'a' && (c | 0x20) <= 'f' ? (c | 0x20) - 'a' + 10 : -1;
-}
+#include "values/portable.h"
 
 /* Appends the byte or escape at `at`, and returns what follows it. Any other backslash is itself,
  * so that \N needs no care. */
@@ -19,8 +14,9 @@ static const char *decode_byte(struct text *out, const char *at)
     if (byte == '\\' && at[1] == 't') {
         byte = '\t';
         size = 2;
-    } else if (byte == '\\' && at[1] == 'x' && hex_digit(at[2]) >= 0 && hex_digit(at[3]) >= 0) {
-        byte = (char)(hex_digit(at[2]) * 16 + hex_digit(at[3]));
+    } else if (byte == '\\' && at[1] == 'x' && hex_digit((uint8_t)at[2]) != NO_HEX_DIGIT &&
+               hex_digit((uint8_t)at[3]) != NO_HEX_DIGIT) {
+        byte = (char)(hex_digit((uint8_t)at[2]) * 16 + hex_digit((uint8_t)at[3]));
         size = 4;
     }
     csvjet_text_append(out, &byte, 1);

@@ -7,6 +7,7 @@
 #include <strings.h>
 
 #include "base/threads.h"
+#include "options/databases.h"
 #include "options/grammar_file.h"
 #include "options/time_format.h"
 #include "options/type_names.h"
@@ -258,6 +259,7 @@ static int parse_value(struct settings *settings, enum key key, const struct val
     case KEY_IF_EXISTS:
         return parse_choice(value, &settings->if_exists);
     case KEY_TO:
+    case KEY_OUT_DIALECT:
         return parse_choice(value, &(unsigned){0});
     case KEY_COMPRESSION:
         return 0; /* the writer knows which codecs and levels this build has */
@@ -274,6 +276,10 @@ static int parse_value(struct settings *settings, enum key key, const struct val
         return parse_bool(value, &settings->out_header);
     case KEY_ESCAPE_FORMULAS:
         return parse_bool(value, &settings->escape_formulas);
+    case KEY_DIALECT:
+        TRY(parse_choice(value, &dialect->database));
+        dialect->database += POSTGRES_CSV_DUMP;
+        return 0;
     case KEY_DELIMITER:
         if (strcasecmp(value->raw, "tab") == 0)
             return expected(value, "the delimiter itself (a tab is \\t)");
@@ -439,6 +445,8 @@ static int reconcile(struct settings *settings, csvjet_error *error)
     struct rules *rules = &settings->rules;
     if (!settings->given[KEY_HEADER])
         settings->header = !settings->given[KEY_NAMES] || settings->given[KEY_HEADER_ROWS];
+    if (!settings->given[KEY_OUT_HEADER] && settings->given[KEY_OUT_DIALECT])
+        settings->out_header = false;
     if (!settings->given[KEY_DECIMAL])
         rules->point = rules->thousands[0] == '.' ? ',' : '.';
     if (rules->point == rules->thousands[0])
@@ -446,7 +454,7 @@ static int reconcile(struct settings *settings, csvjet_error *error)
     /* Quotes that escape quotes are what doubling means. */
     if (settings->dialect.escape == settings->dialect.quote)
         settings->dialect.escape = NO_BYTE;
-    return 0;
+    return settings->dialect.database ? csvjet_follow_database(settings, error) : 0;
 }
 
 int csvjet_settings_parse(struct settings *settings, const csvjet_options *options,

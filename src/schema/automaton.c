@@ -39,7 +39,7 @@ const char *csvjet_dialect_conflict(const struct dialect *dialect)
 static struct transition step_unquoted(const struct dialect *dialect, uint32_t matched,
                                        uint32_t byte)
 {
-    if (is_line_end(byte))
+    if (ends_line(dialect, byte))
         return (struct transition){AT_RECORD_START, ENDS_FIELD | ENDS_RECORD};
     if (byte == unquoted_escape(dialect))
         return (struct transition){AFTER_ESCAPE, IS_DROPPED};
@@ -68,7 +68,7 @@ static bool extends_comment(const struct dialect *dialect, uint32_t matched, uin
 static struct transition step(const struct dialect *dialect, uint32_t state, uint32_t byte)
 {
     struct transition next;
-    if (state == AT_RECORD_START && is_line_end(byte))
+    if (state == AT_RECORD_START && ends_line(dialect, byte))
         return (struct transition){AT_RECORD_START, IS_DROPPED};
     if (state == AT_RECORD_START && extends_comment(dialect, 0, byte, &next))
         return next;
@@ -99,7 +99,8 @@ static struct transition step(const struct dialect *dialect, uint32_t state, uin
     case AFTER_ESCAPE_IN_QUOTES:
         return (struct transition){IN_QUOTES, 0};
     case IN_COMMENT:
-        return is_line_end(byte) ? step_unquoted(dialect, 0, byte) : (struct transition){state, 0};
+        return ends_line(dialect, byte) ? step_unquoted(dialect, 0, byte)
+                                        : (struct transition){state, 0};
     default:
         break;
     }
@@ -124,7 +125,7 @@ void csvjet_grammar_build(struct grammar *grammar, const struct dialect *dialect
     grammar->dialect = *dialect;
     grammar->state_count = count_states(dialect);
     grammar->is_plain = dialect->delimiter_size == 1 && !dialect->comment_size &&
-                        dialect->escape == NO_BYTE && !dialect->spacing;
+                        dialect->escape == NO_BYTE && !dialect->spacing && !keeps_returns(dialect);
 
     bool is_special[NO_BYTE + 1] = {['\n'] = true, ['\r'] = true, [' '] = true, ['\t'] = true};
     is_special[dialect->quote] = is_special[dialect->escape] = true;

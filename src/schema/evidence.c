@@ -71,7 +71,9 @@ uint64_t csvjet_value_evidence(const struct rules *rules, struct cursor value)
 {
     const struct column probe = {.type = {.id = TYPE_STRING}, .families = ALL_FAMILIES};
     struct cell cell;
-    return read_cell(rules, &probe, value, true, true, &cell) == CELL_VALUE ? cell.evidence : 0;
+    return value.at && read_cell(rules, &probe, value, true, true, &cell) == CELL_VALUE
+               ? cell.evidence
+               : 0;
 }
 
 /* The evidence of numbers such as 12.480, once it is known which mark is the decimal one. One that
@@ -147,6 +149,8 @@ struct type csvjet_infer_type(uint64_t evidence, bool beside_commas)
 {
     const struct type text = {.id = TYPE_STRING};
     const uint8_t unit = evidence & SAW_NANOSECONDS ? IN_NANOSECONDS : 0;
+    if (has_only_bytea(evidence))
+        return (struct type){.id = TYPE_BINARY};
     if (!(evidence & SAW_VALUE) || csvjet_doubt(evidence, beside_commas))
         return text;
     /* Dates come first, since a format such as %Y%m%d spells numbers too. */

@@ -9,7 +9,7 @@
  * else lack ORDER_EVIDENCE. */
 uint64_t csvjet_merge_evidence(uint64_t evidence, uint64_t more);
 
-/* The evidence of one value, without its quotes, against every family. */
+/* The evidence of one value, without its quotes, against every family; 0 for NULL. */
 uint64_t csvjet_value_evidence(const struct rules *rules, struct cursor value);
 
 /* Why a column stays text, although each of its values is a number, or each a date. */

@@ -32,7 +32,7 @@ bool csvjet_quoting_fault(const struct grammar *grammar, const struct record *re
 static bool is_fatal(uint32_t cause)
 {
     return cause == SWALLOWED_ROWS || cause == SINGLE_QUOTED_LINES || cause == QUOTED_FIELD ||
-           cause == OTHER_NAMES;
+           cause == END_MARKER || cause == OTHER_NAMES;
 }
 
 static bool structure_fault(const struct parse_plan *plan, const struct record *record,
@@ -139,6 +139,8 @@ bool csvjet_explain_record(const struct parse_plan *plan, const struct record *r
 static const char *value_advice(const struct fault *fault)
 {
     uint32_t evidence = fault->evidence, family = family_of(fault->type.id);
+    if (fault->type.id == TYPE_BINARY)
+        return ", which PostgreSQL writes as \\x and hex digits where bytea_output is hex";
     if (evidence & NOT_DATE)
         return "; date-format and timestamp-format give other spellings";
     if (evidence & NOT_BOOL)
@@ -216,6 +218,9 @@ void csvjet_describe_fault(struct text *out, const struct fault *fault, const ch
         [SINGLE_QUOTED_LINES] =
             "a single quote opens here and closes on a later line, so it may be an apostrophe",
         [QUOTED_FIELD] = "quotes enclose a field here, though elsewhere they are text",
+        [END_MARKER] =
+            ("\\. ends PostgreSQL's data, but more lines follow; cut the table out of the "
+             "file, or leave them out with skip-footer"),
         [OTHER_NAMES] = ("this line changes the columns; split the input here, and give the parts "
                          "as several inputs, whose columns are matched by name"),
         [CAUSE_OPEN_QUOTE] = "a quote is never closed",

@@ -40,24 +40,17 @@ const struct key_value *csvjet_key_value(const struct folder_key *key, const str
     return own && own->text ? own : &key->fallback;
 }
 
-/* -1 if it is none. */
-static int hex_digit(char digit)
-{
-    const int letter = (digit | 0x20) - 'a';
-    return digit >= '0' && digit <= '9' ? digit - '0'
-           : letter >= 0 && letter < 6  ? letter + 10
-                                        : -1;
-}
-
 /* Undoes %XX, adds a NUL, and returns the size without it. As in Hive, any other % stands for
  * itself, and so does a +. */
 static size_t decode(char *out, const char *at, const char *end)
 {
     size_t size = 0;
     for (; at < end; at++) {
-        const bool is_escape =
-            *at == '%' && end - at > 2 && hex_digit(at[1]) >= 0 && hex_digit(at[2]) >= 0;
-        out[size++] = (char)(is_escape ? hex_digit(at[1]) * 16 + hex_digit(at[2]) : *at);
+        const bool is_escape = *at == '%' && end - at > 2 &&
+                               hex_digit((uint8_t)at[1]) != NO_HEX_DIGIT &&
+                               hex_digit((uint8_t)at[2]) != NO_HEX_DIGIT;
+        out[size++] = (char)(is_escape ? hex_digit((uint8_t)at[1]) * 16 + hex_digit((uint8_t)at[2])
+                                       : (uint8_t)*at);
         at += is_escape ? 2 : 0;
     }
     out[size] = '\0';

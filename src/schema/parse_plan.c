@@ -128,6 +128,8 @@ static struct column plan_column(const struct rules *rules, const struct schema_
                             .families = family_of(type.id),
                             .point = type.modifiers & DECIMAL_COMMA ? ',' : rules->point,
                             .declared = from->typing == DECLARED && !from->is_exact,
+                            .is_bytea = type.id == TYPE_BINARY && is_postgres(rules->database) &&
+                                        !from->key,
                             .known_counts = UINT64_MAX,
                             .most_known = INT64_MAX - 1};
     if (is_text_type(type.id) && (from->evidence & from->watched)) {
@@ -137,9 +139,12 @@ static struct column plan_column(const struct rules *rules, const struct schema_
     }
     if (from->typing == INFERRING) {
         ask_for_evidence(rules, from->evidence, &column);
+    } else if (column.is_bytea) {
+        column.forbidden = SAW_VALUE;
     } else if (!is_text_type(type.id)) {
         column.forbidden = csvjet_forbidden_evidence(type, column.declared);
-        if (type.id == TYPE_FLOAT64 && csvjet_has_varying_places(from->evidence))
+        if (type.id == TYPE_FLOAT64 && !rules->database &&
+            csvjet_has_varying_places(from->evidence))
             column.forbidden &= ~(uint32_t)FLOAT_CHANGES_SHORT;
     }
     if (is_guarded(from))
@@ -165,7 +170,8 @@ uint64_t csvjet_deferred_sizes(const struct parse_plan *plan, const struct colum
 {
     const struct rules *rules = &plan->rules;
     const uint64_t not_empty = ~(uint64_t)1;
-    if (column->families || rules->trim || (check_utf8 && column->type.id != TYPE_BINARY))
+    if (column->families || column->is_bytea || rules->trim ||
+        (check_utf8 && column->type.id != TYPE_BINARY))
         return not_empty;
     if (!rules->tokens_in_text)
         return 0;
@@ -194,6 +200,8 @@ bool csvjet_default_value(const struct rules *rules, const struct schema_column 
     const uint32_t status = csvjet_read_value(rules, column, whole, value);
     if (column->type.id == TYPE_FIXED && fixed_fault(column->type, whole))
         return false; /* a default is neither trimmed nor a null token */
+    if (column->type.id == TYPE_BINARY && is_postgres(rules->database))
+        return false; /* nor is it decoded, as bytea would have to be */
     return status == CELL_VALUE || (status == CELL_NULL && is_verbatim_type(column->type.id));
 }
 
@@ -222,12 +230,14 @@ void csvjet_parse_plan_seek_value(struct parse_plan *plan, size_t column)
 void csvjet_adapt_rules(struct rules *rules, const struct settings *settings,
                         const struct input *input)
 {
-    rules->thousands_is_given = settings->given[KEY_THOUSANDS] != NULL;
-    rules->tries_comma =
-        !settings->given[KEY_DECIMAL] && rules->point != ',' && rules->thousands[0] != ',';
+    /* A database neither groups digits nor writes a decimal comma. */
+    rules->thousands_is_given = settings->given[KEY_THOUSANDS] || rules->database;
+    rules->tries_comma = !settings->given[KEY_DECIMAL] && !rules->database && rules->point != ',' &&
+                         rules->thousands[0] != ',';
     rules->comma_may_be_point = rules->tries_comma && !is_delimited_by(input, ',');
     /* A grammar file says itself what is null, and nothing tells whether a value was quoted. */
-    rules->null_mark_in_text = !rules->tokens_in_text && !input->automaton && !settings->all_text;
+    rules->null_mark_in_text =
+        !rules->tokens_in_text && !input->automaton && !settings->all_text && !rules->database;
     for (uint32_t i = 0; i < rules->bool_word_count; i++) {
         struct bool_word *word = &rules->bool_words[i];
         word->evidence =

@@ -4,6 +4,7 @@
 
 #include "schema/records.h"
 #include "schema/schema.h"
+#include "values/escape_codes.h"
 
 /* Starts as {0}, and is built again in place when the input or the schema changes. */
 struct parse_plan {
@@ -44,14 +45,14 @@ static inline uint32_t table_position(const struct parse_plan *plan, size_t colu
     return plan->input->column_of_field[plan->columns[column].field];
 }
 
-/* Whether a raw field starts with a quote or an escaped backslash, which keeps text from being
- * null.
- */
+/* Whether a raw field starts with a quote, or an escape that may give a backslash, which keeps text
+ * from being null. */
 static inline bool starts_with_marker(const struct grammar *grammar, struct cursor field)
 {
+    const struct dialect *dialect = &grammar->dialect;
     return is_quoted(grammar, field) ||
-           (cursor_size(field) > 1 && field.at[0] == grammar->dialect.escape &&
-            field.at[1] == '\\');
+           (cursor_size(field) > 1 && field.at[0] == unquoted_escape(dialect) &&
+            (field.at[1] == '\\' || starts_numeric_code(dialect->database, field.at[1])));
 }
 
 /* One of the rules' null tokens. It starts as {0}, before the first. */

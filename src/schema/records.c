@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "schema/automaton.h"
+#include "schema/escapes.h"
 
 typedef uint8_t byte_vector __attribute__((vector_size(16)));
 typedef uint64_t vector_halves __attribute__((vector_size(16)));
@@ -19,19 +20,28 @@ static inline void add_field(struct record *record, size_t most_fields, struct c
         record->out_of_memory = true;
 }
 
+static struct cursor first_line(const struct dialect *dialect, struct cursor text)
+{
+    if (!keeps_returns(dialect))
+        return csvjet_first_line(text);
+    const uint8_t *end = memchr(text.at, '\n', cursor_size(text));
+    return (struct cursor){text.at, end ? end : text.end};
+}
+
 /* Returns the flaw of the comment at which it stopped, if it did. */
 static uint32_t skip_to_record(const struct grammar *grammar, struct cursor *rest)
 {
     for (;;) {
-        while (rest->at < rest->end && is_line_end(*rest->at))
+        while (!grammar->dialect.database && rest->at < rest->end && is_line_end(*rest->at))
             rest->at++;
         if (!is_comment(&grammar->dialect, *rest))
             return NO_FLAW;
-        const struct cursor comment = csvjet_first_line(*rest);
+        const struct cursor comment = first_line(&grammar->dialect, *rest);
         const uint32_t flaw = find_comment_flaw(grammar, comment);
         if (flaw)
             return flaw;
         rest->at = comment.end;
+        take_line_end(rest);
     }
 }
 
@@ -153,7 +163,8 @@ bool csvjet_next_record(const struct grammar *grammar, struct cursor *rest, size
     const uint32_t plain_states = is_plain ? 1 << AT_FIELD_START | 1 << IN_FIELD : 0;
     uint32_t state = AT_RECORD_START, actions = 0;
     const uint8_t *at = rest->at, *field = at;
-    while (at < rest->end) {
+    const bool is_empty_line = ends_line(dialect, *at);
+    while (!is_empty_line && at < rest->end) {
         const uint32_t action = for_state(grammar->actions[*at], state);
         if (action & ENDS_RECORD)
             break;
@@ -232,11 +243,18 @@ struct cursor csvjet_field_value(const struct grammar *grammar, struct cursor fi
     if (!value)
         return (struct cursor){field.at, field.at};
     uint32_t state = AT_FIELD_START;
-    for (const uint8_t *at = field.at; at < field.end; at++) {
-        *end = *at;
-        end += !(for_state(grammar->actions[*at], state) & IS_DROPPED) ||
-               (at + 1 < field.end && is_plain_escape(dialect, *at, at[1]));
-        state = for_state(grammar->next[*at], state);
+    const uint32_t decoding_states =
+        has_escape_codes(dialect) ? 1 << AFTER_ESCAPE | 1 << AFTER_ESCAPE_IN_QUOTES : 0;
+    for (struct cursor rest = field; rest.at < rest.end;) {
+        const uint8_t byte = *rest.at;
+        if (decoding_states >> state & 1) {
+            *end++ = csvjet_take_escape_code(dialect->database, &rest);
+        } else {
+            *end = *rest.at++;
+            end += !(for_state(grammar->actions[byte], state) & IS_DROPPED) ||
+                   (rest.at < rest.end && is_plain_escape(dialect, byte, *rest.at));
+        }
+        state = for_state(grammar->next[byte], state);
     }
     return (struct cursor){value + is_marker(dialect, *field.at), end};
 }

@@ -40,11 +40,20 @@ struct record {
     size_t invalid_at; /* in the text, for INVALID_BYTE; its size for the line end */
 };
 
-/* Takes the next record off `rest`, passing over empty lines and comments (but for one with a
- * flaw), and storing at most `most_fields` fields. False if there is none. */
+/* Takes the next record off `rest`, passing over empty lines (but in a dump) and comments (but for
+ * one with a flaw), and storing at most `most_fields` fields. False if there is none. */
 bool csvjet_next_record(const struct grammar *grammar, struct cursor *rest, size_t most_fields,
                         struct record *record);
 void csvjet_record_free(struct record *record);
+
+/* The text from the record at or after a position that a device gave. */
+static inline struct cursor from_record_at(const struct grammar *grammar, struct cursor text,
+                                           size_t position)
+{
+    text.at += start_of_record(&grammar->dialect, text.at, (uint32_t)position,
+                               (uint32_t)cursor_size(text));
+    return text;
+}
 
 static inline bool is_quoted(const struct grammar *grammar, struct cursor field)
 {

@@ -402,6 +402,9 @@ bool csvjet_schema_learn(struct schema *schema, size_t column, const struct inpu
         return false;
     if (is_guarded(learner))
         evidence = csvjet_guard_evidence(learner, input, evidence);
+    /* A dump's numbers may be exact ones, so no digit is let go, however their places vary. */
+    if (input->dialect.database && (evidence & FLOAT_CHANGES_SHORT))
+        evidence |= FLOAT_CHANGES;
     const bool has_new_order = (evidence & ORDER_EVIDENCE) &&
                                learn_order(schema, column, input_number(schema, input), evidence);
     learner->evidence =
@@ -477,7 +480,8 @@ bool csvjet_schema_is_inferring(const struct schema *schema)
 {
     /* Nothing can change a column that is text for good. */
     for (size_t i = 0; i < schema->names.count; i++)
-        if (schema->columns[i].typing == INFERRING && (~schema->columns[i].evidence & ALL_FAMILIES))
+        if (schema->columns[i].typing == INFERRING &&
+            (~schema->columns[i].evidence & (ALL_FAMILIES | SAW_VALUE)))
             return true;
     return false;
 }

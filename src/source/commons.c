@@ -17,6 +17,7 @@ void csvjet_commons_init(struct source_commons *commons, const struct settings *
                                        .memory_limit = limit,
                                        .pool = pool,
                                        .footer_lines = settings->skip_footer,
+                                       .drops_end_marker = is_postgres(settings->dialect.database),
                                        .replay_memory.limit =
                                            limit ? MIN(limit / 16, REPLAY_MEMORY) : REPLAY_MEMORY,
                                        .unpacked_memory.limit = UNPACKED_MEMORY};

@@ -21,7 +21,8 @@ struct source_commons {
     const atomic_bool *interrupted;
     uint64_t threads, memory_limit; /* the options of those names; 0 to choose */
     uint64_t footer_lines;
-    struct pool *pool; /* the context's */
+    bool drops_end_marker; /* PostgreSQL's, a last line of \. */
+    struct pool *pool;     /* the context's */
     _Atomic enum reading_purpose purpose;
 
     /* Kept bytes go to the spool once the memory for their kind is used up. */

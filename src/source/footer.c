@@ -4,11 +4,21 @@
 #include "source/stream.h"
 #include "values/portable.h"
 
+enum {
+    MARKER_WITH_LINE_END = 3 /* that of the line before it */
+};
+
 bool csvjet_find_footer(const uint8_t *text, size_t size, uint64_t lines, size_t *start)
 {
     size_t at = size;
     while (at && is_line_end(text[at - 1]))
         at--;
+    if (lines == END_MARKER_LINE) {
+        const bool is_there = at >= 2 && text[at - 2] == '\\' && text[at - 1] == '.' &&
+                              (at == 2 || is_line_end(text[at - 3]));
+        *start = is_there ? at - 2 : size;
+        return at >= MARKER_WITH_LINE_END;
+    }
     for (;;) {
         while (at && !is_line_end(text[at - 1]))
             at--;
@@ -24,7 +34,7 @@ struct footer_filter {
     uint64_t lines;
     struct text held;
     size_t used, releasable; /* positions in `held` */
-    bool input_ended;
+    bool input_ended, has_released;
 };
 
 static int read_before_footer(struct stream *stream, uint8_t *out, size_t size, size_t *count,
@@ -44,11 +54,18 @@ static int read_before_footer(struct stream *stream, uint8_t *out, size_t size, 
         held->size += got;
         self->input_ended = got < wanted;
         /* More text can only move the footer later, so what precedes it now is safe to release. */
-        csvjet_find_footer((uint8_t *)held->data, held->size, self->lines, &self->releasable);
+        const bool is_sure =
+            csvjet_find_footer((uint8_t *)held->data, held->size, self->lines, &self->releasable);
+        if (!is_sure && self->lines == END_MARKER_LINE && self->has_released)
+            self->releasable = held->size;
+        /* A marker may have begun. One byte more is held, so that it is not taken for the top. */
+        if (self->lines == END_MARKER_LINE && !self->input_ended)
+            self->releasable -= MIN(self->releasable, MARKER_WITH_LINE_END);
     }
     *count = MIN(size, self->releasable - self->used);
     memcpy(out, held->data + self->used, *count);
     self->used += *count;
+    self->has_released = true;
     return 0;
 }
 

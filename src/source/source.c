@@ -105,8 +105,10 @@ int csvjet_source_stream(struct source *source, struct stream **stream, csvjet_e
     if (source->is_direct)
         return 0;
     TRY(csvjet_stream_drop_end_mark(stream, error));
-    return source->commons->footer_lines
-               ? csvjet_stream_drop_footer(stream, source->commons->footer_lines, error)
+    if (source->commons->footer_lines)
+        TRY(csvjet_stream_drop_footer(stream, source->commons->footer_lines, error));
+    return source->commons->drops_end_marker
+               ? csvjet_stream_drop_footer(stream, END_MARKER_LINE, error)
                : 0;
 }
 
@@ -134,7 +136,7 @@ static int cut_end_mark(struct source *source, csvjet_error *error)
     return 0;
 }
 
-static int cut_footer(struct source *source, csvjet_error *error)
+static int cut_footer(struct source *source, uint64_t lines, csvjet_error *error)
 {
     const uint64_t end = source->size;
     for (uint64_t size = 4096;; size *= 4) {
@@ -145,8 +147,7 @@ static int cut_footer(struct source *source, csvjet_error *error)
         uint64_t offset = end - size;
         size_t start = 0;
         int status = csvjet_source_read_at(source, offset, tail, size, error);
-        bool found =
-            !status && csvjet_find_footer(tail, size, source->commons->footer_lines, &start);
+        bool found = !status && csvjet_find_footer(tail, size, lines, &start);
         free(tail);
         source->size = offset + start;
         if (status || found || !offset)
@@ -193,5 +194,7 @@ int csvjet_source_identify(struct source *source, const char *encoding, csvjet_e
     if (!source->is_direct)
         return 0;
     TRY(cut_end_mark(source, error));
-    return source->commons->footer_lines ? cut_footer(source, error) : 0;
+    if (source->commons->footer_lines)
+        TRY(cut_footer(source, source->commons->footer_lines, error));
+    return source->commons->drops_end_marker ? cut_footer(source, END_MARKER_LINE, error) : 0;
 }

@@ -15,8 +15,8 @@ struct stream {
     /* For csvjet_stream_spread; may be NULL. */
     void (*spread)(struct stream *stream, size_t threads, uint64_t memory);
     struct stream *inner;
-    const char *name; /* of the input, for errors */
-atomic_bool is_corrupt; /* it has failed on data that is wrong, and not merely cut short */
+    const char *name;       /* of the input, for errors */
+    atomic_bool is_corrupt; /* it has failed on data that is wrong, and not merely cut short */
 };
 
 /* Reads until `size` bytes or the end. `count` is right even after a failure. */
@@ -41,10 +41,14 @@ enum {
 /* Each wraps `*stream`, which remains the caller's to close after a failure. */
 int csvjet_stream_transcode(struct stream **stream, const char *encoding, csvjet_error *error);
 int csvjet_stream_drop_end_mark(struct stream **stream, csvjet_error *error);
+/* `lines` is a count, or END_MARKER_LINE for a last line of \. if there is one. */
 int csvjet_stream_drop_footer(struct stream **stream, uint64_t lines, csvjet_error *error);
 
+#define END_MARKER_LINE UINT64_MAX
+
 /* Sets `*start` to where the last `lines` lines of the text start, not counting empty lines at its
- * end. False if that is the start of the text, so that the footer may begin even earlier. */
+ * end; or to `size` for an end marker that is not there. False if the answer assumes that the text
+ * has nothing before it. */
 bool csvjet_find_footer(const uint8_t *text, size_t size, uint64_t lines, size_t *start);
 
 #endif

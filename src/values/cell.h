@@ -5,8 +5,8 @@
 
 #include "values/decimal.h"
 #include "values/grammar.h"
+#include "values/postgres.h"
 #include "values/round_trip.h"
-#include "values/temporal.h"
 #include "values/utf8.h"
 
 enum cell_status {
@@ -17,7 +17,7 @@ enum cell_status {
 
 struct cell {
     uint64_t low, high; /* a fixed-width value, little-endian; zero unless CELL_VALUE */
-    struct cursor text; /* the value of a text or fixed column */
+    struct cursor text; /* the value of a text or fixed column; of bytea, its digits */
     uint64_t evidence;
 };
 
@@ -116,6 +116,15 @@ static inline uint32_t fixed_fault(struct type type, struct cursor text)
     return size > type.bytes ? TOO_MANY_BYTES : size && !text.end[-1] ? ENDS_IN_ZERO : 0;
 }
 
+static inline uint32_t read_any_date(GLOBAL const struct rules *rules, struct cursor text,
+                                     GLOBAL const struct column *column, uint64_t *value)
+{
+    const uint32_t evidence = read_date(rules, text, column, value);
+    return evidence == NOT_DATE && is_postgres(rules->database)
+               ? read_postgres_date(text, column->type, value)
+               : evidence;
+}
+
 /* Tries the column's families on trimmed text that is not null. */
 static inline uint64_t examine(GLOBAL const struct rules *rules, GLOBAL const struct column *column,
                                struct cursor text, struct cell *cell)
@@ -128,9 +137,11 @@ static inline uint64_t examine(GLOBAL const struct rules *rules, GLOBAL const st
         if (family == NOT_NUMBER)
             evidence |= read_number(rules, column, text, &low, &high);
         else if (family == NOT_DATE)
-            evidence |= read_date(rules, text, column, &low);
+            evidence |= read_any_date(rules, text, column, &low);
         else if (family == NOT_TIME)
             evidence |= read_time(text, column->type, &low);
+        else if (rules->needs_bool_declared && own != NOT_BOOL)
+            evidence |= NOT_BOOL;
         else
             evidence |= read_bool(rules, text, &low);
         if (family == own) {
@@ -146,6 +157,13 @@ static inline bool ignores_padding(GLOBAL const struct rules *rules)
     return !rules->padding_makes_text || rules->trim;
 }
 
+/* Whether it matters to the column that a value is bytea. */
+static inline bool may_meet_bytea(GLOBAL const struct rules *rules,
+                                  GLOBAL const struct column *column)
+{
+    return is_postgres(rules->database) && (column->is_bytea || column->families);
+}
+
 static inline bool is_null_text(GLOBAL const struct rules *rules, struct cursor text,
                                 bool is_marked)
 {
@@ -158,8 +176,8 @@ static inline bool is_null_text(GLOBAL const struct rules *rules, struct cursor 
 }
 
 /* `text` is the field without its quotes and escapes, and `is_marked` says that it started with
- * a quote or an escaped backslash. `check_utf8` may be false where the surrounding text is known to
- * be valid. The evidence of a bad cell says why it is bad.
+ * a quote or an escape that may give a backslash. `check_utf8` may be false where the surrounding
+ * text is known to be valid. The evidence of a bad cell says why it is bad.
  *
  * While a type may still widen, a value that does not fit it is not bad: its evidence changes the
  * type, and the chunk is converted again. */
@@ -171,23 +189,30 @@ static inline uint32_t read_cell(GLOBAL const struct rules *rules,
     bool is_text = is_verbatim_type(column->type.id);
     bool is_padded_text =
         !ignores_padding(rules) && (trimmed.at != text.at || trimmed.end != text.end);
-    bool is_blank = !is_padded_text && (trimmed.at == trimmed.end || is_null_token(rules, trimmed));
+    /* A database's null is exactly its token, and any value like it is quoted or escaped. */
+    const bool is_dump = rules->database, is_empty = trimmed.at == trimmed.end;
+    const bool is_blank = is_dump ? !is_marked && is_null_token(rules, text)
+                                  : !is_padded_text && (is_empty || is_null_token(rules, trimmed));
     cell->low = cell->high = 0;
     cell->evidence = 0;
     cell->text = rules->trim ? trimmed : text;
 
-    if (is_text ? is_null_text(rules, cell->text, is_marked) : is_blank)
+    if (is_text && !is_dump ? is_null_text(rules, cell->text, is_marked) : is_blank)
         return CELL_NULL;
-    if (check_utf8 && column->type.id != TYPE_BINARY && !is_valid_utf8(text)) {
+    if (check_utf8 && (column->type.id != TYPE_BINARY || column->is_bytea) &&
+        !is_valid_utf8(text)) {
         cell->evidence = INVALID_TEXT;
         return CELL_BAD;
     }
-    if (column->type.id == TYPE_FIXED)
+    if (column->type.id == TYPE_FIXED) {
         cell->evidence = fixed_fault(column->type, cell->text);
-    else if (is_padded_text)
-        cell->evidence = SAW_VALUE | column->families;
-    else if (!is_blank && !((column->watched & SPARES_PLACEHOLDERS) && is_placeholder(trimmed)))
-        cell->evidence = examine(rules, column, trimmed, cell);
+    } else if (may_meet_bytea(rules, column) && is_bytea(cell->text)) {
+        cell->evidence = ONLY_BYTEA;
+        cell->text.at += column->is_bytea ? BYTEA_PREFIX : 0;
+    } else if (!is_blank && !((column->watched & SPARES_PLACEHOLDERS) && is_placeholder(trimmed))) {
+        cell->evidence = is_padded_text || is_empty ? SAW_VALUE | column->families
+                                                    : examine(rules, column, trimmed, cell);
+    }
     if (cell->evidence & column->forbidden) {
         cell->low = cell->high = 0;
         return CELL_BAD;

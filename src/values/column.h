@@ -84,6 +84,9 @@ enum evidence {
     NOT_DATE = 1 << 3,
     ALL_FAMILIES = NOT_BOOL | NOT_NUMBER | NOT_TIME | NOT_DATE,
     SAW_VALUE = 1 << 4,
+    /* PostgreSQL's bytea rules out every family, and alone among values does not show SAW_VALUE. So
+     * a column has only bytea if, of those five bits, it has just these. */
+    ONLY_BYTEA = ALL_FAMILIES,
 
     SAW_NEGATIVE = 1 << 5, /* an integer beyond 64 bits shows both of these */
     SAW_ABOVE_INT64 = 1 << 6,
@@ -143,6 +146,11 @@ static inline bool is_misfit(uint64_t evidence, uint32_t watched)
     return (evidence & (watched ^ families)) || (families && (evidence & families) == families);
 }
 
+static inline bool has_only_bytea(uint64_t evidence)
+{
+    return (evidence & (ALL_FAMILIES | SAW_VALUE)) == ONLY_BYTEA;
+}
+
 /* The bit that rules out the family of a type; 0 for text. */
 static inline uint32_t family_of(uint32_t id)
 {
@@ -182,6 +190,7 @@ struct column {
     uint8_t point;           /* the decimal mark that the fast path expects */
     uint8_t point_may_group; /* so the fast path must tell SAW_OPEN_POINT from a sure mark */
     uint8_t declared;        /* and not `exact`, so leading zeros are of no interest */
+    uint8_t is_bytea;        /* binary, and spelled in hex */
     /* A device need not report digit counts that the first of these covers. For the vector paths,
      * the second is the greatest magnitude that it covers, and the third has the bits of their
      * `scales` that it does not. */
@@ -227,10 +236,18 @@ struct rules {
     uint8_t tokens_in_text;
     uint8_t null_mark_in_text; /* an unquoted \N */
     uint8_t trim;
+    uint8_t database;            /* an enum database_kind */
+    uint8_t needs_bool_declared; /* so inference never gives that type */
     uint8_t padding_makes_text;  /* spaces around a value or a null token, unless `trim` is set */
     uint8_t token_starts[256];   /* by first byte: bit n % 8 if a null token of n bytes has it */
     uint8_t tokens[TOKEN_BYTES]; /* each a size byte, then its text */
     uint8_t formats[2][FORMAT_BYTES]; /* strptime formats for timestamps and dates, or empty */
 };
+
+/* In a dump, an empty field is null only if the empty text is a null token. */
+static inline bool keeps_empty_text(GLOBAL const struct rules *rules)
+{
+    return rules->database && !(rules->token_sizes & 1);
+}
 
 #endif

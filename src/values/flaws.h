@@ -20,6 +20,8 @@ enum flaw {
     SINGLE_QUOTED_LINES,
     QUOTED_FIELD, /* where quotes were taken to be text */
 
+    END_MARKER, /* PostgreSQL's \. with more lines below it */
+
     /* Only under a grammar file. */
     INVALID_BYTE,
     OTHER_NAMES
@@ -150,7 +152,7 @@ static inline uint32_t find_doubt(GLOBAL const struct grammar *grammar, struct c
 {
     GLOBAL const struct guesses *guesses = &grammar->guesses;
     if (is_header_copy(guesses, record))
-        return HEADER_COPY;
+        return grammar->dialect.database ? END_MARKER : HEADER_COPY;
     if (guesses->kinds & GUESSED_NO_QUOTE)
         return take_plain_line(&grammar->dialect, &record).has_quoted_field ? QUOTED_FIELD
                                                                             : NO_FLAW;

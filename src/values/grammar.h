@@ -55,6 +55,7 @@ struct dialect {
     uint32_t escapes_in_quotes; /* only there, and only a quote or itself */
     uint32_t spacing;           /* an enum spacing */
     uint32_t spans_lines;       /* under a grammar file: some line ends do not end a record */
+    uint32_t database;          /* an enum database_kind */
 };
 
 /* The parts of a dialect that detection chose, which every record must bear out. */
@@ -62,7 +63,8 @@ enum guess {
     GUESSED_QUOTE = 1 << 0,
     GUESSED_ONE_LINE_QUOTES = 1 << 1, /* nothing has shown that this input quotes line breaks */
     GUESSED_NO_QUOTE = 1 << 2,
-    GUESSED_COMMENT = 1 << 3
+    GUESSED_COMMENT = 1 << 3,
+    MAY_BE_DUMP = 1 << 4 /* so escapes such as \n earn a notice, though their records are sound */
 };
 
 struct guesses {
@@ -127,6 +129,31 @@ static inline void set_transition(GLOBAL struct grammar *grammar, uint32_t byte,
 static inline uint32_t unquoted_escape(GLOBAL const struct dialect *dialect)
 {
     return dialect->escapes_in_quotes ? NO_BYTE : dialect->escape;
+}
+
+/* MySQL escapes LF but not CR. With ENCLOSED BY, a value's CR is in quotes, and needs no care. */
+static inline bool keeps_returns(GLOBAL const struct dialect *dialect)
+{
+    return dialect->database == MYSQL_DUMP && dialect->quote == NO_BYTE;
+}
+
+/* Whether the byte ends a record, where it is neither quoted nor escaped. */
+static inline bool ends_line(GLOBAL const struct dialect *dialect, uint32_t byte)
+{
+    return byte == '\n' || (byte == '\r' && !keeps_returns(dialect));
+}
+
+/* Where a record starts, given a position after the end of the last, and one that is not before its
+ * own end. The automaton drops empty lines, but in a dump each is a record of one field: there,
+ * whatever indexes the text turns the dropped line ends into ends, but for the LF of a CRLF. */
+static inline uint32_t start_of_record(GLOBAL const struct dialect *dialect,
+                                       GLOBAL const uint8_t *text, uint32_t at, uint32_t end)
+{
+    if (dialect->database)
+        return at + (at && at < end && text[at] == '\n' && text[at - 1] == '\r');
+    while (at < end && is_line_end(text[at]))
+        at++;
+    return at;
 }
 
 static inline bool is_marker(GLOBAL const struct dialect *dialect, uint32_t byte)

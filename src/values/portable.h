@@ -42,6 +42,23 @@ static inline uint64_t multiply_high(uint64_t a, uint64_t b)
 
 #endif
 
+/* The system whose dump an input is: the choices of the option `dialect`, in their order. */
+enum database_kind {
+    NO_DATABASE,
+    POSTGRES_CSV_DUMP,
+    POSTGRES_TEXT_DUMP,
+    MYSQL_DUMP
+};
+
+static inline bool is_postgres(uint32_t database)
+{
+    return database == POSTGRES_CSV_DUMP || database == POSTGRES_TEXT_DUMP;
+}
+
+/* The date and the timestamp that stand for infinity, as in DuckDB. Negated, they are its minus. */
+#define INFINITE_DAYS 0x7fffffff
+#define INFINITE_MICROSECONDS 0x7fffffffffffffffL
+
 /* A position in some text, and where that text ends. */
 struct cursor {
     GLOBAL const uint8_t *at;
@@ -51,6 +68,16 @@ struct cursor {
 static inline bool is_digit(uint32_t byte)
 {
     return byte - '0' < 10;
+}
+
+enum {
+    NO_HEX_DIGIT = 16
+};
+
+static inline uint32_t hex_digit(uint32_t byte)
+{
+    const uint32_t letter = (byte | 0x20) - 'a';
+    return is_digit(byte) ? byte - '0' : letter < 6 ? letter + 10 : NO_HEX_DIGIT;
 }
 
 static inline bool is_line_end(uint32_t byte)

@@ -142,23 +142,26 @@ static inline uint32_t read_time(struct cursor text, struct type type, uint64_t 
     return moment.evidence & SAW_NANOSECONDS;
 }
 
-static inline uint32_t read_date(GLOBAL const struct rules *rules, struct cursor text,
-                                 GLOBAL const struct column *column, uint64_t *value)
+static inline uint32_t store_moment(const struct moment *moment, struct type type, uint64_t *value)
 {
-    struct type type = column->type;
-    struct moment moment;
-    if (!scan_timestamp(rules, text, column, &moment))
-        return NOT_DATE;
-    *value = type.id == TYPE_DATE ? (uint64_t)(int64_t)moment.days
-                                  : moment_ticks(&moment, type.modifiers);
+    *value = type.id == TYPE_DATE ? (uint64_t)(int64_t)moment->days
+                                  : moment_ticks(moment, type.modifiers);
 
     /* 2^63 ns is 9223372036.854775808 s. */
     const int64_t reach = 9223372036L;
-    int64_t seconds = (int64_t)moment.days * SECONDS_A_DAY + moment.seconds;
-    if (seconds + (moment.nanoseconds > 854775807) > reach ||
-        seconds + (moment.nanoseconds >= 145224192) < -reach)
-        moment.evidence |= SAW_DISTANT_DATE;
-    return moment.evidence | (moment.evidence & SAW_ZONE ? 0 : SAW_NO_ZONE);
+    const int64_t seconds = (int64_t)moment->days * SECONDS_A_DAY + moment->seconds;
+    const bool is_distant = seconds + (moment->nanoseconds > 854775807) > reach ||
+                            seconds + (moment->nanoseconds >= 145224192) < -reach;
+    return moment->evidence | (is_distant ? SAW_DISTANT_DATE : 0) |
+           (moment->evidence & SAW_ZONE ? 0 : SAW_NO_ZONE);
+}
+
+static inline uint32_t read_date(GLOBAL const struct rules *rules, struct cursor text,
+                                 GLOBAL const struct column *column, uint64_t *value)
+{
+    struct moment moment;
+    return scan_timestamp(rules, text, column, &moment) ? store_moment(&moment, column->type, value)
+                                                        : NOT_DATE;
 }
 
 #endif

@@ -61,7 +61,7 @@ static int choose_dialect(struct write_choices *choices, const struct settings *
     char *const *given = settings->given;
     const char *usual = choices->format->delimiter;
     if (!usual) {
-        for (enum key key = KEY_OUT_DELIMITER; key <= KEY_ESCAPE_FORMULAS; key++)
+        for (enum key key = KEY_OUT_DIALECT; key <= KEY_ESCAPE_FORMULAS; key++)
             if (key == KEY_ESCAPE_FORMULAS ? settings->escape_formulas : given[key] != NULL)
                 return fail_usage(error, "%s is for csv and tsv, not %s", csvjet_key_info(key)->key,
                                   choices->format->name);
@@ -72,6 +72,8 @@ static int choose_dialect(struct write_choices *choices, const struct settings *
                                          : (struct cell_text){usual, strlen(usual)};
     choices->null = (struct cell_text){text_string(null), null->size};
     choices->has_header = settings->out_header;
+    choices->is_for_postgres = given[KEY_OUT_DIALECT] != NULL;
+    leads_to_program |= choices->is_for_postgres;
     /* A spreadsheet opens files, whether -o or the shell's > made them. */
     choices->formulas = settings->escape_formulas                        ? FORMULAS_ESCAPE
                         : given[KEY_ESCAPE_FORMULAS] || leads_to_program ? FORMULAS_KEEP

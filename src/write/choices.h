@@ -22,6 +22,7 @@ struct write_choices {
     struct codec_choice codec;
     struct cell_text delimiter, null;
     bool has_header;
+    bool is_for_postgres; /* CSV for its COPY FROM */
     enum formulas formulas;
 };
 

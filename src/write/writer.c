@@ -278,9 +278,10 @@ int csvjet_writer_commit(struct writer *writer, struct write_piece *pieces, csvj
 static void add_notices(struct notices *notices, unsigned set)
 {
     if (set & NOTICE_LONE_NULL)
-        csvjet_notice(notices, (struct place){0},
-                      "nulls in the only column were written as \\N, because readers skip empty "
-                      "lines; csvjet reads that as null");
+        csvjet_notice(
+            notices, (struct place){0},
+            "nulls in the only column were written as \\N, because readers skip empty "
+            "lines; csvjet reads that as null, and for PostgreSQL, set out-dialect=postgres-csv");
     if (set & NOTICE_FORMULA)
         csvjet_notice(notices, (struct place){0},
                       "text that looks like a formula now starts with '");

@@ -13,6 +13,7 @@ struct column_plan {
     size_t late_row; /* the one row that takes the late recipe, if the table reaches it */
     size_t null_odds, quote_odds, space_odds;
     size_t filled_odds; /* 1 unless the column is mostly null */
+    bool has_bytea;
 };
 
 struct writer {
@@ -22,6 +23,7 @@ struct writer {
     size_t width, rows;
     const char *line_end; /* NULL for a mix */
     size_t filler_odds, fault_odds, trailing_odds;
+    size_t lookalike_odds; /* in a dump, of text such as NA in place of a null */
 };
 
 static void add(struct writer *writer, const char *text)
@@ -99,13 +101,41 @@ static struct slice generate_null(const struct scenario *scenario)
     return slice_of(PICK(tokens));
 }
 
+/* Spells some values as only a database does. */
+static struct slice respell_for_dump(const struct writer *writer, const struct column_plan *column,
+                                     struct slice value)
+{
+    const bool is_mysql = writer->scenario->dialect.database == MYSQL;
+    if (column->has_bytea) {
+        struct text hex = {0};
+        text_add(&hex, slice_of("\\x"));
+        for (size_t at = 0; at < value.size; at++)
+            text_format(&hex, at % 7 ? "%02x" : "%02X", (unsigned char)value.data[at]);
+        return text_slice(&hex);
+    }
+    if (column->usual.type.kind == KIND_BOOL && !one_in(10))
+        return slice_copy(&(char){random_byte_of(is_mysql ? "10" : "tf")}, 1);
+    if (type_has_date(column->usual.type) && !is_mysql && one_in(column->null_odds))
+        return slice_of(one_in(2) ? "infinity" : "-infinity");
+    return value;
+}
+
 static void add_cell(struct writer *writer, const struct column_plan *column, size_t row)
 {
     const struct dialect *dialect = &writer->scenario->dialect;
-    struct slice value = row == column->late_row ? generate_value(&column->late, dialect)
-                         : one_in(column->null_odds) || !one_in(column->filled_odds)
+    const bool is_late = row == column->late_row;
+    const bool is_null = !is_late && (one_in(column->null_odds) || !one_in(column->filled_odds));
+    if (is_null && dialect->database && !one_in(writer->lookalike_odds)) {
+        add(writer, writer->scenario->null_value_count  ? writer->scenario->null_values[0]
+                    : dialect->database == POSTGRES_CSV ? ""
+                                                        : "\\N");
+        return;
+    }
+    struct slice value = is_null
                              ? generate_null(writer->scenario)
-                             : generate_value(&column->usual, dialect);
+                             : generate_value(is_late ? &column->late : &column->usual, dialect);
+    if (dialect->database && !is_late && !is_null)
+        value = respell_for_dump(writer, column, value);
     if (one_in(column->space_odds)) {
         struct text padded = {0};
         text_format(&padded, "%*s", (int)random_size(one_in(10) ? 70 : 3) - 1, "");
@@ -167,6 +197,8 @@ static void choose_shape(struct writer *writer)
     else
         writer->rows = random_size(one_in(8) ? 3000 : one_in(2) ? 200 : 12) - 1;
     writer->rows += random_below(3);
+    if (writer->scenario->dialect.database && one_in(4)) /* so that empty lines are rows */
+        writer->width = 1;
     if (writer->rows * writer->width > MOST_CELLS)
         writer->rows = MOST_CELLS / writer->width;
 }
@@ -191,6 +223,8 @@ static void plan_columns(struct writer *writer, bool clean)
         column->space_odds = one_in(20) ? 1 : plain || one_in(2) ? 0 : PICK(odds);
         if (plain)
             column->usual.rare_odds = column->usual.special_odds = 0;
+        column->has_bytea = scenario->dialect.database && scenario->dialect.database != MYSQL &&
+                            (is_declared ? column->usual.type.kind == KIND_BINARY : one_in(8));
         column->late = widen_recipe(column->usual);
         column->late_row = SIZE_MAX;
         if (!is_declared && writer->rows && one_in(4))
@@ -246,8 +280,11 @@ static void write_table(struct writer *writer)
     if (one_in(scenario->header ? 12 : 2))
         scenario->name_count = writer->width;
     scenario->by_name = (scenario->name_count || (scenario->header && plain_header)) && one_in(2);
+    scenario->by_name &= scenario->dialect.database != MYSQL; /* a CR may join the last name */
     if ((scenario->header || scenario->name_count) && one_in(10))
         writer->trailing_odds = random_size(2);
+    if (scenario->dialect.database && one_in(3))
+        writer->lookalike_odds = random_size(100);
     if (one_in(4))
         writer->filler_odds = random_size(100);
     if (!clean && !one_in(3))
@@ -292,7 +329,8 @@ struct scenario generate_scenario(void)
     use_formats(&(struct scenario){0}); /* so that no case depends on the one before */
     if (one_in(6))
         return generate_time_scenario();
-    struct scenario scenario = {.dialect = generate_dialect()};
+    struct scenario scenario = {.dialect =
+                                    one_in(5) ? generate_dump_dialect() : generate_dialect()};
     struct writer writer = {.scenario = &scenario, .line_end = PICK(line_ends)};
     scenario.header = !one_in(4);
     scenario.trim = one_in(6);
@@ -303,15 +341,21 @@ struct scenario generate_scenario(void)
         add(&writer, "\xef\xbb\xbf");
     for (size_t i = 0; i < scenario.skip_rows; i++)
         add_ignored_line(&writer);
-    if (one_in(10))
+    if (!scenario.dialect.database && one_in(10))
         write_walk(&writer);
     else if (one_in(4))
         write_soup(&writer);
     else
         write_table(&writer);
+    for (size_t count = scenario.dialect.database && one_in(4) ? random_size(2) : 0; count;
+         count--) {
+        add(&writer, "\\.");
+        for (size_t lines = random_below(4); lines; lines--)
+            end_line(&writer);
+    }
     if (one_in(40))
         add(&writer, "\x1a");
-    if (!scenario.grammar.count && !scenario.dialect.skips_spaces &&
+    if (!scenario.grammar.count && !scenario.dialect.database && !scenario.dialect.skips_spaces &&
         !scenario.dialect.escapes_in_quotes && one_in(5))
         scenario.grammar = grammar_like(&scenario.dialect);
     scenario.input = text_slice(&writer.out);

@@ -13,6 +13,7 @@ struct scenario generate_time_scenario(void);
 /* generate_dialect.c: dialects, and text written in them. */
 
 struct dialect generate_dialect(void);
+struct dialect generate_dump_dialect(void);
 /* A few bytes or pieces that mean something to the dialect, or nearly do. */
 void add_special(struct text *out, const struct dialect *dialect);
 /* Writes `value` so that it reads back, as far as the dialect allows. */

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "reference.h"
+
 static const char *generate_delimiter(void)
 {
     static const char *const single[] = {",", ",", ",", ",", ";", ";", "\t", "|", " ", ":", "\x01"};
@@ -35,6 +37,22 @@ struct dialect generate_dialect(void)
     return dialect;
 }
 
+struct dialect generate_dump_dialect(void)
+{
+    struct dialect dialect = {.delimiter = ",", .quote = "\"", .escape = "", .comment = ""};
+    if (one_in(4))
+        dialect = generate_dialect();
+    else if (one_in(2))
+        dialect.delimiter = "\t";
+    dialect.database = (enum database)random_between(POSTGRES_CSV, MYSQL);
+    dialect.escapes_in_quotes = dialect.database == POSTGRES_CSV && one_in(6);
+    const bool has_codes = dialect.database != POSTGRES_CSV && !one_in(10);
+    dialect.escape = has_codes || dialect.escapes_in_quotes ? "\\" : "";
+    if (dialect.database != POSTGRES_CSV && !one_in(3))
+        dialect.quote = "";
+    return dialect;
+}
+
 void add_special(struct text *out, const struct dialect *dialect)
 {
     const char *pieces[] = {dialect->delimiter,
@@ -51,7 +69,9 @@ void add_special(struct text *out, const struct dialect *dialect)
                             "\r\n",
                             dialect->is_whitespace ? "\t" : " ",
                             " "};
-    struct slice piece = slice_of(PICK(pieces));
+    static const char *const of_dumps[] = {"\\N", "\\n", "\\t",  "\\0",   "\\Z",  "\\v",  "\\\\",
+                                           "\\x", "4e",  "\\13", "\\377", "\n\n", "\r\r", "\b"};
+    struct slice piece = slice_of(dialect->database && one_in(3) ? PICK(of_dumps) : PICK(pieces));
     if (piece.size > 1 && (unsigned char)piece.data[0] < 0x80 && one_in(2))
         piece.size = random_size(piece.size);
     text_add(out, piece);
@@ -64,15 +84,37 @@ static bool acts_unquoted(struct slice followed, size_t at, const struct dialect
     if (at == 0 && (slice_matches(followed, 0, dialect->quote) ||
                     slice_matches(followed, 0, dialect->comment)))
         return true;
-    return followed.data[at] == '\n' || followed.data[at] == '\r' ||
+    const bool keeps_returns = dialect->database == MYSQL && !dialect->quote[0];
+    return followed.data[at] == '\n' || (followed.data[at] == '\r' && !keeps_returns) ||
            slice_matches(followed, at, dialect->delimiter) ||
            slice_matches(followed, at, dialect->escape);
+}
+
+/* Perhaps writes the byte as a code that the dialect has for it. */
+static bool write_code(struct text *out, char byte, const struct dialect *dialect)
+{
+    if (dialect->database < POSTGRES_TEXT || !dialect->escape[0])
+        return false;
+    for (const char *code = "bfnrtvZ0"; (unsigned char)byte < ' ' && *code; code++) {
+        char meaning;
+        read_escape_code(dialect, (struct slice){code, 1}, &meaning);
+        if (meaning == byte && !one_in(4)) {
+            text_format(out, "\\%c", *code);
+            return true;
+        }
+    }
+    if (dialect->database != POSTGRES_TEXT || !one_in(2000))
+        return false;
+    text_format(out, one_in(2) ? "\\%03o" : "\\x%02x", (unsigned char)byte);
+    return true;
 }
 
 static void write_quoted(struct text *out, struct slice value, const struct dialect *dialect)
 {
     text_byte(out, dialect->quote[0]);
     for (size_t at = 0; at < value.size; at++) {
+        if (write_code(out, value.data[at], dialect))
+            continue;
         if (slice_matches(value, at, dialect->quote))
             text_byte(out, dialect->escape[0] && !one_in(3) ? dialect->escape[0] : value.data[at]);
         else if (slice_matches(value, at, dialect->escape))
@@ -101,9 +143,11 @@ void write_field(struct text *out, struct slice value, const struct dialect *dia
         return;
     }
     for (size_t at = 0; at < value.size; at++) {
+        if (write_code(out, value.data[at], dialect))
+            continue;
         bool acts = acts_unquoted(followed, at, dialect);
         bool starts_character = (value.data[at] & 0xc0) != 0x80;
-        if (escape[0] && (acts || (starts_character && one_in(200))))
+        if (escape[0] && (acts || (starts_character && !dialect->database && one_in(200))))
             text_byte(out, escape[0]);
         text_byte(out, acts && !escape[0] ? '_' : value.data[at]);
     }

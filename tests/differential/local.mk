@@ -26,6 +26,7 @@ comparison_sources = \
 	tests/differential/product.h \
 	tests/differential/reference.c \
 	tests/differential/reference.h \
+	tests/differential/reference_dumps.c \
 	tests/differential/reference_formats.c \
 	tests/differential/reference_layout.c \
 	tests/differential/reference_records.c \

@@ -45,12 +45,18 @@ static bool is_null_mark(const struct scenario *scenario, const struct field *fi
 }
 
 /* The text to convert; NULL_CELL for a null, a missing field or invalid UTF-8. */
-static struct slice value_text(const struct load *load, const struct record *record,
-                               size_t position, struct type type)
+static struct slice value_text(struct load *load, const struct record *record, size_t position,
+                               struct type type)
 {
     if (position >= record->field_count)
         return NULL_CELL;
     const struct field *field = &record->fields[position];
+    if (load->scenario->dialect.database) {
+        const bool takes_any_bytes = type.kind == KIND_BINARY && !is_bytea(load->scenario, type);
+        return takes_any_bytes || is_utf8(field->text)
+                   ? dumped_text(load->scenario, field, type, &load->outcome)
+                   : NULL_CELL;
+    }
     bool is_text = type_is_text(type);
     struct slice text = is_text && !load->scenario->trim ? field->text : slice_trim(field->text);
     if (text.size == 0)
@@ -63,12 +69,14 @@ static struct slice value_text(const struct load *load, const struct record *rec
     return text;
 }
 
-static struct values column_values(const struct load *load, struct records records, size_t most,
+static struct values column_values(struct load *load, struct records records, size_t most,
                                    size_t position)
 {
     struct values values = {0};
     for (size_t i = 0; i < records.count && i < most; i++) {
-        struct slice text = value_text(load, &records.items[i], position, (struct type){0});
+        const struct type type =
+            load->scenario->dialect.database ? load->types[position] : (struct type){0};
+        struct slice text = value_text(load, &records.items[i], position, type);
         if (text.data)
             PUSH(values.items, values.count, text);
     }
@@ -134,32 +142,37 @@ static void settle_declared_types(struct load *load)
         load->outcome.unclear = "a sample that may reach past the limit";
 }
 
-static bool is_converted(struct type type)
+/* NULL_CELL if the text does not fit the type. */
+static struct slice cell_of(const struct load *load, struct slice text, struct type type)
 {
-    return !type_is_text(type) || type.kind == KIND_FIXED;
+    if (is_bytea(load->scenario, type))
+        return read_bytea(text);
+    if (!type_is_text(type) && slice_trim(text).size != text.size)
+        return NULL_CELL; /* in a dump, where padding is kept */
+    return !type_is_text(type) || type.kind == KIND_FIXED ? read_value(text, type) : text;
 }
 
 static bool is_bad_value(struct load *load, const struct record *record, size_t position)
 {
     const struct field *field = &record->fields[position];
     struct type type = load->types[position];
-    if (!load->is_read[position] || type.kind == KIND_BINARY)
+    if (!load->is_read[position] || (type.kind == KIND_BINARY && !is_bytea(load->scenario, type)))
         return false;
     if (!is_utf8(field->text))
         return true;
     if (!is_utf8(field->raw))
         load->outcome.unclear = "a character split by a quote or an escape";
-    if (type.kind == KIND_INFERRED || !is_converted(type))
+    if (type.kind == KIND_INFERRED)
         return false;
     struct slice text = value_text(load, record, position, type);
-    return text.data && !read_value(text, type).data;
+    return text.data && !cell_of(load, text, type).data;
 }
 
 static void add_reject(struct load *load, const struct record *record, const char *column,
                        bool kept)
 {
     /* After an unclosed quote or an escape, a final line break is as much text as line end. */
-    char last = record->raw.data[record->raw.size - 1];
+    char last = (char)(record->raw.size ? record->raw.data[record->raw.size - 1] : 0);
     bool open_ended = last == '\n' || last == '\r';
     struct slice cells[] = {
         slice_of(INPUT_NAME),
@@ -190,6 +203,10 @@ static bool survives(struct load *load, const struct record *record, const char 
 static bool judge_record(struct load *load, const struct record *record)
 {
     size_t width = load->layout.width;
+    if (record->is_end_marker) {
+        fail_at(&load->outcome, record, NULL);
+        return false;
+    }
     if (record->quoting_fault || record->field_count > width)
         return survives(load, record, NULL, false);
     bool repaired = record->field_count < width;
@@ -240,8 +257,11 @@ static void infer_types(struct load *load)
     bool any_comma = false, inferred_comma = false;
     for (size_t i = 0; i < load->layout.width; i++) {
         if (load->is_read[i] && is_inferred(load, i)) {
-            load->types[i] = infer_type(column_values(load, load->kept, SIZE_MAX, i),
-                                        load->allow_comma, in_semicolons, &load->outcome);
+            const struct values values = column_values(load, load->kept, SIZE_MAX, i);
+            load->types[i] =
+                load->scenario->dialect.database
+                    ? infer_dumped_type(load->scenario, values, &load->outcome)
+                    : infer_type(values, load->allow_comma, in_semicolons, &load->outcome);
             inferred_comma |= load->types[i].comma;
         }
         any_comma |= load->types[i].comma;
@@ -274,7 +294,7 @@ static void convert(struct load *load)
         for (size_t i = 0; i < count; i++) {
             struct type type = load->types[positions[i]];
             struct slice text = value_text(load, &load->kept.items[row], positions[i], type);
-            table_add_cell(table, text.data && is_converted(type) ? read_value(text, type) : text);
+            table_add_cell(table, text.data ? cell_of(load, text, type) : text);
         }
     }
 }
@@ -295,7 +315,8 @@ struct outcome reference_load(const struct scenario *scenario)
     struct load load = {.scenario = scenario};
     use_formats(scenario);
     load.allow_comma = scenario->grammar.count ||
-                       !slice_equal(slice_of(scenario->dialect.delimiter), slice_of(","));
+                       (!scenario->dialect.database &&
+                        !slice_equal(slice_of(scenario->dialect.delimiter), slice_of(",")));
     load.layout = find_layout(scenario, &load.outcome);
     if (names_missing_column(scenario, load.layout.width))
         load.outcome.unclear = "options for a column that the input lacks";

@@ -1,5 +1,5 @@
-/* A sequential reader written from docs/formats.md, types.md and logs.md. It shares no code with
- * the library, and prefers the obvious way to the fast one throughout. */
+/* A sequential reader written from docs/formats.md, types.md, logs.md and databases.md. It shares
+ * no code with the library, and prefers the obvious way to the fast one throughout. */
 #ifndef DIFFERENTIAL_REFERENCE_H
 #define DIFFERENTIAL_REFERENCE_H
 
@@ -21,6 +21,7 @@ struct record {
     struct field *fields;
     size_t field_count;
     bool quoting_fault;
+    bool is_end_marker;
     bool is_blank;         /* only spaces */
     const char *lost_from; /* the first line end that a lost quote swallowed, or NULL */
 };
@@ -70,8 +71,9 @@ bool read_number(struct slice text, char mark, struct number *number);
  * `mark` is not; the text itself if it is not grouped so. */
 struct slice without_groups(struct slice text, char mark);
 bool number_is_integer(const struct number *number);
-/* Sets the formats that read_moment tries first. */
+/* Sets the formats that read_moment tries first, and the database whose values are read. */
 void use_formats(const struct scenario *scenario);
+bool is_reading_dump(void);
 bool read_moment(struct slice text, struct moment *moment);
 extern const char *const month_names[12], *const weekday_names[7];
 /* Removes `word` from the start, in any case. */
@@ -111,5 +113,22 @@ struct marks_seen {
 };
 
 struct marks_seen find_marks(struct values values, char mark);
+
+/* reference_dumps.c: what differs in a database's dump. */
+
+/* Sets the byte that the text after an escape stands for, and returns how much of it that takes. */
+size_t read_escape_code(const struct dialect *dialect, struct slice rest, char *byte);
+bool is_end_marker(const struct dialect *dialect, struct slice line);
+struct slice without_end_marker(const struct dialect *dialect, struct slice input);
+/* The text to convert, with a boolean in its usual spelling; NULL_CELL for a null. */
+struct slice dumped_text(const struct scenario *scenario, const struct field *field,
+                         struct type type, struct outcome *outcome);
+bool is_bytea(const struct scenario *scenario, struct type type);
+/* NULL_CELL if it is no bytea. */
+struct slice read_bytea(struct slice text);
+struct type infer_dumped_type(const struct scenario *scenario, struct values values,
+                              struct outcome *outcome);
+/* 1 or -1 for PostgreSQL's infinite dates, and otherwise 0. */
+int sign_of_infinity(const struct scenario *scenario, struct slice text);
 
 #endif

@@ -14,6 +14,14 @@ static bool only_spaces(const struct record *record)
     return record->is_blank;
 }
 
+static bool is_one_column(struct records records)
+{
+    for (size_t i = 0; i < records.count; i++)
+        if (records.items[i].field_count > 1)
+            return false;
+    return true;
+}
+
 static bool is_listed(const char *name, const char **names, size_t count)
 {
     for (size_t i = 0; i < count; i++)
@@ -98,7 +106,7 @@ struct layout find_layout(const struct scenario *scenario, struct outcome *outco
     const struct record *first = layout.data.items;
     if (scenario->header || !scenario->name_count) {
         layout.width = first->field_count;
-        if (only_spaces(first))
+        if (only_spaces(first) && (scenario->header || !is_one_column(layout.data)))
             outcome->unclear = "a line of spaces before the column count is known";
         if (scenario->name_count && scenario->name_count != layout.width)
             outcome->unclear = "names and a header of different lengths";
@@ -119,7 +127,7 @@ struct layout find_layout(const struct scenario *scenario, struct outcome *outco
     }
     if (layout.width > 1 && !scenario->grammar.count)
         drop_lines_of_spaces(&layout.data);
-    if (scenario->header || scenario->name_count)
+    if ((scenario->header || scenario->name_count) && !scenario->dialect.database)
         drop_trailing_delimiters(&layout, scenario->trim, outcome);
     return layout;
 }

@@ -23,6 +23,13 @@ static bool sees_line_break(const struct cursor *cursor)
     return sees(cursor, "\n") || sees(cursor, "\r");
 }
 
+/* Outside quotes. */
+static bool sees_record_end(const struct cursor *cursor, const struct dialect *dialect)
+{
+    const bool keeps_returns = dialect->database == MYSQL && !dialect->quote[0];
+    return keeps_returns ? sees(cursor, "\n") : sees_line_break(cursor);
+}
+
 static char take(struct cursor *cursor)
 {
     if (sees_line_break(cursor) && !sees(cursor, "\r\n"))
@@ -83,7 +90,7 @@ static struct field read_field(struct cursor *cursor, const struct dialect *dial
     const char *line_break = NULL; /* the first within its quotes */
 
     while (!at_end(cursor)) {
-        if (!inside && (sees_line_break(cursor) || sees_delimiter(cursor, dialect)))
+        if (!inside && (sees_record_end(cursor, dialect) || sees_delimiter(cursor, dialect)))
             break;
         if (inside && accept(cursor, dialect->quote)) {
             inside = accept(cursor, dialect->quote);
@@ -92,14 +99,20 @@ static struct field read_field(struct cursor *cursor, const struct dialect *dial
             continue;
         }
         is_lost |= !inside && line_break;
-        if (sees(cursor, dialect->escape) && accept_escape(cursor, dialect, inside) &&
-            at_end(cursor)) {
+        const bool is_escaped =
+            sees(cursor, dialect->escape) && accept_escape(cursor, dialect, inside);
+        if (is_escaped && at_end(cursor)) {
             record->quoting_fault = true;
             break;
         }
         if (inside && !line_break && sees_line_break(cursor))
             line_break = cursor->input.data + cursor->at;
-        text_byte(&text, take(cursor));
+        const struct slice rest = {cursor->input.data + cursor->at,
+                                   cursor->input.size - cursor->at};
+        char byte = rest.data[0];
+        for (size_t size = is_escaped ? read_escape_code(dialect, rest, &byte) : 1; size; size--)
+            take(cursor);
+        text_byte(&text, byte);
     }
     record->quoting_fault |= is_lost || inside;
     if ((is_lost || inside) && !record->lost_from)
@@ -123,11 +136,12 @@ static struct record read_record(struct cursor *cursor, const struct dialect *di
         if (!accept(cursor, dialect->delimiter))
             take(cursor);
         skip_spaces(cursor, dialect);
-        if (dialect->is_whitespace && (at_end(cursor) || sees_line_break(cursor)))
+        if (dialect->is_whitespace && (at_end(cursor) || sees_record_end(cursor, dialect)))
             break;
     }
     record.raw = since(cursor, start);
     record.is_blank = !slice_trim(since(cursor, first_field)).size;
+    record.is_end_marker = is_end_marker(dialect, record.raw);
     record.last_line = cursor->line;
     return record;
 }
@@ -174,7 +188,12 @@ static void add_records(struct records *records, struct cursor cursor,
                         const struct scenario *scenario)
 {
     for (; !at_end(&cursor); finish_line(&cursor)) {
-        if (sees_line_break(&cursor) || sees(&cursor, scenario->dialect.comment))
+        if (sees(&cursor, scenario->dialect.comment)) {
+            while (!at_end(&cursor) && !sees_record_end(&cursor, &scenario->dialect))
+                take(&cursor);
+            continue;
+        }
+        if (sees_line_break(&cursor) && !scenario->dialect.database)
             continue;
         struct cursor swallowed = cursor;
         struct record record = scenario->grammar.count
@@ -201,6 +220,7 @@ struct records split_records(const struct scenario *scenario)
     struct records records = {0};
     struct cursor cursor = {.input = scenario->input, .line = 1};
     cursor.input.size -= cursor.input.size && cursor.input.data[cursor.input.size - 1] == '\x1a';
+    cursor.input = without_end_marker(&scenario->dialect, cursor.input);
     accept(&cursor, "\xef\xbb\xbf");
     for (size_t i = 0; i < scenario->skip_rows; i++)
         finish_line(&cursor);

@@ -137,7 +137,8 @@ static struct type infer_number_type(struct values values, bool allow_comma, boo
 
     struct type type = {.bits = 64, .comma = point.fails, .grouped = reading->grouped};
     if (reading->has_fraction || reading->has_bare_exponent || reading->has_named) {
-        const bool places_vary = reading->fewest_places < reading->most_places;
+        const bool places_vary =
+            !is_reading_dump() && reading->fewest_places < reading->most_places;
         type.kind = KIND_FLOAT;
         if (!reading->changes && (!reading->changes_if_checked || places_vary))
             return type;

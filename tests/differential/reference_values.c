@@ -361,10 +361,17 @@ static bool read_known_spelling(struct slice text, struct moment *moment)
 }
 
 static const char *formats[2];
+static struct scenario of_database; /* nothing else is set */
 
 void use_formats(const struct scenario *scenario)
 {
     memcpy(formats, scenario->formats, sizeof formats);
+    of_database.dialect.database = scenario->dialect.database;
+}
+
+bool is_reading_dump(void)
+{
+    return of_database.dialect.database != NO_DATABASE;
 }
 
 bool read_moment(struct slice text, struct moment *moment)
@@ -378,6 +385,10 @@ bool read_moment(struct slice text, struct moment *moment)
 
 static struct slice moment_cell(struct slice text, struct type type)
 {
+    const int64_t infinity = sign_of_infinity(&of_database, text);
+    if (infinity && type_has_date(type) && !type.nanoseconds)
+        return type.kind == KIND_DATE ? integer_cell((__int128)infinity * INT32_MAX, 32)
+                                      : integer_cell((__int128)infinity * INT64_MAX, 64);
     struct moment moment;
     if (!read_moment(text, &moment) || moment.has_date != type_has_date(type) ||
         moment.has_zone != (type.kind == KIND_TIMESTAMP_TZ))

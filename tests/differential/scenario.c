@@ -118,6 +118,7 @@ static void add_column_settings(struct settings *settings, const struct scenario
 struct settings scenario_settings(const struct scenario *scenario)
 {
     static const char *const policies[] = {"fail", "skip", "null"};
+    static const char *const databases[] = {NULL, "postgres-csv", "postgres-text", "mysql"};
     struct settings settings = {0};
     if (scenario->grammar.count) {
         settings_add(&settings, "grammar", scenario->grammar.path);
@@ -132,6 +133,8 @@ struct settings scenario_settings(const struct scenario *scenario)
                                                          : option_bytes(scenario->dialect.escape));
         settings_add(&settings, "comment", option_bytes(scenario->dialect.comment));
     }
+    if (scenario->dialect.database)
+        settings_add(&settings, "dialect", databases[scenario->dialect.database]);
     settings_add(&settings, "header", scenario->header ? "true" : "false");
     settings_add(&settings, "header-rows", "1");
     settings_add(&settings, "skip-rows", formatted("%zu", scenario->skip_rows));

@@ -45,10 +45,18 @@ bool type_has_time(struct type type);
 const char *type_spelling(struct type type);
 const char *type_arrow_format(struct type type);
 
+enum database {
+    NO_DATABASE,
+    POSTGRES_CSV,
+    POSTGRES_TEXT,
+    MYSQL
+};
+
 /* An empty string means that the dialect has no such thing. */
 struct dialect {
     const char *delimiter, *quote, *escape, *comment;
     bool escapes_in_quotes, skips_spaces;
+    enum database database;
     bool is_whitespace; /* then the delimiter is a space, and spaces are skipped */
 };
 

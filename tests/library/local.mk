@@ -26,6 +26,7 @@ tests_library_suites_SOURCES = \
 	tests/library/detection.c \
 	tests/library/device_faults.c \
 	tests/library/doubts.c \
+	tests/library/dumps.c \
 	tests/library/encodings.c \
 	tests/library/example.c \
 	tests/library/example.h \

@@ -29,6 +29,7 @@ static const struct shape {
     {"accents", CSV, "#{5,5},(@{1,30}(\xc3\xa9||||\xf0\x9f\x98\x80|\xf4\x8f\xbf\xbf)){1,4},#\n"},
     {"no-quote", "delimiter=\t & quote=none & header=false", "(#{1,6}\t|@{2,12}(|\")\t){8,8}#\n"},
     {"escapes", CSV " & escape=\\", "(#{1,6},|@{2,12},|\"@{1,9}(|||||\\\")\",){8,8}(#|#|#|\\N)\n"},
+    {"mysql", "dialect=mysql", "(#{1,6}\t|@{2,12}(||||\r|\r\\\n|\\0|\\\t)\t){8,8}(#|\\N|\r)\n"},
     {"comments", CSV " & comment=%", "(|||||||%)(#{1,6},|\"@{2,12}\",){8,8}#\n"},
     {"spaces", CSV " & skip-spaces=true", "( {0,3}(#{1,6}|\"@{2,12}\"),){8,8}#\n"},
     {"whitespace", "delimiter=whitespace & header=false", "(#{1,6}( |\t){1,4}){8,8}(#|)\n"},

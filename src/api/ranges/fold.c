@@ -190,7 +190,8 @@ static int enter_range(csvjet_reader *reader, const struct range_summary *summar
                             .line_ends = sighted->line_ends,
                             .stray_text_line = sighted->stray_text_line,
                             .has_stray_text = sighted->has_stray_text,
-                            .saw_empty_line = sighted->saw_empty_line};
+                            .saw_empty_line = sighted->saw_empty_line,
+                            .saw_dump_escapes = sighted->saw_dump_escapes};
     for (size_t i = 0; sighted->size && i < schema->fields.count; i++) {
         const struct field_summary *field = &summary->fields[i];
         size_t column = column_of(schema, i);

@@ -27,7 +27,7 @@ struct sighted {
     uint64_t start, size; /* of those records, in the text */
     uint64_t line_ends, rows, rejected, repaired;
     uint64_t stray_text_line; /* from 0 at `start` */
-    uint64_t has_stray_text, saw_empty_line, rejects_for_values;
+    uint64_t has_stray_text, saw_empty_line, saw_dump_escapes, rejects_for_values;
     uint64_t failed; /* parsing met an error, so the other members are incomplete */
 };
 

@@ -115,6 +115,7 @@ static void add_result(struct range_summary *summary, const struct schema *schem
         sighted->stray_text_line = sighted->line_ends + result->stray_text_line;
     sighted->has_stray_text |= result->has_stray_text;
     sighted->saw_empty_line |= result->saw_empty_line;
+    sighted->saw_dump_escapes |= result->saw_dump_escapes;
     sighted->rejects_for_values |= is_rejected_for_a_value(&result->bad_records);
     for (size_t at = 0; at < result->remarks.size; at += sizeof(struct remark)) {
         struct remark remark;

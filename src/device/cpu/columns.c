@@ -147,6 +147,8 @@ static void convert_typed(struct cpu_worker *cpu, size_t index, const struct spa
     }
 
     for (size_t word = 0; word < mask_count(run->count); word++) {
+        if (cpu->plan->rules.database)
+            run->deferred[word] = run->not_null[word] & ~run->valid[word];
         for (uint64_t left = run->deferred[word]; left; left &= left - 1) {
             size_t row = word * MASK_BITS + (size_t)__builtin_ctzll(left);
             struct cell cell;
@@ -167,13 +169,14 @@ static void convert_typed(struct cpu_worker *cpu, size_t index, const struct spa
 }
 
 /* Whether a text column's evidence is gathered before its text is copied, which then needs no
- * read_cell for that. */
+ * read_cell for that. Only so are a dump's empty values examined. */
 static bool is_examined_apart(const struct cpu_worker *cpu, size_t index)
 {
-    return cpu->plan->columns[index].families && !cpu->run.check_utf8;
+    return cpu->plan->columns[index].families &&
+           (!cpu->run.check_utf8 || cpu->plan->rules.database);
 }
 
-/* This may narrow the spans. It sets the run's `valid` for those that are not empty then. */
+/* This may narrow the spans. It sets the run's `valid` for those that may be values. */
 static struct text_column text_column_at(struct cpu_worker *cpu, size_t index, struct spans *spans,
                                          size_t data)
 {
@@ -182,14 +185,19 @@ static struct text_column text_column_at(struct cpu_worker *cpu, size_t index, s
         is_examined_apart(cpu, index) ? &examined : &cpu->plan->columns[index];
     uint64_t sizes = csvjet_deferred_sizes(cpu->plan, column, cpu->run.check_utf8, 2);
     const bool only_tokens_defer = !(sizes >> 63);
-    if ((only_tokens_defer && has_null_byte(cpu->plan)) ||
-        (sizes && !cpu->run.check_utf8 && csvjet_cpu_settle_text(cpu, spans)))
+    const struct rules *rules = &cpu->plan->rules;
+    /* In a dump, only an escape can hide a token from csvjet_cpu_find_dump_nulls. */
+    if (rules->database ? only_tokens_defer && !(cpu->run.sightings & SAW_ESCAPES)
+                        : (only_tokens_defer && has_null_byte(cpu->plan)) ||
+                              (sizes && !cpu->run.check_utf8 && csvjet_cpu_settle_text(cpu, spans)))
         sizes = 0;
     const struct sizes measured = cpu->stages->measure(spans, cpu->run.valid);
+    if (rules->database)
+        memcpy(cpu->run.valid, cpu->run.not_null, mask_count(spans->count) * sizeof(uint64_t));
     /* Where ^ is the escape, \^N becomes the null mark too. An escaped backslash never does. */
     const bool may_hide_mark =
         (cpu->run.sightings & SAW_ESCAPES) && cpu->plan->grammar.dialect.escape != '\\';
-    if (cpu->plan->rules.null_mark_in_text &&
+    if (rules->null_mark_in_text &&
         (may_hide_mark || (measured.shortest <= 2 && measured.longest >= 2 &&
                            cpu->stages->may_hold_null_mark(spans))))
         sizes |= 1 << 2;
@@ -232,13 +240,17 @@ static bool convert_text(struct cpu_worker *cpu, size_t index, struct spans *spa
     out.offsets = (int32_t *)(parsed->arena.data + parsed->columns[index].values) + parsed->rows;
     if ((size_t)out.offsets[0] + out.sizes.total > cpu->columns[index].data_capacity)
         return false;
+    if (cpu->plan->columns[index].is_bytea) {
+        csvjet_cpu_pack_bytea(cpu, index, spans, &out);
+        return true;
+    }
+    const bool is_examined = is_examined_apart(cpu, index);
+    if (is_examined && (out.sizes.total || cpu->plan->rules.database))
+        csvjet_cpu_examine_text(cpu, index, spans);
     if (!out.sizes.total) {
         repeat_offset(out.offsets, spans->count);
         return true;
     }
-    const bool is_examined = is_examined_apart(cpu, index);
-    if (is_examined)
-        csvjet_cpu_examine_text(cpu, index, spans);
     for (size_t row = 0; (row = cpu->stages->pack_text(spans, row, &out)) < spans->count; row++) {
         struct cell cell;
         bool is_value = is_examined ? csvjet_cpu_read_field(cpu, index, spans, row, &cell)
@@ -269,6 +281,8 @@ static bool try_columns(struct cpu_worker *cpu)
         select_column(cpu, column->field, &selection);
         if (cpu->plan->grammar.is_custom)
             narrow_to_values(cpu, &selection.spans);
+        else if (cpu->plan->rules.database)
+            csvjet_cpu_find_dump_nulls(cpu, column->field, &selection.spans);
         if (!is_verbatim_type(column->type.id))
             convert_typed(cpu, i, &selection.spans);
         else if (column->type.id == TYPE_FIXED)

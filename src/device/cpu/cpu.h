@@ -44,6 +44,7 @@ struct row_run {
      * value of a boolean. In any column: has a bad value. */
     uint64_t *valid, *deferred, *truths, *bad;
     uint64_t *own_valid; /* what `valid` is unless it points into the batch */
+    uint64_t *not_null;  /* in a dump's current column, unless read_cell finds otherwise */
     uint32_t sightings;  /* SAW_ bits for what the scan met in the run's text */
     bool check_utf8;
     bool has_bad_rows;
@@ -156,14 +157,25 @@ static inline bool has_null_byte(const struct parse_plan *plan)
            plan->rules.token_bytes == 2;
 }
 
+/* dump.c: adds the empty lines of a slice to its masks, as records. `starts_record` says that the
+ * slice does. */
+void csvjet_cpu_end_empty_lines(const struct cpu_worker *cpu, size_t start, size_t size,
+                                bool starts_record, uint64_t *field_ends, uint64_t *record_ends);
+
+/* Sets the run's `not_null`, and empties the spans of null tokens. */
+void csvjet_cpu_find_dump_nulls(struct cpu_worker *cpu, uint32_t field, const struct spans *spans);
+
+/* Decodes the fields that the run's `valid` has. */
+void csvjet_cpu_pack_bytea(struct cpu_worker *cpu, size_t index, const struct spans *spans,
+                           const struct text_column *out);
+
 /* fields.c: reads one raw field the slow way. True if the result is a value. A bad one marks its
  * row, and has no evidence. */
 struct cell;
 bool csvjet_cpu_read_field(struct cpu_worker *cpu, size_t index, const struct spans *spans,
                            size_t row, struct cell *cell);
 
-/* Notes the findings of the text fields that the run's `valid` has, all of which are valid UTF-8.
- */
+/* Notes the findings of the text fields that the run's `valid` has. */
 void csvjet_cpu_examine_text(struct cpu_worker *cpu, size_t index, const struct spans *spans);
 
 /* padding.c: notes the spaces or the null token of a value that was left to read_cell. */

@@ -14,13 +14,18 @@ bool csvjet_cpu_read_field(struct cpu_worker *cpu, size_t index, const struct sp
     struct cursor field = {spans->text + spans->starts[row], spans->text + spans->ends[row]};
     bool quoted = is_quoted(&plan->grammar, field);
     const bool is_marked = starts_with_marker(&plan->grammar, field);
+    const size_t raw_size = cursor_size(field);
     if (quoted || (run->sightings & SAW_ESCAPES))
         field = csvjet_field_value(&plan->grammar, field, &cpu->scratch);
     cpu->columns[index].has_quotes |= quoted;
-    if (column->fast_path < FAST_TEXT && cpu->stages->convert[column->fast_path])
+    if (column->fast_path < FAST_TEXT && cpu->stages->convert[column->fast_path] &&
+        !plan->rules.database)
         csvjet_cpu_note_padding(cpu, index, field);
 
-    uint32_t status = read_cell(&plan->rules, column, field, is_marked, run->check_utf8, cell);
+    /* An escape such as \377 gives a byte that the run's text did not have. */
+    const bool check_utf8 = run->check_utf8 || (plan->rules.database == POSTGRES_TEXT_DUMP &&
+                                                cursor_size(field) != raw_size);
+    uint32_t status = read_cell(&plan->rules, column, field, is_marked, check_utf8, cell);
     if (status == CELL_BAD) {
         set_bit(run->bad, row, true);
         run->has_bad_rows = true;
@@ -51,10 +56,10 @@ void csvjet_cpu_examine_text(struct cpu_worker *cpu, size_t index, const struct 
         for (uint64_t left = cpu->run.valid[word]; left; left &= left - 1) {
             const size_t row = word * MASK_BITS + (size_t)__builtin_ctzll(left);
             const uint32_t size = ends[row] - starts[row];
-            /* The field's bytes, with its size below them; 0 for one that is too long to cache. */
+            /* The field's bytes, with its size below them; 0 for one that is empty or too long. */
             uint64_t key;
             memcpy(&key, text + starts[row], sizeof key);
-            key = size < sizeof key ? key << (64 - 8 * size) | size : 0;
+            key = size && size < sizeof key ? key << (64 - 8 * size) | size : 0;
             struct cached_evidence *entry =
                 &cache->entries[(key + salt) * golden_ratio >> (64 - EVIDENCE_CACHE_BITS)];
             if (__builtin_expect(!key || entry->key != key || entry->column != index, 0)) {
@@ -70,8 +75,10 @@ void csvjet_cpu_examine_text(struct cpu_worker *cpu, size_t index, const struct 
             misfits |= left & -left & -(uint64_t)entry->is_misfit;
         }
         if (misfits && !findings->misfits)
-            findings->first_misfit = cpu->run.starts[word * MASK_BITS + (size_t)__builtin_ctzll(misfits)];
+            findings->first_misfit =
+                cpu->run.starts[word * MASK_BITS + (size_t)__builtin_ctzll(misfits)];
         findings->misfits += (uint32_t)__builtin_popcountll(misfits);
     }
-    findings->evidence = join_evidence(findings->evidence, ((word_lanes)counts)[0] >> 32 << 32 | bits);
+    findings->evidence =
+        join_evidence(findings->evidence, ((word_lanes)counts)[0] >> 32 << 32 | bits);
 }

@@ -56,7 +56,8 @@ struct spans csvjet_cpu_bare_values(struct cpu_worker *cpu, size_t index, const 
     const struct cpu_column *state = &cpu->columns[index];
     const struct rules *rules = &cpu->plan->rules;
     const struct dialect *dialect = &cpu->plan->grammar.dialect;
-    const uint64_t tokens = state->tokens | column->tokens_like_values;
+    /* A dump's nulls are empty already, and a token in quotes or spaces is a value. */
+    const uint64_t tokens = rules->database ? 0 : state->tokens | column->tokens_like_values;
 
     /* Where a backslash is the escape, \N is itself only without quotes or spaces around it. */
     static const uint8_t null_mark[] = {'\\', 'N'};
@@ -70,7 +71,7 @@ struct spans csvjet_cpu_bare_values(struct cpu_worker *cpu, size_t index, const 
         bare = &inner;
     }
     /* The conversions of numbers take no spaces, but others might take a token with spaces. */
-    if (state->has_spaces || (column->tokens_like_values && ignores_padding(rules) &&
+    if (state->has_spaces || (tokens && column->tokens_like_values && ignores_padding(rules) &&
                               family_of(column->type.id) != NOT_NUMBER)) {
         cpu->stages->strip_spaces(bare, &inner);
         bare = &inner;

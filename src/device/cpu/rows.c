@@ -82,14 +82,6 @@ static bool admit_irregular(struct cpu_worker *cpu, struct cursor record, uint32
            pad_record(cpu, first, count);
 }
 
-/* Where a record starts, given the byte after the previous one's end. */
-static inline uint32_t skip_line_ends(const uint8_t *text, uint32_t at)
-{
-    while (text[at] <= '\r' && is_line_end(text[at]))
-        at++;
-    return at;
-}
-
 /* The index of the first of `count` records that repeats the header, or `count` if none does. Few
  * records have the header's size, with or without a 3-byte byte-order mark, so sizes are compared
  * first, four at a time. */
@@ -108,7 +100,7 @@ static size_t find_header_copy(const struct cpu_worker *cpu, const uint32_t *sta
     }
     const uint8_t *text = cpu->text.at, last_byte = (uint8_t)guesses->header_last_byte;
     for (size_t i = found[0] | found[1] | found[2] | found[3] ? 0 : whole; i < count; i++)
-        if (text[ends[i] - 1] == last_byte &&
+        if ((text + ends[i])[-1] == last_byte &&
             is_header_copy(guesses, (struct cursor){text + starts[i], text + ends[i]}))
             return i;
     return count;
@@ -126,9 +118,10 @@ static void admit_regular(struct cpu_worker *cpu, size_t *record, uint32_t *fiel
         &(struct regular_rows){cpu->field_ends, cpu->record_ends + *record,
                                MIN(cpu->record_count - *record, (indexed_fields - *field) / width),
                                *field, width, cpu->run.first_fields + cpu->run.count, starts});
+    const struct dialect dialect = cpu->plan->grammar.dialect;
     if (cpu->run.sightings & SAW_EMPTY_LINE) {
         for (size_t i = 0; i < taken; i++)
-            starts[i] = skip_line_ends(text, starts[i]);
+            starts[i] = start_of_record(&dialect, text, starts[i], cpu->record_ends[*record + i]);
     } else if (cpu->run.sightings & SAW_RETURN) {
         for (size_t i = 0; i < taken; i++)
             starts[i] += text[starts[i]] == '\n';
@@ -168,7 +161,7 @@ void csvjet_cpu_find_rows(struct cpu_worker *cpu, uint32_t start)
         if (index == cpu->record_count)
             break;
         uint32_t end = cpu->record_ends[index], first = field;
-        uint32_t record_start = skip_line_ends(cpu->text.at, start);
+        uint32_t record_start = start_of_record(dialect, cpu->text.at, start, end);
         struct cursor record = {cpu->text.at + record_start, cpu->text.at + end};
         if (field + plan->field_count < indexed_fields &&
             cpu->field_ends[field + plan->field_count - 1] <= end)

@@ -4,6 +4,7 @@
 
 #include "base/float_mode.h"
 #include "device/cpu/cpu.h"
+#include "schema/escapes.h"
 
 enum {
     SLICE_BYTES = 16 << 10,
@@ -37,7 +38,8 @@ static bool index_regular_records(struct cpu_worker *cpu, const uint64_t *record
 
 static bool index_slice(struct cpu_worker *cpu, size_t start, size_t size, struct scan *scan)
 {
-    _Alignas(BLOCK_ALIGNMENT) uint64_t field_masks[SLICE_BYTES / MASK_BITS], record_masks[SLICE_BYTES / MASK_BITS];
+    _Alignas(BLOCK_ALIGNMENT) uint64_t field_masks[SLICE_BYTES / MASK_BITS],
+        record_masks[SLICE_BYTES / MASK_BITS];
     size_t room = size + ARRAY_PADDING, masks = mask_count(size);
     if (!csvjet_grow(&cpu->field_ends, &cpu->field_capacity, cpu->field_count + room, 4) ||
         !csvjet_grow(&cpu->record_ends, &cpu->record_capacity, cpu->record_count + room, 4))
@@ -48,6 +50,7 @@ static bool index_slice(struct cpu_worker *cpu, size_t start, size_t size, struc
     const uint32_t lines_before = scan->line_ends;
     /* Whether each record that ends here adds a line end. After an escaped CR, an LF does not. */
     const bool counts_ends = !grammar->is_custom && !scan->after_cr;
+    const bool starts_record = scan->state == AT_RECORD_START;
     if (grammar->is_custom)
         stages->scan_custom(grammar, cpu->text.at + start, size, scan,
                             (struct masks){field_masks, record_masks,
@@ -55,6 +58,11 @@ static bool index_slice(struct cpu_worker *cpu, size_t start, size_t size, struc
                                            cpu->custom.invalid + start / MASK_BITS});
     else
         stages->scan(grammar, cpu->text.at + start, size, scan, field_masks, record_masks);
+    if (grammar->dialect.database && (scan->sightings & SAW_EMPTY_LINE))
+        csvjet_cpu_end_empty_lines(cpu, start, size, starts_record, field_masks, record_masks);
+    if ((grammar->guesses.kinds & MAY_BE_DUMP) && !(cpu->parsed->sightings & SAW_DUMP_ESCAPES) &&
+        csvjet_has_dump_escapes(&grammar->dialect, cpu->text, start, start + size))
+        scan->sightings |= SAW_DUMP_ESCAPES;
     cpu->field_count =
         (size_t)(stages->compact(field_masks, masks, start, cpu->field_ends + cpu->field_count) -
                  cpu->field_ends);
@@ -74,7 +82,8 @@ static bool reserve_run(struct row_run *run, size_t rows)
     size_t capacity = align_block(rows + rows / 4), stride = capacity + 2 * ARRAY_PADDING;
     size_t arrays = 2 + SPAN_ARRAYS, words = stride / MASK_BITS;
     /* A vector that straddles two cache lines costs twice as much. */
-    const size_t masks = align_block(4 * words * sizeof(uint64_t)), size = masks + arrays * stride * sizeof(uint32_t);
+    const size_t masks = align_block(5 * words * sizeof(uint64_t)),
+                 size = masks + arrays * stride * sizeof(uint32_t);
     uint64_t *memory = aligned_alloc(BLOCK_ALIGNMENT, size);
     if (!memory)
         return false;
@@ -85,6 +94,7 @@ static bool reserve_run(struct row_run *run, size_t rows)
     run->deferred = memory + words;
     run->truths = memory + 2 * words;
     run->bad = memory + 3 * words;
+    run->not_null = memory + 4 * words;
     run->first_fields = (uint32_t *)((uint8_t *)memory + masks);
     run->starts = run->first_fields + stride;
     for (size_t i = 0; i < SPAN_ARRAYS; i++)

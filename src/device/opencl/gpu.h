@@ -124,6 +124,7 @@ int csvjet_gpu_self_test(struct gpu *gpu, csvjet_error *error);
     X(compact_fields)                                                                              \
     X(compact_records)                                                                             \
     X(compact_text)                                                                                \
+    X(decode_escapes)                                                                              \
     X(find_invalid_tiles)                                                                          \
     X(judge_records)                                                                               \
     X(count_rows)                                                                                  \

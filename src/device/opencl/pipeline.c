@@ -29,6 +29,11 @@ static void compact(struct gpu_worker *worker, const struct parse_job *job, uint
     csvjet_gpu_reserve(worker, BUFFER_STRIPPED, job->size + TEXT_PADDING);
     LAUNCH(KERNEL_compact_text, job->tiles, 1, BUFFER(MASKS), BUFFER(TILE_COUNTS), NUMBER(pitch),
            BUFFER(TEXT), NUMBER(job->size), BUFFER(STRIPPED));
+    const struct dialect *dialect = &job->plan->grammar.dialect;
+    if (has_escape_codes(dialect))
+        LAUNCH(KERNEL_decode_escapes, job->tiles, 1, BUFFER(MASKS), BUFFER(TILE_COUNTS),
+               NUMBER(pitch), BUFFER(TEXT), NUMBER(dialect->database), BUFFER(STRIPPED),
+               BUFFER(SUMMARY));
 }
 
 static void judge_records(struct gpu_worker *worker, const struct parse_job *job)
@@ -133,7 +138,9 @@ static void run_kernels(struct gpu_worker *worker, struct parse_job *job)
         .has_markers = summary->counts[COUNT_DROPPED] || dialect->escape != NO_BYTE,
         .check_utf8 = summary->has_invalid_utf8 ||
                       (summary->has_non_ascii && plan->grammar.custom.cuts_characters),
-        .drops_bad_rows = plan->on_error != ON_ERROR_NULL};
+        .drops_bad_rows = plan->on_error != ON_ERROR_NULL,
+        .is_dump = dialect->database != NO_DATABASE,
+        .keeps_empty_text = keeps_empty_text(&plan->rules)};
     if (!job->shape.rows)
         return;
     compact(worker, job, job->shape.stride);
@@ -169,6 +176,7 @@ static void report(const struct gpu_worker *worker, const struct parse_job *job,
     /* Kernels store first positions complemented, so that the summary's initial 0 means NOWHERE. */
     parsed->first_stray_text = ~summary->first_stray_text;
     parsed->sightings = (summary->has_non_ascii ? SAW_NON_ASCII : 0) |
+                        (summary->has_dump_escapes ? SAW_DUMP_ESCAPES : 0) |
                         (summary->counts[COUNT_EMPTY_LINES] ? SAW_EMPTY_LINE : 0);
     const struct fixed_placement *fixed = worker->plan.fixed_placements;
     for (size_t i = 0; parsed->rows && i < job->plan->column_count; i++) {
@@ -198,8 +206,8 @@ static void read_excerpts(struct gpu_worker *worker, const struct parse_job *job
         csvjet_gpu_reserve_pinned(worker, &worker->excerpt_memory, heads + room);
     csvjet_gpu_reserve(worker, BUFFER_EXCERPTS, heads + room);
     LAUNCH(KERNEL_excerpt_flagged, divide_up(count, worker->gpu->group_size), 1, BUFFER(TEXT),
-           BUFFER(RECORDS), BUFFER(TILE_COUNTS), NUMBER(job->pitch), BUFFER(FLAGGED), NUMBER(count),
-           BUFFER(EXCERPTS), NUMBER(room), BUFFER(SUMMARY));
+           BUFFER(GRAMMAR), BUFFER(RECORDS), BUFFER(TILE_COUNTS), NUMBER(job->pitch),
+           BUFFER(FLAGGED), NUMBER(count), BUFFER(EXCERPTS), NUMBER(room), BUFFER(SUMMARY));
     csvjet_gpu_read(worker, BUFFER_EXCERPTS, 0, excerpts, heads + room);
     bool has_all = !worker->status;
     for (size_t i = 0; !worker->status && i < count; i++) {

@@ -7,8 +7,10 @@
 static void number_as_text(struct sent_plan *sent, const struct parse_plan *plan, uint32_t column,
                            uint32_t number)
 {
+    const struct column *own = &plan->columns[column];
+    /* The kernels defer no null, so an empty field that they ask about is a dump's empty text. */
     sent->text_placements[column].deferred_sizes =
-        csvjet_deferred_sizes(plan, &plan->columns[column], false, 1);
+        csvjet_deferred_sizes(plan, own, false, 1) | (own->families || own->is_bytea);
     sent->text_placements[column].number = number;
     sent->text_placements[number].column = column;
 }
@@ -28,16 +30,16 @@ static void place_columns(struct sent_plan *sent, const struct parse_plan *plan)
     sent->strips = sent->bitmaps = sent->text_columns = sent->fixed_columns = 0;
     for (uint32_t i = 0; i < plan->column_count; i++) {
         const struct column *column = &plan->columns[i];
-        sent->placements[i] =
-            (struct placement){.fast_path = fast_path_on_device(column),
-                               .width = (uint8_t)column->width,
-                               .point = column->point,
-                               .flags = (column->point_may_group ? POINT_MAY_GROUP : 0) |
-                                        (column->declared ? IS_DECLARED : 0) |
-                                        (column->type.id == TYPE_BINARY ? 0 : MUST_BE_UTF8),
-                               .field = column->field,
-                               .values = (uint32_t)sent->strips,
-                               .validity = sent->bitmaps};
+        sent->placements[i] = (struct placement){
+            .fast_path = fast_path_on_device(column),
+            .width = (uint8_t)column->width,
+            .point = column->point,
+            .flags = (column->point_may_group ? POINT_MAY_GROUP : 0) |
+                     (column->declared ? IS_DECLARED : 0) | (column->is_bytea ? IS_BYTEA : 0) |
+                     (column->type.id == TYPE_BINARY ? 0 : MUST_BE_UTF8),
+            .field = column->field,
+            .values = (uint32_t)sent->strips,
+            .validity = sent->bitmaps};
         sent->bitmaps += column->type.id == TYPE_BOOL ? 2 : 1;
         sent->strips += column->fast_path == FAST_TEXT ? sizeof(int32_t) : column->width;
         if (column->fast_path == FAST_TEXT)

@@ -44,9 +44,9 @@ bool csvjet_has_markers(const struct dialect *dialect, const uint8_t *text, size
 
 /* For text without quotes or escapes, returns the position after the last line end, or 0. The scan
  * can skip to there: either the text started in quotes and is still in them, or a record starts. */
-static size_t shortcut(const uint8_t *text, size_t size)
+static size_t shortcut(const struct dialect *dialect, const uint8_t *text, size_t size)
 {
-    while (size > 1 && !is_line_end(text[size - 1]))
+    while (size > 1 && !ends_line(dialect, text[size - 1]))
         size--;
     return size > 1 ? size : 0; /* the first byte may be escaped */
 }
@@ -79,7 +79,7 @@ static uint64_t follow_every_state(struct scanner scanner, const uint8_t *text, 
         slice = at && at + slice < unmarked ? unmarked - at : slice;
         bool has_markers = at + slice > unmarked &&
                            csvjet_has_markers(&scanner.grammar->dialect, text + at, slice);
-        size_t skipped = has_markers ? 0 : shortcut(text + at, slice);
+        size_t skipped = has_markers ? 0 : shortcut(&scanner.grammar->dialect, text + at, slice);
         uint64_t ends = 0, next = 0;
         uint32_t followed = 0;
         for (uint32_t start = 0; start < STATE_LIMIT; start++) {

@@ -1,9 +1,12 @@
 /* RFC 4180 with LF line ends, quoted so that csvjet reads the same values back. */
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 
+#include "base/json.h"
 #include "write/text/formula.h"
 #include "write/text/rows.h"
+#include "write/text/scalar.h"
 #include "write/text/search.h"
 
 enum {
@@ -54,10 +57,11 @@ static bool misleads_at_the_top(struct cell_text text, struct csv_position posit
 }
 
 /* With one column there is no comma to show the delimiter, so another mark could pass for it. Some
- * readers also skip a line of spaces as they do an empty one. */
+ * readers also skip a line of spaces as they do an empty one, and PostgreSQL ends its data at \. */
 static bool misleads_alone(struct cell_text text, struct csv_position position)
 {
-    return text.data[0] == ' ' || has_any(text, position.is_first_line ? ": " : ",\t;|");
+    return text.data[0] == ' ' || (text.size == 2 && starts_with(text, "\\.")) ||
+           has_any(text, position.is_first_line ? ": " : ",\t;|");
 }
 
 static bool is_null_text(const struct write_choices *choices, struct cell_text text)
@@ -121,12 +125,45 @@ static char *put_text(char *out, const struct write_table *table, struct cell_te
     return out;
 }
 
+/* Whether PostgreSQL refuses this spelling of a date or a duration: ISO 8601's years before 1 and
+ * after 9999, and its minus before a duration. */
+static bool is_foreign_to_postgres(struct cell_text text)
+{
+    return starts_with(text, "+") || starts_with(text, "0000") ||
+           (starts_with(text, "-") && !starts_with(text, "-i"));
+}
+
+/* ISO 8601's year 0 is 1 BC. `out` has room for the text and " BC", and a longer year. */
+static struct cell_text respell_for_postgres(char *out, size_t room, struct cell_text text)
+{
+    char iso[SCALAR_TEXT_MAX + 1], *rest;
+    snprintf(iso, sizeof iso, "%.*s", (int)text.size, text.data);
+    const long long year = strtoll(iso, &rest, 10);
+    const int size = iso[1] == 'P' ? snprintf(out, room, "PT-%s", iso + strlen("-PT"))
+                     : year > 0    ? snprintf(out, room, "%lld%s", year, rest)
+                                   : snprintf(out, room, "%04lld%s BC", 1 - year, rest);
+    return (struct cell_text){out, (size_t)size};
+}
+
+/* In quotes, it clashes with no delimiter and no null. */
+static char *put_bytea(char *out, struct cell_text bytes)
+{
+    out = csvjet_hex(stpcpy(out, "\"\\x"), bytes.data, bytes.size);
+    *out = '"';
+    return out + 1;
+}
+
 static char *put_carefully(const struct text_rows *rows, char *out, struct cell_text text,
                            size_t column)
 {
     const struct write_table *table = &rows->job->table;
     const struct csv_position position = {column, rows->is_top && !table->choices.has_header,
                                           rows->is_top};
+    char respelled[SCALAR_TEXT_MAX + 8];
+    if (table->choices.is_for_postgres && table->columns[column].kind == COLUMN_BINARY)
+        return put_bytea(out, text);
+    if (!column_has_lengths(&table->columns[column]))
+        text = respell_for_postgres(respelled, sizeof respelled, text);
     return put_text(out, table, text, position, &rows->encoder->refusal, &rows->piece->notices);
 }
 
@@ -149,16 +186,30 @@ static void mark_scalars(const struct write_choices *choices, const struct field
     }
 }
 
+static void mark_foreign_scalars(const struct field_column *block)
+{
+    for (size_t i = 0; i < block->count; i++) {
+        struct text_field *field = &block->fields[i * block->stride];
+        if (is_foreign_to_postgres((struct cell_text){field->data, field_size(*field)}))
+            field->form |= FIELD_CAREFUL;
+    }
+}
+
 /* Leaves to put_text all that it might treat otherwise than by quotes for a delimiter. */
 static void mark(const struct text_rows *rows, const struct field_column *block)
 {
     const struct write_table *table = &rows->job->table;
     if (!column_has_lengths(block->column)) {
         mark_scalars(&table->choices, block);
+        if (table->choices.is_for_postgres && block->column->kind >= COLUMN_DATE &&
+            block->column->kind != COLUMN_TIME)
+            mark_foreign_scalars(block);
         return;
     }
     const struct csv_layout *layout = rows->job->state;
-    const bool is_all_careful = rows->is_top || table->column_count == 1;
+    const bool is_all_careful =
+        rows->is_top || table->column_count == 1 ||
+        (table->choices.is_for_postgres && block->column->kind == COLUMN_BINARY);
     struct text_field *field = block->fields;
     for (size_t left = block->count, stride = block->stride; left; left--, field += stride) {
         if (is_all_careful || !field_size(*field) || layout->is_telling[(uint8_t)*field->data])
@@ -175,10 +226,10 @@ static void add_lead(const struct write_table *table, size_t column, struct writ
         csvjet_bytes_put(out, table->choices.delimiter.data, table->choices.delimiter.size);
 }
 
-/* Readers skip an empty line, and the row with it. */
+/* Most readers skip an empty line, and the row with it. To PostgreSQL, only that is a null. */
 static bool has_lone_nulls(const struct write_table *table)
 {
-    return table->column_count == 1 && !table->choices.null.size;
+    return table->column_count == 1 && !table->choices.null.size && !table->choices.is_for_postgres;
 }
 
 static void prepare(struct write_job *job)

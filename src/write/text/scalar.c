@@ -1,5 +1,6 @@
 #include "write/text/scalar.h"
 
+#include "values/portable.h"
 #include "write/text/shortest.h"
 
 enum {
@@ -253,6 +254,16 @@ static char *put_time(char *out, const struct write_column *column, int64_t tick
     return column->kind == COLUMN_TIMESTAMP_TZ ? put_word(out, "Z") : out;
 }
 
+static char *put_moment(char *out, const struct write_column *column, int64_t value)
+{
+    const bool is_date = column->kind == COLUMN_DATE;
+    const int64_t infinity = is_date ? INFINITE_DAYS : INFINITE_MICROSECONDS;
+    if ((value == infinity || value == -infinity) &&
+        (is_date || (column->kind != COLUMN_TIME && column->scale == 6)))
+        return put_word(out, value < 0 ? "-infinity" : "infinity");
+    return is_date ? put_date(out, value) : put_time(out, column, value);
+}
+
 /* ISO 8601, in seconds alone, as in -PT90.500S. */
 static char *put_duration(char *out, const struct write_column *column, int64_t ticks)
 {
@@ -279,11 +290,9 @@ char *csvjet_scalar_text(char *out, const struct write_column *column, const voi
                          width == 4 ? 23 : 52);
     case COLUMN_DECIMAL:
         return put_decimal(out, (const char *)values + row * width, column->scale);
-    case COLUMN_DATE:
-        return put_date(out, load_signed(values, width, row));
     case COLUMN_DURATION:
         return put_duration(out, column, load_signed(values, width, row));
     default:
-        return put_time(out, column, load_signed(values, width, row));
+        return put_moment(out, column, load_signed(values, width, row));
     }
 }
