@@ -25,7 +25,7 @@ static bool stops_early(const csvjet_reader *reader)
 bool csvjet_infers_everything(const csvjet_reader *reader, bool is_stream)
 {
     const struct load *load = &reader->load;
-    if (stops_early(reader))
+    if (stops_early(reader) || reader->sample_bytes)
         return false;
     if (load->settings.given[KEY_INFER_ROWS])
         return load->settings.infer_rows == UNLIMITED;
@@ -175,6 +175,8 @@ static int infer_from_starts(csvjet_reader *reader, csvjet_error *error)
     struct load *load = &reader->load;
     uint64_t *ends;
     int status = csvjet_inference_ends(load, &ends, error);
+    for (size_t i = 0; !status && reader->sample_bytes && i < load->input_count; i++)
+        ends[i] = load->inputs[i].data_start + reader->sample_bytes;
     /* A look at the first rows of a file on a server must not download megabytes for its types. */
     const bool is_glance = wants_few_rows(reader) && !load->settings.given[KEY_INFER_ROWS];
     for (size_t i = 0; !status && is_glance && i < load->input_count; i++)

@@ -61,6 +61,9 @@ struct csvjet_reader {
     bool has_sought_damage;
     bool wants_only_types; /* the running call reads no rows afterwards */
     bool has_all_evidence; /* inference has seen every row */
+    /* If not 0, inference sees only the records that start in so many bytes of each input. Unlike
+     * infer-rows, that needs no walk through them on one thread. */
+    uint64_t sample_bytes;
     struct text job;
     struct atomic_file written; /* by csvjet_reader_write, where a signal handler can reach it */
     csvjet_error error;         /* once its code is set, every call repeats it */

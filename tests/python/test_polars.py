@@ -1,6 +1,7 @@
 """csvjet.polars.scan_csv, beside what Polars makes of the whole table."""
 
 import contextlib
+import gzip
 import io
 import os
 import random
@@ -132,12 +133,17 @@ def test_a_type_that_the_sample_missed_is_an_error(early, late, engine):
         assert_frame_equal(scan_csv(text, **options).collect(), csvjet.read_csv(text).to_polars())
 
 
-def test_a_large_input_is_sampled(monkeypatch, loads):
+def test_a_large_input_is_sampled(monkeypatch):
     monkeypatch.setattr(csvjet.polars, "_SMALL_INPUT_BYTES", 1000)
-    monkeypatch.setattr(csvjet.polars, "_SAMPLE_FIELDS", 400)
-    lazy = scan_csv(b"n,x\n" + b"1,\n" * 3000 + b"2,word\n")
-    assert loads[-1]["infer_rows"] == 200
-    assert lazy.collect()["x"].drop_nulls().to_list() == ["word"]
+    monkeypatch.setattr(csvjet.polars, "_SAMPLE_BYTES", 400)
+    text = b"n,x\n" + b"1,\n" * 3000 + b"0.5,word\n"
+    for source in (text, gzip.compress(text, 0)):
+        lazy = scan_csv(source)
+        assert lazy.collect_schema() == {"n": polars.Int64, "x": polars.String}
+        assert lazy.select("x").collect()["x"].drop_nulls().to_list() == ["word"]
+        with pytest.raises(csvjet.DataError, match='infer_rows="all"'):
+            lazy.collect()
+    assert scan_csv(text, on_error="skip").collect()["n"][-1] == 0.5
 
 
 def test_skipped_records_do_not_depend_on_the_query():

@@ -25,17 +25,18 @@ from ._table import Rows
 __all__ = ["scan_csv"]
 
 _job = _native.declare_checked("reader_job", c_void_p, POINTER(c_char_p))
+_set_sample = _native.declare_with_gil("python_set_sample", None, c_void_p, c_uint64)
 _stored_bytes = _native.declare_with_gil("python_stored_bytes", c_uint64, c_void_p)
 _is_undecided = _native.declare_with_gil("python_is_undecided", c_int, c_void_p, c_size_t)
 _may_hide_columns = _native.declare_with_gil("python_may_hide_columns", c_int, c_void_p, c_size_t)
 
 # Up to this size, reading all of the input for its types is over before anyone would notice.
 _SMALL_INPUT_BYTES = 32 << 20
-# The sample of a larger one has about this many fields, and at least so many records.
-_SAMPLE_FIELDS = 1 << 19
-_FEWEST_SAMPLE_ROWS = 100
+_SAMPLE_BYTES = 2 << 20  # of each file of a larger one
 # Each frame costs Polars as much as a chunk costs csvjet, so a frame has many chunks.
 _MOST_BATCHES_IN_A_FRAME = 32
+# With a few of its columns, a chunk of the usual size is too little work to be worth a hand-over.
+_NARROW_CHUNK_BYTES = 2 << 20
 _OWN_METHODS = {
     "sql": "sql",
     "explain": "explain",
@@ -69,12 +70,10 @@ def _repeatable(source: object, options: Options) -> object:
     return None if source is None else inputs[0] if len(inputs) == 1 else inputs
 
 
-def _sample_rows(source: object, options: Mapping[str, object]) -> int | str:
+def _is_large(source: object, options: Mapping[str, object]) -> bool:
     with Reader(source, {**options, "infer_rows": 1}, warns=False) as reader:
-        columns = len(reader.heading().names)
-        if _stored_bytes(reader.handle) <= _SMALL_INPUT_BYTES:
-            return "all"
-    return max(_SAMPLE_FIELDS // max(columns, 1), _FEWEST_SAMPLE_ROWS)
+        reader.run(lambda: _job(reader.handle, byref(c_char_p())))
+        return bool(_stored_bytes(reader.handle) > _SMALL_INPUT_BYTES)
 
 
 def _types_of_job(reader: Reader) -> dict[str, object]:
@@ -98,12 +97,14 @@ class _Scan:
         on_error = given.get("on_error") or "fail"
         # A bad value in any column leaves its whole record out.
         self._needs_all_columns = on_error == "skip"
+        rows = given.get("infer_rows")
         # With on_error, a type that is too narrow would lose values, and not be an error.
-        self._sample = given.get("infer_rows") or (
-            _sample_rows(self._source, options) if on_error == "fail" else "all"
-        )
-        self._inferring = {**options, "infer_rows": self._sample}
-        with Reader(self._source, self._inferring) as reader:
+        is_sampled = not rows and on_error == "fail" and _is_large(self._source, options)
+        self._has_seen_all = not is_sampled and rows in (None, "all")
+        self._may_choose_chunks = is_sampled and not (given.get("chunk_size") or given.get("memory_limit"))
+        self._inferring = options
+        with Reader(self._source, options) as reader:
+            _set_sample(reader.handle, _SAMPLE_BYTES if is_sampled else 0)
             self._options = {**options, **_types_of_job(reader)}
             heading = reader.heading()
             self._fields = {field.name: field for field in heading.fields}
@@ -120,11 +121,11 @@ class _Scan:
         self.schema = Rows(heading).to_polars().schema
 
     def _with_advice(self, error: DataError) -> DataError:
-        if error.column and self._sample != "all":
-            error.args = (
-                f"{error}; the lazy frame's types come from the first {self._sample} records, "
-                'and infer_rows="all" would take them from all',
+        if error.column and not self._has_seen_all:
+            advice = (
+                'the types come from the first records, and infer_rows="all" takes them from all'
             )
+            error.args = (f"{error}; {advice}",)
         return error
 
     def _check_undecided(self, names: Sequence[str], limit: int | None) -> None:
@@ -154,6 +155,8 @@ class _Scan:
     def _frames(self, names: list[str], where: str | None, limit: int | None) -> Iterator[Any]:
         select = ", ".join(map(quoted_name, names))
         options = {**self._options, "select": select, "where": where, "limit": limit}
+        if self._may_choose_chunks and limit is None and 4 * len(names) <= len(self._fields):
+            options["chunk_size"] = _NARROW_CHUNK_BYTES
         with Reader(self._source, options, warns=False) as reader:
             heading, count = reader.heading(), 1
             self._check_types(heading)

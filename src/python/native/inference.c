@@ -1,6 +1,11 @@
-/* What a lazy frame needs to know of a reader whose types are settled. */
+/* How a lazy frame has its types inferred, and what it needs to know of them. */
 #include "api/reader.h"
 #include "python/native/native.h"
+
+void csvjet_python_set_sample(csvjet_reader *reader, uint64_t bytes)
+{
+    reader->sample_bytes = bytes;
+}
 
 uint64_t csvjet_python_stored_bytes(const csvjet_reader *reader)
 {

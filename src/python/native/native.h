@@ -56,6 +56,9 @@ CSVJET_API PyObject *csvjet_python_device_array_capsule(void);
 CSVJET_API int csvjet_python_write_rejects(const char *path, const char *const *pieces,
                                            size_t count);
 
+/* Before the first read: confines inference to so many bytes of each input, unless that is 0. */
+CSVJET_API void csvjet_python_set_sample(csvjet_reader *reader, uint64_t bytes);
+
 /* For a reader whose types are settled: the size of its inputs as they are stored, or UINT64_MAX if
  * that is unknown; and whether a column is text only for as long as later values show no type. */
 CSVJET_API uint64_t csvjet_python_stored_bytes(const csvjet_reader *reader);
