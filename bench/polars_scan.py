@@ -52,12 +52,12 @@ def queries_of(sample: Any) -> dict[str, Query]:
     return queries
 
 
-def median_seconds(work: Callable[[], object], runs: int) -> float:
+def median_seconds(query: Query, scan: Callable[[], Any], engine: str, runs: int) -> float:
     wait_for_idle_threads()
     seconds = []
     for _ in range(1 + runs):
         start = time.perf_counter()
-        work()
+        query(scan()).collect(engine=engine)
         seconds.append(time.perf_counter() - start)
     return statistics.median(seconds[1:])
 
@@ -77,14 +77,14 @@ def compare_on(file: File, runs: int) -> dict[str, tuple[float, float]]:
 
     def theirs() -> Any:
         schema = dict(zip(sample.columns, types, strict=True))
-        nulls = ["NA", "\\N"] if file.path.stem in spelled else None
+        nulls = ["NA", "\\N"] if has_tokens else None
         return pl.scan_csv(file.path, separator=file.delimiter, schema=schema, null_values=nulls)
 
-    spelled = []
+    has_tokens = False
     try:
         theirs().head(20_000).collect()
     except pl.exceptions.ComputeError:  # null tokens slow it, so it gets them only if it must
-        spelled.append(file.path.stem)
+        has_tokens = True
     results = {}
     for name, query in queries_of(sample).items():
         found, expected = query(ours()).collect(), query(theirs()).collect()
@@ -94,11 +94,8 @@ def compare_on(file: File, runs: int) -> dict[str, tuple[float, float]]:
         ):
             raise SystemExit(f"{file.path.stem}, {name}: csvjet and Polars disagree")
         del found, expected
-        own = median_seconds(lambda query=query: query(ours()).collect(), runs)
-        peer = min(
-            median_seconds(lambda q=query, e=engine: q(theirs()).collect(engine=e), runs)
-            for engine in ("in-memory", "streaming")
-        )
+        own = median_seconds(query, ours, "auto", runs)
+        peer = min(median_seconds(query, theirs, e, runs) for e in ("in-memory", "streaming"))
         results[name] = own, peer
     return results
 

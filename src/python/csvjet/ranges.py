@@ -24,7 +24,7 @@ from ._names import has_wildcards, is_url, library_name, missing
 from ._native import declare, declare_checked
 from ._options import KINDS, Options
 from ._reader import Reader
-from ._sources import _each_input
+from ._sources import each_input
 from ._stream import Stream
 from ._table import Report, Table
 
@@ -148,7 +148,7 @@ class Range:
 
 def _library_names(source: object) -> list[str]:
     names = []
-    for one in _each_input(source):
+    for one in each_input(source):
         if not isinstance(one, (str, os.PathLike)):
             raise UsageError("workers open files themselves, so pass a path, a URL or a list")
         names.append(library_name(one))
