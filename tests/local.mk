@@ -23,6 +23,7 @@ PY_LOG_COMPILER = $(SHELL) $(srcdir)/tests/with-python.sh
 # The longest tests go first, so that every core has work until the end.
 include tests/library/local.mk
 include tests/python/local.mk
+include tests/recipes/local.mk
 
 TESTS += tests/bounded-memory.sh tests/past-limits.sh
 EXTRA_DIST += \

@@ -28,6 +28,7 @@ def each_block(language):
     blocks = [
         pytest.param(text, id=page.stem)
         for page in [TOP / "README.md", *sorted(TOP.glob("docs/*.md"))]
+        if page.name != "recipes.md"  # tests/recipes has the servers for those
         for text in fenced.findall(page.read_text())
         if 'device="cuda"' not in text  # cuda_checks.py does these on a GPU
     ]
