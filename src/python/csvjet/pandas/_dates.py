@@ -69,6 +69,13 @@ def dates(values: Any, column: Column, keywords: Keywords) -> Any:
     spelling = keywords.date_format
     spelling = spelling.get(column.label) if isinstance(spelling, Mapping) else spelling
     if isinstance(values, Texts):
+        times = (
+            as_pyarrow_infers(values, keywords.backend)
+            if keywords.infers_dates and not spelling
+            else None
+        )
+        if times is not None and times.dtype.kind == "M":
+            return times
         with suppress(ValueError):
             if (times := _like_the_first(values, spelling, keywords.dayfirst)) is not None:
                 return times.array
@@ -84,6 +91,8 @@ def dates(values: Any, column: Column, keywords: Keywords) -> Any:
             objects, format=spelling, dayfirst=keywords.dayfirst, cache=keywords.caches_dates
         )
     except (ValueError, TypeError):
+        if column.is_index and isinstance(values, pandas.Categorical):
+            return values
         return (
             text_array(values, text_dtype(None))
             if isinstance(values, Texts)
@@ -95,6 +104,7 @@ def dates(values: Any, column: Column, keywords: Keywords) -> Any:
 def as_pyarrow_infers(texts: Texts, backend: str | None) -> Any:
     """pandas' pyarrow engine finds ISO dates and times unasked. None for other text."""
     import pyarrow
+    import pyarrow.compute
 
     first = texts.first() or ""
     if re.fullmatch(r"\d\d:\d\d(:\d\d)?", first):

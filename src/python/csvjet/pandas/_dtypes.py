@@ -19,6 +19,17 @@ from ._texts import Texts, Typed
 _ONES, _ZEROS = ["1", "1.0"], ["0", "0.0"]
 
 
+def _is_masked(dtype: Any) -> bool:
+    masked = (pandas.arrays.IntegerArray, pandas.arrays.FloatingArray, pandas.arrays.BooleanArray)
+    return not isinstance(dtype, numpy.dtype) and dtype.construct_array_type() in masked
+
+
+def is_number_dtype(dtype: Any) -> bool:
+    """Bools count. Other extension types of numbers, such as sparse ones, read their own text."""
+    is_known = isinstance(dtype, (numpy.dtype, pandas.ArrowDtype)) or _is_masked(dtype)
+    return is_known and dtype.kind in "iufb"
+
+
 def converted(texts: Texts, column: Column) -> Any:
     assert column.converter is not None
     results = numpy.fromiter(map(column.converter, texts.objects()), object, len(texts))
@@ -71,6 +82,8 @@ def _cast(typed: Typed, dtype: Any, column: Column) -> Typed:
     with numpy.errstate(invalid="ignore", over="ignore"):
         cast = values.astype(dtype)
     if dtype.kind != "f" and not (cast == values).all():
+        if dtype.kind != "b" and _is_masked(column.dtype):
+            raise TypeError(f"cannot safely cast non-equivalent {values.dtype} to {dtype}")
         raise ValueError(
             f"cannot safely convert passed user dtype of {dtype} for {values.dtype} dtyped data "
             f"in column {column.field}"
@@ -123,7 +136,9 @@ def _categorical(coded: Coded, column: Column, keywords: Keywords) -> Any:
     if dtype.categories is not None:
         values = _categories_as(dtype.categories.dtype, words, column, keywords)
     else:
-        typed = _inference.inferred(words, column, keywords) if len(words) else words
+        # pandas takes categories for numbers only under the usual marks.
+        is_inferred = len(words) and keywords.point == "." and not keywords.thousands
+        typed = _inference.inferred(words, column, keywords) if is_inferred else words
         values = typed.values if isinstance(typed, Typed) else words.objects()
     distinct = pandas.Categorical(values, dtype=dtype)
     recoded = numpy.full(len(spellings), -1, distinct.codes.dtype)
@@ -131,20 +146,11 @@ def _categorical(coded: Coded, column: Column, keywords: Keywords) -> Any:
     return pandas.Categorical.from_codes(recoded.take(codes), dtype=distinct.dtype, validate=False)
 
 
-def _is_number_dtype(dtype: Any) -> bool:
-    masked = (pandas.arrays.IntegerArray, pandas.arrays.FloatingArray, pandas.arrays.BooleanArray)
-    is_known = (
-        isinstance(dtype, (numpy.dtype, pandas.ArrowDtype))
-        or dtype.construct_array_type() in masked
-    )
-    return is_known and dtype.kind in "iufb"
-
-
 def declared(values: Values, column: Column, keywords: Keywords) -> Any:
     dtype = column.dtype
     if isinstance(values, Coded):
         return _categorical(values, column, keywords)
-    if _is_number_dtype(dtype):
+    if is_number_dtype(dtype):
         return _numbers(values, column, keywords)
     assert isinstance(values, Texts)
     if (

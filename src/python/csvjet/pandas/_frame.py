@@ -8,13 +8,14 @@ from typing import Any
 import numpy
 import pandas
 from pandas.api.internals import create_dataframe_from_blocks
+from pandas.errors import ParserWarning
 
+from .._errors import warn_as_caller
 from . import _dates, _dtypes, _inference
 from ._gather import Block, Values
 from ._keywords import Keywords
 from ._layout import Column, Layout
 from ._load import Loaded
-from ._records import warn_of_lost_fields
 from ._texts import Texts, Typed
 
 
@@ -22,9 +23,14 @@ def _inferred_array(values: Values, column: Column, keywords: Keywords) -> Any:
     if isinstance(values, Texts):
         values = _inference.inferred(values, column, keywords)
     if isinstance(values, Typed):
-        if keywords.has_only_floats and values.values.dtype.kind in "iu":
-            values = Typed(values.values.astype(numpy.float64), values.missing)
         values = _inference.without_missing_floats(values, column)
+        if (
+            column.is_index
+            and values.missing is not None
+            and values.values.dtype == bool
+            and not keywords.backend
+        ):
+            values = Typed(values.values.astype(numpy.float64), values.missing)  # as pandas does
         return _inference.typed_array(values, column.label, keywords.backend)
     assert isinstance(values, Texts)
     times = _dates.as_pyarrow_infers(values, keywords.backend) if keywords.infers_dates else None
@@ -118,7 +124,11 @@ def _is_blank(values: Values) -> bool:
 def frame_of(loaded: Loaded, layout: Layout, keywords: Keywords, first_row: int) -> Any:
     count = len(layout.columns)
     if len(layout.unlabelled) > 1 or not all(map(_is_blank, loaded.values[count:])):
-        warn_of_lost_fields()
+        warn_as_caller(
+            "Length of header or names does not match length of data. This leads to a loss of data "
+            "with index_col=False.",
+            ParserWarning,
+        )
     arrays = {
         column: _array(values, column, keywords)
         for column, values in zip(layout.columns, loaded.values)
@@ -137,7 +147,7 @@ def empty_frame(layout: Layout) -> Any:
 
     index = (
         _index([pandas.Index([], column.dtype) for column in layout.index], layout)
-        if layout.index
+        if layout.index and not layout.implied
         else pandas.RangeIndex(0)
     )
     return _assembled(

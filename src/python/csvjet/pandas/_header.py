@@ -57,7 +57,7 @@ def _take_index_names(records: Records, index: list[int]) -> list[Hashable] | No
     """to_csv writes them in a row of their own, below the levels, and leaves the rest empty."""
     with records.looking_ahead():
         row = records.next_fields()
-    if not index or row is None or sum(map(bool, row)) > len(index):
+    if not index or row is None or any(text for i, text in enumerate(row) if i not in index):
         return None
     records.next_fields()
     return [(row[position] or None) if position < len(row) else None for position in index]

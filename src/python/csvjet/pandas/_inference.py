@@ -14,6 +14,8 @@ from ._keywords import Keywords
 from ._layout import Column
 from ._texts import Found, Texts, Typed, any_or_none
 
+# Python refuses integers of more digits, which would take it quadratic time.
+_LONGEST_INTEGER = 4300
 _CODES = Found.CODE | Found.OUT_OF_RANGE | Found.BARE_EXPONENT
 _REASONS = {
     Found.CODE: "leading zeros or the + of a telephone number would be lost",
@@ -41,6 +43,8 @@ def as_numbers(texts: Texts, column: Column, keywords: Keywords) -> Typed | None
     """A dtype of the column's own says that its numbers are numbers, whatever they lose."""
     found, integers, floats = texts.numbers(keywords.point, keywords.thousands)
     kind = getattr(column.dtype, "kind", "")
+    if keywords.has_only_floats and kind in ("", "O"):
+        kind = "f"
     is_declared = kind in ("i", "u", "f", "b")
     if Found.OTHER_TEXT in found:
         return None
@@ -64,7 +68,9 @@ def as_numbers(texts: Texts, column: Column, keywords: Keywords) -> Typed | None
         return Typed(integers, texts.missing)
     if not found & (Found.NEGATIVE | Found.ABOVE_UINT64):
         return Typed(integers.view(numpy.uint64), texts.missing)
-    if not is_declared and (Found.ABOVE_UINT64 not in found or numpy.isinf(floats).any()):
+    if not is_declared and Found.ABOVE_UINT64 not in found:
+        return None
+    if numpy.diff(texts.offsets).max() > _LONGEST_INTEGER:
         return None
     return _exact_numbers(texts, int, keywords)
 

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy
 import pandas
 from pandas.api.types import is_bool, is_float, is_integer, is_list_like, pandas_dtype
-from pandas.errors import ParserWarning
+from pandas.errors import Pandas4Warning, ParserWarning
 
 from .._errors import warn_as_caller
 
@@ -24,7 +24,7 @@ _FLAGS = (
     *("cache_dates", "iterator", "doublequote", "low_memory", "memory_map"),
 )
 _DIALECT_DEFAULTS = {
-    "delimiter": ",",
+    "delimiter": None,
     "doublequote": True,
     "escapechar": None,
     "skipinitialspace": False,
@@ -64,12 +64,6 @@ def _character(value: Any, complaint: str) -> str | None:
         value = value.decode("latin-1")
     if value is not None and (not isinstance(value, str) or len(value) != 1):
         raise ValueError(f"Only length-1 {complaint} supported")
-    return value
-
-
-def _choice(name: str, value: Any, *choices: Any) -> Any:
-    if value not in choices:
-        raise ValueError(f"Argument {value} is invalid for {name}")
     return value
 
 
@@ -113,7 +107,8 @@ def _dialect(given: dict[str, Any]) -> Dialect:
     if separator in ("\n", "\r") and terminator in (None, separator):
         raise ValueError(
             f"Specified {separator!r} as separator or delimiter, but a line terminator cannot be "
-            "used as a separator."
+            f"used as a separator. To parse {separator!r} as a separator, pass a lineterminator other "
+            f"than {separator!r} (engine='c' only)."
         )
     return Dialect(
         separator,
@@ -222,18 +217,26 @@ def _backend(backend: Any) -> str | None:
     return str(backend)
 
 
-def _settle_aliases(given: dict[str, Any]) -> None:
-    if given["delimiter"] is NOT_GIVEN:
-        given["delimiter"] = "," if given["sep"] is NOT_GIVEN else given["sep"]
-    elif given["sep"] is not NOT_GIVEN:
-        raise ValueError("Specified a sep and a delimiter; you can only specify one.")
-    if given["dialect"] is not None:
-        _apply_dialect(given)
+def _check_flags(given: dict[str, Any]) -> None:
     for name in _FLAGS:
         if not (is_bool(flag := given[name]) or (is_integer(flag) and flag in (0, 1))):
             raise ValueError(
                 f'For argument "{name}" expected type bool, received type {type(flag).__name__}.'
             )
+
+
+def _settle_aliases(given: dict[str, Any]) -> None:
+    if given["delimiter"] is not NOT_GIVEN and given["sep"] is not NOT_GIVEN:
+        raise ValueError("Specified a sep and a delimiter; you can only specify one.")
+    is_default = given["delimiter"] is NOT_GIVEN and given["sep"] in (NOT_GIVEN, ",")
+    if given["delimiter"] is NOT_GIVEN:
+        given["delimiter"] = given["sep"]
+    if is_default:
+        given["delimiter"] = "," if given["dialect"] is None else None
+    _check_flags(given)
+    if given["dialect"] is not None:
+        _apply_dialect(given)
+        _check_flags(given)
 
 
 class Keywords:
@@ -274,9 +277,9 @@ class Keywords:
         if self.footer and self.nrows:
             raise ValueError("'skipfooter' not supported with 'nrows'")
         self.on_bad_lines = given["on_bad_lines"]
-        if not callable(self.on_bad_lines):
-            _choice("on_bad_lines", self.on_bad_lines, "error", "warn", "skip")
-        elif given["engine"] == "pyarrow":
+        if not callable(self.on_bad_lines) and self.on_bad_lines not in ("error", "warn", "skip"):
+            raise ValueError(f"Argument {self.on_bad_lines} is invalid for on_bad_lines")
+        if callable(self.on_bad_lines) and given["engine"] == "pyarrow":
             raise ValueError(
                 "on_bad_lines: a function gets a list of fields, not pyarrow's InvalidRow; "
                 "write it as for engine='python'"
@@ -316,7 +319,13 @@ class Keywords:
         if not (self.point + (self.thousands or "")).isascii():
             raise ValueError("decimal and thousands must be ASCII characters")
         self.has_only_floats = given["quoting"] == csv.QUOTE_NONNUMERIC
-        _choice("float_precision", given["float_precision"], None, "high", "legacy", "round_trip")
+        if (precision := given["float_precision"]) is not None:
+            warn_as_caller(
+                "The 'float_precision' argument is deprecated. Every float is the nearest to its text.",
+                Pandas4Warning,
+            )
+            if precision not in ("high", "legacy", "round_trip"):
+                raise ValueError(f"Unrecognized float_precision option: {precision}")
 
         self.date_format = given["date_format"]
         self.dayfirst, self.caches_dates = bool(given["dayfirst"]), bool(given["cache_dates"])

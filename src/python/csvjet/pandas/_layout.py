@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Hashable
 from typing import Any
 
-from pandas.api.types import is_integer
+from pandas.api.types import is_integer, is_object_dtype
 from pandas.errors import EmptyDataError, ParserError, ParserWarning
 
 from .._errors import warn_as_caller
@@ -37,16 +37,23 @@ def _check_picked_names(picks: set[Hashable], labels: list[Hashable]) -> None:
         )
 
 
-def _picked(labels: list[Hashable], usecols: Any, first_field: int) -> list[Column]:
-    positions: Any = range(len(labels))
+def _picked(labels: list[Hashable], usecols: Any, implied: int) -> list[Column]:
+    """`implied` is the number of fields at the start of each row that have no label."""
     if callable(usecols):
-        positions = [position for position in positions if usecols(labels[position])]
+        positions = [position for position, label in enumerate(labels) if usecols(label)]
     elif usecols and all(map(is_integer, usecols)):
-        positions = sorted(usecols)
-    elif usecols is not None:
-        _check_picked_names(usecols, labels)
-        positions = [position for position in positions if labels[position] in usecols]
-    return [Column(first_field + int(position), labels[position]) for position in positions]
+        positions = sorted(map(int, usecols))
+    else:
+        _check_picked_names(usecols or set(), labels)
+        fields = enumerate(labels, implied)
+        return [Column(*pair) for pair in fields if usecols is None or pair[1] in usecols]
+    # pandas counts these from the start of the row, which suits rows that end in a delimiter.
+    if positions and positions[0] < implied:
+        raise ValueError(
+            "usecols picks a field that is the index, since the rows have more fields than the "
+            "header; if the extra ones are at the end, pass index_col=False"
+        )
+    return [Column(position, labels[position]) for position in positions]
 
 
 def _position(columns: list[Column], label: Hashable) -> int | None:
@@ -60,8 +67,13 @@ class Layout:
         self._keywords = keywords
         header = read_header(records, keywords)
         sample = first_rows(records, keywords.nrows)
-        found = len(sample[0]) if sample else len(header.labels) if header else 0
+        in_first_row = len(sample[0]) if sample else 0
+        found = max(in_first_row, len(header.labels) if header else 0)
         if keywords.names is not None:
+            if header and sample and len(keywords.names) > found:
+                raise ParserError(
+                    f"Too many columns specified: expected {len(keywords.names)} and found {found}"
+                )
             header = Header(keywords.names)
         elif header is None:
             header = Header(list(range(found)))
@@ -70,7 +82,7 @@ class Layout:
         self.level_names = header.level_names
         self.width = max(found, len(header.labels))
         # The library takes the table's width from its first row.
-        self.is_full_at_top = bool(sample) and found == self.width
+        self.is_full_at_top = in_first_row == self.width
         self.unlabelled: list[Column] = []  # at the end of the rows, with index_col=False
         self._pick_columns(header)
         self._pick_index(header)
@@ -171,6 +183,8 @@ class Layout:
         is_uniform = not (missing.own or keywords.dtypes or keywords.converters)
         for column in self.columns + self.unlabelled:
             column.missing, column.dtype = missing.others, keywords.other_dtype
+            if column.is_index and is_object_dtype(column.dtype):
+                column.dtype = None  # pandas infers an index unless it is declared by name
             if is_uniform:
                 continue
             keys = (column.label, column.field)

@@ -10,10 +10,11 @@ import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from pandas.api.types import CategoricalDtype, is_numeric_dtype
+from pandas.api.types import CategoricalDtype
 
 from .._reader import Reader
 from .._table import Table
+from ._dtypes import is_number_dtype
 from ._gather import Block, Gathered, Values
 from ._keywords import Keywords
 from ._layout import Column
@@ -73,8 +74,12 @@ class Loader:
         }
         point, thousands = keywords.point, keywords.thousands
         self._knows_marks = point in ".," and thousands in (None, *".,' _".replace(point, ""))
+        respells_bools = {"true", "false"} & set(
+            map(str.lower, keywords.true_values + keywords.false_values)
+        )
+        is_all_text = bool(not self._knows_marks or respells_bools or keywords.has_only_floats)
         self._is_text = [
-            not self._knows_marks or hides_values[missing] or self._wants_text(column)
+            is_all_text or hides_values[missing] or self._wants_text(column)
             for column, missing in zip(columns, self._missings)
         ]
 
@@ -82,7 +87,7 @@ class Loader:
         dtype = column.dtype
         if column.looks_like_text or column.is_date or column.converter is not None:
             return True
-        return dtype is not None and not (is_numeric_dtype(dtype) and dtype.kind in "iuf")
+        return dtype is not None and not (is_number_dtype(dtype) and dtype.kind != "b")
 
     def _table(self, text: Text, positions: list[int]) -> Table:
         keywords = self._keywords

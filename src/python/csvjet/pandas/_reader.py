@@ -108,7 +108,7 @@ class TextFileReader(pandas.io.parsers.TextFileReader):  # type: ignore[misc]
     def __init__(self, source: Any, keywords: Keywords) -> None:
         self.chunksize, self.nrows = keywords.chunksize, keywords.nrows
         self._input = Input(source, keywords, is_read_whole=False)
-        self._has_read = self._has_ended = False
+        self._has_read = self._has_ended = self._is_closed = False
         try:
             self._reading = _Reading(self._input, keywords)
         except BaseException:
@@ -120,6 +120,8 @@ class TextFileReader(pandas.io.parsers.TextFileReader):  # type: ignore[misc]
         nrows = count_of("nrows", nrows)
         if self._has_ended:
             raise StopIteration
+        if self._is_closed:
+            raise ValueError("I/O operation on closed file")
         try:
             frame = self._reading.next_frame(nrows)
         except BaseException:
@@ -146,4 +148,5 @@ class TextFileReader(pandas.io.parsers.TextFileReader):  # type: ignore[misc]
         return self.get_chunk()
 
     def close(self) -> None:
+        self._is_closed = True
         self._input.close()

@@ -172,7 +172,10 @@ class Records:
             return
         fields = ["" if field is None else str(field) for field in fields]
         if len(fields) > state.width:
-            warn_of_lost_fields()
+            warn_as_caller(
+                f"Header/names length is {state.width}, but got {len(fields)} fields from bad_lines callable. Extra fields are dropped.",
+                ParserWarning,
+            )
         fields = (fields + [""] * state.width)[: state.width]
         self._replace(state.out.size, (self.delimiter.join(map(quoted, fields)) + "\n").encode())
         state.rows += 1
@@ -218,11 +221,3 @@ class Records:
         while self._advance(self._state.rows + 4096) == _AT_LAST_ROW:
             self._replace(0)
         return self.line
-
-
-def warn_of_lost_fields() -> None:
-    warn_as_caller(
-        "Length of header or names does not match length of data. This leads to a loss of data "
-        "with index_col=False.",
-        ParserWarning,
-    )

@@ -133,8 +133,11 @@ static struct cursor without_separators(struct cursor text, uint32_t thousands, 
     uint8_t *to = copy;
     if (peek(&text) == '-' || peek(&text) == '+')
         *to++ = *text.at++;
-    for (; is_digit(peek(&text)); take(&text, thousands))
+    while (is_digit(peek(&text))) {
         *to++ = *text.at++;
+        while (take(&text, thousands))
+            continue;
+    }
     memcpy(to, text.at, size_of(text));
     return (struct cursor){copy, to + size_of(text)};
 }
