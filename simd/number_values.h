@@ -5,11 +5,12 @@
 #define CSVJET_SIMD_NUMBER_VALUES_H
 
 #include "simd/number_text.h"
-#include "values/round_trip.h"
+#include "values/cell.h"
 
 /* What the conversion of one column needs, and what it has found. */
 struct reader {
     const struct column *column;
+    const struct rules *rules;
     const struct split_powers *powers;
     struct notation notation;
     uint64_t evidence;
@@ -20,6 +21,7 @@ INLINE void start_reader(struct reader *reader, const struct column *column,
                          const struct rules *rules)
 {
     *reader = (struct reader){.column = column,
+                              .rules = rules,
                               .powers = csvjet_split_powers(),
                               .notation = notation_of(column, rules),
                               .known = column->known_counts};
@@ -320,7 +322,8 @@ INLINE uint64_t make_floats(struct reader *reader, const struct numerals *numera
     return valid;
 }
 
-/* Takes nan and inf, of the fields in `rows`. */
+/* Takes nan and inf, of the fields in `rows`. One that is a null token is left to read_cell, so
+ * that columns without any are not searched for it. */
 INLINE uint64_t make_named_floats(struct reader *reader, const struct group *group, uint64_t rows)
 {
     const bool single = group->width == 4;
@@ -328,12 +331,14 @@ INLINE uint64_t make_named_floats(struct reader *reader, const struct group *gro
     for (; rows; rows &= rows - 1) {
         const size_t row = (size_t)__builtin_ctzll(rows);
         struct cursor text = {group->text + group->starts[row], group->text + group->ends[row]};
+        const struct cursor field = text;
         const uint64_t negative = take(&text, '-');
         char name[4];
         const uint32_t lower_case = ((uint32_t)load_word(text.at) | 0x202020) & 0xffffff;
         memcpy(name, &lower_case, sizeof name);
         const bool is_nan = !memcmp(name, "nan", sizeof name);
-        if (text.end - text.at != 3 || (!is_nan && memcmp(name, "inf", sizeof name) != 0))
+        if (text.end - text.at != 3 || (!is_nan && memcmp(name, "inf", sizeof name) != 0) ||
+            is_null_token(reader->rules, field))
             continue;
         const uint64_t bits = negative << (single ? 31 : 63) | infinity_bits(single) |
                               (is_nan ? infinity_bits(single) >> 1 : 0);

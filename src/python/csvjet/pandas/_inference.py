@@ -48,6 +48,8 @@ def as_numbers(texts: Texts, column: Column, keywords: Keywords) -> Typed | None
     is_declared = kind in ("i", "u", "f", "b")
     if Found.OTHER_TEXT in found:
         return None
+    if Found.FLOAT not in found:
+        found &= ~Found.OUT_OF_RANGE  # Python's integers have no range
     if found & _CODES and not is_declared:
         reason = next(reason for finding, reason in _REASONS.items() if finding in found)
         _notice(
