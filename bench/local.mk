@@ -45,6 +45,7 @@ EXTRA_DIST += \
 	bench/logs.py \
 	bench/postgres.py \
 	bench/profiles.py \
+	bench/pandas_read.py \
 	bench/python_read.py \
 	bench/real.py \
 	bench/s3.py \

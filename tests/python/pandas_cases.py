@@ -113,9 +113,11 @@ class Case:
             and not self._sometimes(0.1, converters=[{used[0]: len}, {used[0]: str.upper}])
         ):
             dtypes = {label: rng.choice(DTYPES[kinds[label]]) for label in self._some(used)}
-            if "dtype_backend" in self.keywords:  # under which pandas makes floats of these
+            if "dtype_backend" in self.keywords:  # under which pandas drops these dtypes
                 dtypes = {
-                    label: kind for label, kind in dtypes.items() if kind not in ("int16", "int64")
+                    label: kind
+                    for label, kind in dtypes.items()
+                    if kind not in ("int16", "int64", bool)
                 }
             self._sometimes(0.35, dtype=[dtypes, dtypes, str])
 

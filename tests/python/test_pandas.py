@@ -13,16 +13,15 @@ import zipfile
 from collections import defaultdict
 from decimal import Decimal
 
-import numpy
-
-import pandas
 import pytest
-from pandas.errors import EmptyDataError, ParserError, ParserWarning
-from pandas.testing import assert_frame_equal
 from pandas_cases import Case
 
 import csvjet
-from csvjet.pandas import read_csv, read_table
+
+pandas = pytest.importorskip("pandas", "3.1")
+pytest.importorskip("pyarrow")
+read_csv = pytest.importorskip("csvjet.pandas", exc_type=ImportError).read_csv
+assert_frame_equal, errors = pandas.testing.assert_frame_equal, pandas.errors
 
 CASES = int(os.environ.get("CSVJET_PANDAS_CASES", "300"))
 SMALL = "a,b,c\n1,x,2.5\n2,y,\n4,NA,-1\n"
@@ -37,7 +36,7 @@ def outcome(reader, source, keywords):
             frames = list(result) if "chunksize" in keywords else [result]
         except (ValueError, TypeError):
             return None
-    warned = [str(one.message) for one in caught if one.category is ParserWarning]
+    warned = [str(one.message) for one in caught if one.category is errors.ParserWarning]
     return frames, "".join(text for text in warned if not text.startswith("Falling back"))
 
 
@@ -222,7 +221,7 @@ def test_sources(write, tmp_path):
             file.readline()
             assert read_csv(file, header=None).shape == (3, 3)
             assert not file.closed
-    assert read_table(io.StringIO("a\tb\n1\t2\n")).shape == (1, 2)
+    assert csvjet.pandas.read_table(io.StringIO("a\tb\n1\t2\n")).shape == (1, 2)
 
 
 def test_an_iterator_gives_what_is_asked_for():
@@ -263,7 +262,7 @@ def test_what_pandas_would_lose_is_kept(values, kept, dtype, keywords):
 
 def test_rows_of_another_width_get_a_notice():
     with pytest.warns(csvjet.Notice, match="fewer than 2 fields"):
-        assert numpy.isnan(read("a,b\n1,2\n3\n")["b"][1])
+        assert pandas.isna(read("a,b\n1,2\n3\n")["b"][1])
     with pytest.warns(csvjet.Notice, match="more than 2 fields"):
         assert read("a,b\n1,2\n3,4,5\n", usecols=["b"])["b"].tolist() == [2, 4]
 
@@ -271,11 +270,11 @@ def test_rows_of_another_width_get_a_notice():
 @pytest.mark.parametrize(
     ("data", "keywords", "error", "message"),
     [
-        (b"a,b\n1,2\n\n3,4,5\n", {}, ParserError, "Expected 2 fields in line 4, saw 3"),
-        (b'a,b\n1,"x\n2,y\n', {}, ParserError, "EOF inside string starting at row 1"),
-        (b'a,b\n"x\n1,2\n', {"skiprows": [1]}, ParserError, "EOF inside string"),
-        (b'a,b\n1,"x\n2,"y\n', {}, ParserError, "lost quote"),
-        (b"\n", {}, EmptyDataError, "No columns"),
+        (b"a,b\n1,2\n\n3,4,5\n", {}, errors.ParserError, "Expected 2 fields in line 4, saw 3"),
+        (b'a,b\n1,"x\n2,y\n', {}, errors.ParserError, "EOF inside string starting at row 1"),
+        (b'a,b\n"x\n1,2\n', {"skiprows": [1]}, errors.ParserError, "EOF inside string"),
+        (b'a,b\n1,"x\n2,"y\n', {}, errors.ParserError, "lost quote"),
+        (b"\n", {}, errors.EmptyDataError, "No columns"),
         (b"a,b\n1,\xff\n", {}, UnicodeDecodeError, "0xff"),
         (b"a\n1\n300\n", {"dtype": "int8"}, ValueError, "cannot safely convert"),
         (b"a\n1\n2\nx\n3\n", {"dtype": float}, ValueError, "to float: 'x', in column 'a'"),

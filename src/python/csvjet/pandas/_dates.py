@@ -11,7 +11,7 @@ import numpy
 import pandas
 from pandas.tseries.api import guess_datetime_format
 
-from ._inference import text_array, text_dtype
+from ._inference import text_array
 from ._keywords import Keywords
 from ._layout import Column
 from ._texts import Texts
@@ -44,7 +44,7 @@ def _parts(model: str, spelling: str) -> str | None:
     return "".join(parts)
 
 
-def _like_the_first(texts: Texts, spelling: str | None, dayfirst: bool) -> Any:
+def _like_the_first(texts: Texts, spelling: str | None, keywords: Keywords) -> Any:
     """The dates, if all are spelled just as the first is; otherwise None."""
     model = texts.first()
     if model is None or spelling == "mixed":
@@ -52,12 +52,12 @@ def _like_the_first(texts: Texts, spelling: str | None, dayfirst: bool) -> Any:
     if spelling in (None, "ISO8601"):
         if spelling and not re.match(r"\d{4}-\d\d-\d\d", model):
             return None
-        spelling = guess_datetime_format(model, dayfirst and not spelling)
+        spelling = guess_datetime_format(model, keywords.dayfirst and not spelling)
     parts = spelling and _parts(model, spelling)
     if not parts:
         return None
     first = pandas.to_datetime([model], format=spelling)
-    ticks = texts.ticks(model, parts, _DIGITS[first.unit])
+    ticks = texts.ticks(model, parts, _DIGITS[first.unit], keywords.threads)
     if ticks is None:
         return None
     times = pandas.DatetimeIndex(ticks.view(f"M8[{first.unit}]"), copy=False)
@@ -77,7 +77,7 @@ def dates(values: Any, column: Column, keywords: Keywords) -> Any:
         if times is not None and times.dtype.kind == "M":
             return times
         with suppress(ValueError):
-            if (times := _like_the_first(values, spelling, keywords.dayfirst)) is not None:
+            if (times := _like_the_first(values, spelling, keywords)) is not None:
                 return times.array
         objects = values.objects()
     elif values.dtype.kind in "Mm":
@@ -94,9 +94,9 @@ def dates(values: Any, column: Column, keywords: Keywords) -> Any:
         if column.is_index and isinstance(values, pandas.Categorical):
             return values
         return (
-            text_array(values, text_dtype(None))
+            text_array(values, keywords.plain_text_dtype)
             if isinstance(values, Texts)
-            else pandas.array(objects, text_dtype(None))
+            else pandas.array(objects, keywords.plain_text_dtype)
         )
     return times.array
 

@@ -14,7 +14,7 @@ from . import _inference
 from ._gather import Coded, Values
 from ._keywords import Keywords
 from ._layout import Column
-from ._texts import Texts, Typed
+from ._texts import Found, Texts, Typed
 
 _ONES, _ZEROS = ["1", "1.0"], ["0", "0.0"]
 
@@ -33,12 +33,10 @@ def is_number_dtype(dtype: Any) -> bool:
 def converted(texts: Texts, column: Column) -> Any:
     assert column.converter is not None
     results = numpy.fromiter(map(column.converter, texts.objects()), object, len(texts))
-    tokens, floats = column.missing
-    for row, value in enumerate(results.tolist() if tokens or floats else ()):
-        if (isinstance(value, str) and value in tokens) or (
-            floats and isinstance(value, (int, float)) and value in floats
-        ):
-            results[row] = numpy.nan
+    absent = column.missing.texts | column.missing.floats
+    comparable = (str, int, float)  # others may have no hash
+    found = (isinstance(value, comparable) and value in absent for value in results.tolist())
+    results[numpy.fromiter(found, bool, len(results))] = numpy.nan
     series = pandas.Series(results, dtype=object, copy=False).infer_objects()
     return series.to_numpy(copy=True) if isinstance(series.dtype, numpy.dtype) else series.array
 
@@ -51,9 +49,7 @@ def _first_misfit(texts: Texts, column: Column, keywords: Keywords) -> str:
         part = copy.copy(texts)
         part.offsets = texts.offsets[start : middle + 1]
         part.missing = None if texts.missing is None else texts.missing[start:middle]
-        is_sound = (
-            not part.numbers(keywords.point, keywords.thousands)[0] & _inference.Found.OTHER_TEXT
-        )
+        is_sound = not part.numbers(keywords)[0] & Found.OTHER_TEXT
         start, end = (middle, end) if is_sound else (start, middle)
     return texts.at(start)
 
@@ -64,12 +60,14 @@ def _typed(values: Typed | Texts, column: Column, keywords: Keywords) -> Typed:
         return _inference.without_missing_floats(typed, column)
     misfit = _first_misfit(typed, column, keywords)
     if column.dtype.kind == "b":
-        raise ValueError(f"{misfit} cannot be cast to bool, in column {column.label!r}")
-    causes = {"f": "could not convert string to float"}
-    cause = causes.get(column.dtype.kind, "invalid literal for int() with base 10")
-    if not isinstance(column.dtype, numpy.dtype):
-        raise ValueError(f"Unable to parse string {misfit!r}, in column {column.label!r}")
-    raise ValueError(f"{cause}: {misfit!r}, in column {column.label!r}")
+        cause = f"{misfit} cannot be cast to bool"
+    elif not isinstance(column.dtype, numpy.dtype):
+        cause = f"Unable to parse string {misfit!r}"
+    elif column.dtype.kind == "f":
+        cause = f"could not convert string to float: {misfit!r}"
+    else:
+        cause = f"invalid literal for int() with base 10: {misfit!r}"
+    raise ValueError(f"{cause}, in column {column.label!r}")
 
 
 def _cast(typed: Typed, dtype: Any, column: Column) -> Typed:
@@ -94,6 +92,8 @@ def _cast(typed: Typed, dtype: Any, column: Column) -> Typed:
 def _numbers(values: Typed | Texts, column: Column, keywords: Keywords) -> Any:
     dtype, typed = column.dtype, None
     is_numpy = isinstance(dtype, numpy.dtype)
+    if dtype.kind != "b" and isinstance(values, Texts) and _is_masked(dtype):
+        values.also_missing(values.among([""]))  # whatever na_values says, as in pandas
     if dtype.kind == "b" and isinstance(values, Texts):
         typed = _inference.as_bools(
             values, keywords.true_values + _ONES, keywords.false_values + _ZEROS
@@ -124,6 +124,14 @@ def _categories_as(dtype: Any, words: Texts, column: Column, keywords: Keywords)
     return readers[dtype.kind](objects, errors="coerce") if dtype.kind in readers else objects
 
 
+def _inferred_categories(words: Texts, column: Column, keywords: Keywords) -> Any:
+    """pandas takes them for numbers only under the usual marks."""
+    has_usual_marks = keywords.point == "." and not keywords.thousands
+    typed = _inference.as_numbers(words, column, keywords) if has_usual_marks else None
+    typed = typed or _inference.as_bools(words, keywords.true_values, keywords.false_values)
+    return typed.values if typed and len(words) else words.objects()
+
+
 def _categorical(coded: Coded, column: Column, keywords: Keywords) -> Any:
     # The library's nulls are empty fields, or missing in every column. They get a code of their own.
     spellings, codes = [*coded.words, ""], coded.codes
@@ -136,10 +144,7 @@ def _categorical(coded: Coded, column: Column, keywords: Keywords) -> Any:
     if dtype.categories is not None:
         values = _categories_as(dtype.categories.dtype, words, column, keywords)
     else:
-        # pandas takes categories for numbers only under the usual marks.
-        is_inferred = len(words) and keywords.point == "." and not keywords.thousands
-        typed = _inference.inferred(words, column, keywords) if is_inferred else words
-        values = typed.values if isinstance(typed, Typed) else words.objects()
+        values = _inferred_categories(words, column, keywords)
     distinct = pandas.Categorical(values, dtype=dtype)
     recoded = numpy.full(len(spellings), -1, distinct.codes.dtype)
     recoded[is_value] = distinct.codes

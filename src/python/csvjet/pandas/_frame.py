@@ -34,11 +34,7 @@ def _inferred_array(values: Values, column: Column, keywords: Keywords) -> Any:
         return _inference.typed_array(values, column.label, keywords.backend)
     assert isinstance(values, Texts)
     times = _dates.as_pyarrow_infers(values, keywords.backend) if keywords.infers_dates else None
-    return (
-        _inference.text_array(values, _inference.text_dtype(keywords.backend))
-        if times is None
-        else times
-    )
+    return _inference.text_array(values, keywords.text_dtype) if times is None else times
 
 
 def _array(values: Values, column: Column, keywords: Keywords) -> Any:
@@ -58,13 +54,10 @@ def _level(array: Any, name: Hashable) -> Any:
     if isinstance(array, numpy.ndarray) and array.dtype == numpy.int64 and len(array) > 1:
         first, second, last = (int(array[row]) for row in (0, 1, -1))
         step = second - first
-        if (
-            step
-            and last == first + step * (len(array) - 1)
-            and abs(last) + abs(first) + abs(step) < 2**62
-        ):
-            if (numpy.diff(array) == step).all():
-                return pandas.RangeIndex(first, last + step, step, name=name)
+        may_be_even = step and last == first + step * (len(array) - 1)
+        is_in_range = max(abs(first), abs(last), abs(step)) < 2**62
+        if may_be_even and is_in_range and (numpy.diff(array) == step).all():
+            return pandas.RangeIndex(first, last + step, step, name=name)
     return pandas.Index(array, array.dtype, copy=False, name=name)
 
 
@@ -75,13 +68,6 @@ def _index(arrays: list[Any], layout: Layout) -> Any:
         if len(levels) == 1
         else pandas.MultiIndex.from_arrays(levels, names=layout.index_names)
     )
-
-
-def _labels(layout: Layout) -> Any:
-    labels = [column.label for column in layout.columns if not column.is_index]
-    if labels and all(isinstance(label, tuple) for label in labels):
-        return pandas.MultiIndex.from_tuples(labels, names=layout.level_names)
-    return pandas.Index(labels, tupleize_cols=False)
 
 
 def _block_of(array: Any) -> Any:
@@ -114,7 +100,7 @@ def _assembled(arrays: list[Any], shared: list[Block], index: Any, layout: Layou
     blocks += [
         (_block_of(arrays[position]), numpy.array([position])) for position in positions.values()
     ]
-    return create_dataframe_from_blocks(blocks, index=index, columns=_labels(layout))
+    return create_dataframe_from_blocks(blocks, index=index, columns=layout.labels.view())
 
 
 def _is_blank(values: Values) -> bool:

@@ -14,7 +14,7 @@ from .. import _native
 from .._cells import categories
 from .._native import declare, declare_checked
 from .._table import Table
-from ._texts import Texts, Typed, address, threads
+from ._texts import Texts, Typed, address
 
 # native/pandas/gather.h explains these.
 _INT64, _UINT64, _FLOAT64, _BOOL, _TEXT, _CODES, _OTHER, _INT64_AS_FLOAT64 = range(8)
@@ -109,7 +109,7 @@ class Gathered:
         self._place_in_blocks(are_floats.nonzero()[0], "float64")
         for index in (~are_integers & ~are_floats & (forms != _OTHER)).nonzero()[0].tolist():
             self._place_alone(index)
-        _gather(table._batches.handle, threads(), address(columns))
+        _gather(table._batches.handle, table._batches.threads, address(columns))
         for index in columns["is_odd"].nonzero()[0].tolist():
             self.values[index] = None
 

@@ -41,7 +41,9 @@ def _exact_numbers(texts: Texts, kind: Any, keywords: Keywords) -> Typed:
 
 def as_numbers(texts: Texts, column: Column, keywords: Keywords) -> Typed | None:
     """A dtype of the column's own says that its numbers are numbers, whatever they lose."""
-    found, integers, floats = texts.numbers(keywords.point, keywords.thousands)
+    if (start := (texts.first() or "")[:1]).isalpha() and start not in f"iI{keywords.point}":
+        return None  # most text, at little cost for each column
+    found, integers, floats = texts.numbers(keywords)
     kind = getattr(column.dtype, "kind", "")
     if keywords.has_only_floats and kind in ("", "O"):
         kind = "f"
@@ -78,11 +80,11 @@ def as_numbers(texts: Texts, column: Column, keywords: Keywords) -> Typed | None
 
 
 def as_bools(texts: Texts, true_words: list[str], false_words: list[str]) -> Typed | None:
-    first = texts.first() or ""
+    first = texts.first()
     if (
-        first.lower() not in ("true", "false")
+        first is not None
+        and first.lower() not in ("true", "false")
         and first not in true_words + false_words
-        and texts.first() is not None
     ):
         return None
     truths, falsehoods = texts.among(true_words), texts.among(false_words)
@@ -109,15 +111,6 @@ def without_missing_floats(typed: Typed, column: Column) -> Typed:
     return Typed(
         typed.values, any_or_none(found if typed.missing is None else found | typed.missing)
     )
-
-
-def text_dtype(backend: str | None) -> Any:
-    if backend == "pyarrow":
-        return pandas.api.types.pandas_dtype("utf8[pyarrow]")
-    if backend:
-        return pandas.StringDtype()
-    default = pandas.api.types.pandas_dtype("str")
-    return default if isinstance(default, pandas.StringDtype) else numpy.dtype(object)
 
 
 def text_array(texts: Texts, dtype: Any) -> Any:

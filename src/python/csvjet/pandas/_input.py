@@ -80,7 +80,8 @@ class Input:
 
     def _decoded(self) -> Iterator[bytes]:
         decoder = codecs.getincrementaldecoder(self._encoding)(self._errors)
-        size, start = _FIRST_PIECE, b""
+        size = _FIRST_PIECE
+        start: bytes | None = b""  # until it is long enough to show a byte-order mark
         while True:
             piece = self._handles.handle.read(size)
             is_last, size = not piece, _PIECE

@@ -217,6 +217,13 @@ def _backend(backend: Any) -> str | None:
     return str(backend)
 
 
+def _text_dtype(backend: str | None) -> Any:
+    if backend:
+        return pandas_dtype("utf8[pyarrow]") if backend == "pyarrow" else pandas.StringDtype()
+    default = pandas_dtype(str)  # which is NumPy's if future.infer_string is off
+    return default if isinstance(default, pandas.StringDtype) else numpy.dtype(object)
+
+
 def _check_flags(given: dict[str, Any]) -> None:
     for name in _FLAGS:
         if not (is_bool(flag := given[name]) or (is_integer(flag) and flag in (0, 1))):
@@ -259,6 +266,7 @@ class Keywords:
             kind = type(self.encoding_errors).__name__
             raise ValueError(f"encoding_errors must be a string, got {kind}")  # noqa: TRY004
         self.dialect = _dialect(given)
+        self.threads: int = getattr(pandas.options.mode, "max_threads", None) or 0  # 0 for all
         if given["engine"] not in (None, "c", "python", "pyarrow"):
             raise ValueError(f"Unknown engine: {given['engine']}")
 
@@ -309,6 +317,8 @@ class Keywords:
             kind = type(self.converters).__name__
             raise TypeError(f"Type converters must be a dict or subclass, input was a {kind}")
         self.backend = _backend(given["dtype_backend"])
+        self.plain_text_dtype = _text_dtype(None)
+        self.text_dtype = _text_dtype(self.backend) if self.backend else self.plain_text_dtype
         self.na_values = given["na_values"]
         self.keeps_default_na = bool(given["keep_default_na"])
         self.filters_na = bool(given["na_filter"])
@@ -335,5 +345,5 @@ class Keywords:
         )
         if not isinstance(dates, (bool, numpy.bool_, list)):
             raise TypeError("Only booleans and lists are accepted for the 'parse_dates' parameter")
-        self.date_columns: list[Hashable] = dates if isinstance(dates, list) else []
+        self.date_columns: list[Any] = dates if isinstance(dates, list) else []
         self.has_date_index = not isinstance(dates, list) and bool(dates)

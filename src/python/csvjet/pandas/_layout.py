@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Hashable
+from functools import cached_property
 from typing import Any
 
+import pandas
 from pandas.api.types import is_integer, is_object_dtype
 from pandas.errors import EmptyDataError, ParserError, ParserWarning
 
@@ -79,7 +81,7 @@ class Layout:
             header = Header(list(range(found)))
         if not header.labels and not found:
             raise EmptyDataError("No columns to parse from file")
-        self.level_names = header.level_names
+        self._level_names = header.level_names
         self.width = max(found, len(header.labels))
         # The library takes the table's width from its first row.
         self.is_full_at_top = in_first_row == self.width
@@ -89,6 +91,14 @@ class Layout:
         self._pick_dates()
         self._describe_values(header)
         self._note_text(sample)
+
+    @cached_property
+    def labels(self) -> Any:
+        """The frame's `columns`."""
+        labels = [column.label for column in self.columns if not column.is_index]
+        if labels and all(isinstance(label, tuple) for label in labels):
+            return pandas.MultiIndex.from_tuples(labels, names=self._level_names)
+        return pandas.Index(labels, tupleize_cols=False)
 
     def _pick_columns(self, header: Header) -> None:
         keywords, labels = self._keywords, header.labels

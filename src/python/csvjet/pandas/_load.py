@@ -19,7 +19,7 @@ from ._gather import Block, Gathered, Values
 from ._keywords import Keywords
 from ._layout import Column
 from ._missing import Missing
-from ._texts import Texts, Typed, threads
+from ._texts import Texts, Typed
 
 # The limits of null-values.
 _LONGEST_TOKEN, _TOKEN_BYTES = 63, 1023
@@ -111,7 +111,7 @@ class Loader:
             if len(fields) < self._width
             else None,
             "types": ",".join(types) or None,
-            "threads": threads() or None,
+            "threads": keywords.threads or None,
             "backend": "cpu",
             **text.options,
         }

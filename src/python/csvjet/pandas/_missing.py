@@ -39,9 +39,9 @@ class MissingByColumn:
     def __init__(self, keywords: Keywords) -> None:
         given = keywords.na_values if keywords.filters_na else None
         keeps_defaults = keywords.keeps_default_na and keywords.filters_na
-        is_by_column = isinstance(given, Mapping)
-        self.others = _missing_of(() if is_by_column or given is None else given, keeps_defaults)
-        by_column = given.items() if is_by_column else ()
+        by_column = given.items() if isinstance(given, Mapping) else ()
+        shared = () if given is None or isinstance(given, Mapping) else given
+        self.others = _missing_of(shared, keeps_defaults)
         self.own = {key: _missing_of(values, keeps_defaults) for key, values in by_column}
 
 

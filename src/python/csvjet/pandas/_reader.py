@@ -36,17 +36,14 @@ class _Reading:
     def _as_it_is(self) -> Text | None:
         """The rest of the input, if the library has a dialect that reads it as pandas does."""
         keywords, dialect, layout = self._keywords, self._input.dialect, self.layout
-        lines = self._records.physical_lines()
         is_special = dialect.escape or dialect.comment or dialect.terminator or keywords.footer
         is_usual = dialect.doubles_quotes and dialect.skips_blank_lines and not is_special
         # The library takes a line of spaces for a row where these would make one.
         has_sure_blanks = layout.width > 1 and dialect.separator != " "
-        skips_more = keywords.skips.end > self._records.line
-        if (
-            not (self._input.whole and is_usual and has_sure_blanks and layout.is_full_at_top)
-            or skips_more
-            or lines is None
-        ):
+        is_regular = layout.is_full_at_top and keywords.skips.end <= self._records.line
+        if not (self._input.whole and is_usual and has_sure_blanks and is_regular):
+            return None
+        if (lines := self._records.physical_lines()) is None:
             return None
         assert dialect.separator
         options = {

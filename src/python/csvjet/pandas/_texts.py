@@ -9,9 +9,9 @@ from ctypes import POINTER, c_char_p, c_int, c_size_t, c_uint32, c_void_p
 from typing import Any, NamedTuple
 
 import numpy
-import pandas
 
 from .._native import declare
+from ._keywords import Keywords
 from ._records import byte_of
 
 
@@ -46,11 +46,6 @@ _read_numbers = declare(
 _read_dates = declare(
     "python_read_dates", c_int, _Pointer, c_char_p, c_char_p, c_uint32, c_size_t, c_void_p
 )
-
-
-def threads() -> int:
-    """What pandas 3.1's option allows; 0 for every core."""
-    return int(getattr(pandas.options.mode, "max_threads", None) or 0)
 
 
 def address(array: Any) -> int:
@@ -127,18 +122,20 @@ class Texts:
     def also_missing(self, mask: Any) -> None:
         self.missing = any_or_none(mask if self.missing is None else mask | self.missing)
 
-    def numbers(self, point: str, thousands: str | None) -> tuple[Found, Any, Any]:
+    def numbers(self, keywords: Keywords) -> tuple[Found, Any, Any]:
         """The findings, and each row as int64 and as float64."""
         integers, floats = (
             numpy.empty(len(self), numpy.int64),
             numpy.empty(len(self), numpy.float64),
         )
-        marks = ord(point), byte_of(thousands)
-        found = _read_numbers(self._native(), *marks, threads(), address(integers), address(floats))
+        marks = ord(keywords.point), byte_of(keywords.thousands)
+        found = _read_numbers(
+            self._native(), *marks, keywords.threads, address(integers), address(floats)
+        )
         return Found(found), integers, floats
 
-    def ticks(self, model: str, parts: str, digits: int) -> Any:
+    def ticks(self, model: str, parts: str, digits: int, threads: int) -> Any:
         """Times as int64, or None unless all are spelled as the model is."""
         ticks = numpy.empty(len(self), numpy.int64)
         layout = model.encode(), parts.encode(), digits
-        return ticks if _read_dates(self._native(), *layout, threads(), address(ticks)) else None
+        return ticks if _read_dates(self._native(), *layout, threads, address(ticks)) else None

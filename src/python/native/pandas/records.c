@@ -200,9 +200,9 @@ static enum line_kind copy_line(struct line *line)
     return finish_line(line, LINE_IS_ROW);
 }
 
-/* The bytes that end a run of plain fields, each in every lane. */
-struct stoppers {
-    byte_lanes quote, escape, comment, terminator, space, delimiter;
+/* The bytes that copy_plain_line looks for, each in every lane. All but the last two stop it. */
+struct marks {
+    byte_lanes escape, comment, terminator, space, other_quotes[2], quote, delimiter;
 };
 
 static byte_lanes in_every_lane(uint32_t byte)
@@ -210,43 +210,75 @@ static byte_lanes in_every_lane(uint32_t byte)
     return (byte_lanes){0} + (uint8_t)(byte == NO_BYTE ? '\n' : byte);
 }
 
-static uint32_t sum_of_flags(uint64_t flags)
+static struct marks marks_of(const struct rewriter *rules)
 {
-    return (uint32_t)((flags & 0x0101010101010101) * 0x0101010101010101 >> 56);
+    const bool quotes_as_output = rules->quote == '"' && rules->doubles_quotes;
+    return (struct marks){in_every_lane(rules->escape),
+                          in_every_lane(rules->comment),
+                          in_every_lane(rules->terminator),
+                          in_every_lane(rules->skips_spaces ? ' ' : NO_BYTE),
+                          {in_every_lane(quotes_as_output ? NO_BYTE : rules->quote),
+                           in_every_lane(quotes_as_output ? NO_BYTE : '"')},
+                          in_every_lane('"'),
+                          in_every_lane(rules->delimiter)};
 }
 
-/* Most lines have the right width and nothing to undo, and are copied as they are, 16 bytes at a
- * time. False for any other, and near the end of the text. */
-static bool copy_plain_line(struct line *line, const struct stoppers *stoppers)
+/* A bit for each lane of a comparison. Multiplying adds a word's bytes up in its top byte. */
+static inline uint32_t mask_of(word_lanes matches)
+{
+    const uint64_t bit_of_each_byte = 0x8040201008040201, ones = 0x0101010101010101;
+    matches &= bit_of_each_byte;
+    return (uint32_t)(matches[0] * ones >> 56 | matches[1] * ones >> 56 << 8);
+}
+
+static inline uint32_t count_bits(uint32_t mask)
+{
+    mask -= mask >> 1 & 0x5555;
+    mask = (mask & 0x3333) + (mask >> 2 & 0x3333);
+    mask = (mask + (mask >> 4)) & 0x0f0f;
+    return (mask + (mask >> 8)) & 0xff;
+}
+
+/* Most lines have the right width, and mean the same in the output's dialect. They are copied as
+ * they are, 16 bytes at a time. False for any other, and near the end of the text. */
+static bool copy_plain_line(struct line *line, const struct marks *marks)
 {
     const uint8_t *at = line->rest.at;
     uint8_t *out = line->out;
     uint64_t fields = 1;
-    word_lanes stops, delimiters;
-    for (;; at += sizeof stops, out += sizeof stops) {
+    uint32_t stops = 0, quoted = 0;
+    /* A quote may open a field, or follow a closing quote, with which it makes a doubled one. */
+    for (uint32_t may_open = 1; !stops; may_open >>= 16) {
         byte_lanes bytes;
         if ((size_t)(line->rest.end - at) <= sizeof bytes)
             return false;
         memcpy(&bytes, at, sizeof bytes);
         memcpy(out, &bytes, sizeof bytes);
-        delimiters = (word_lanes)(bytes == stoppers->delimiter);
-        stops = (word_lanes)((bytes == '\n') | (bytes == '\r') | (bytes == '"') |
-                             (bytes == stoppers->quote) | (bytes == stoppers->escape) |
-                             (bytes == stoppers->comment) | (bytes == stoppers->terminator) |
-                             (bytes == stoppers->space));
-        if (stops[0] | stops[1])
-            break;
-        fields += sum_of_flags(delimiters[0]) + sum_of_flags(delimiters[1]);
+        stops = mask_of((word_lanes)((bytes == '\n') | (bytes == '\r') | (bytes == marks->escape) |
+                                     (bytes == marks->comment) | (bytes == marks->terminator) |
+                                     (bytes == marks->space) | (bytes == marks->other_quotes[0]) |
+                                     (bytes == marks->other_quotes[1])));
+        const uint32_t before_stop = (stops - 1) & ~stops & 0xffff;
+        const uint32_t quotes = mask_of((word_lanes)(bytes == marks->quote)) & before_stop;
+        /* A prefix XOR marks the bytes from each opening quote up to its closing one. */
+        quoted = quotes ^ (quoted >> 15 & 1);
+#pragma GCC unroll 4
+        for (uint32_t shift = 1; shift < 16; shift *= 2)
+            quoted ^= quoted << shift;
+        const uint32_t field_ends =
+            mask_of((word_lanes)(bytes == marks->delimiter)) & before_stop & ~quoted;
+        may_open |= (field_ends | (quotes & ~quoted)) << 1;
+        if (quotes & quoted & ~may_open)
+            return false;
+        fields += count_bits(field_ends);
+        const size_t copied = stops ? (size_t)__builtin_ctz(stops) : sizeof bytes;
+        at += copied;
+        out += copied;
     }
-    const int half = !stops[0];
-    const size_t plain = 8 * (size_t)half + (size_t)__builtin_ctzll(stops[half]) / 8;
-    const uint64_t before_stop = (stops[half] & -stops[half]) - 1;
-    fields +=
-        (half ? sum_of_flags(delimiters[0]) : 0) + sum_of_flags(delimiters[half] & before_stop);
-    if (fields != line->rules->width || line->roles[at[plain]] != IS_TERMINATOR)
+    if ((quoted >> 15 & 1) || fields != line->rules->width || line->roles[*at] != IS_TERMINATOR)
         return false;
-    line->rest.at = at + plain;
-    line->out = out + plain;
+    line->rest.at = at;
+    line->out = out;
     line->fields = fields;
     return true;
 }
@@ -292,12 +324,7 @@ int csvjet_python_rewrite(struct rewriter *rewriter, const uint8_t *text, size_t
     uint8_t roles[NO_BYTE + 1];
     assign_roles(rewriter, roles);
     const bool may_be_plain = rewriter->delimiter == rewriter->out_delimiter && rewriter->width > 1;
-    const struct stoppers stoppers = {in_every_lane(rewriter->quote),
-                                      in_every_lane(rewriter->escape),
-                                      in_every_lane(rewriter->comment),
-                                      in_every_lane(rewriter->terminator),
-                                      in_every_lane(rewriter->skips_spaces ? ' ' : NO_BYTE),
-                                      in_every_lane(rewriter->delimiter)};
+    const struct marks marks = marks_of(rewriter);
     while (rewriter->rows < last_row) {
         if (rewriter->line >= rewriter->end_line)
             return STOP_AT_END_LINE;
@@ -313,7 +340,7 @@ int csvjet_python_rewrite(struct rewriter *rewriter, const uint8_t *text, size_t
             PyErr_NoMemory();
             return STOP_WITH_EXCEPTION;
         }
-        const enum line_kind kind = may_be_plain && copy_plain_line(&line, &stoppers)
+        const enum line_kind kind = may_be_plain && copy_plain_line(&line, &marks)
                                         ? finish_line(&line, LINE_IS_ROW)
                                         : copy_line(&line);
         if (kind >= LINE_IS_UNFINISHED)
