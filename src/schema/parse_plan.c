@@ -18,13 +18,21 @@ static uint64_t power_of_ten(uint32_t exponent)
     return exponent ? 10 * power_of_ten(exponent - 1) : 1;
 }
 
+/* Such as nan. The fast paths leave it to read_cell if it is a null token. */
+static bool is_named_number(const struct rules *rules, struct cursor text)
+{
+    struct number number;
+    return !(scan_number(rules, text, false, &number) & NOT_NUMBER) && number.kind != NUMBER_FINITE;
+}
+
 static uint64_t find_tokens_like_values(const struct rules *rules, const struct column *column)
 {
     const uint32_t family = family_of(column->type.id);
     uint64_t tokens = 0;
     struct cell cell;
     for (struct null_token token = {0}; family && next_null_token(rules, &token);)
-        if (cursor_size(token.text) && !(examine(rules, column, token.text, &cell) & family))
+        if (cursor_size(token.text) && !(examine(rules, column, token.text, &cell) & family) &&
+            !(family == NOT_NUMBER && is_named_number(rules, token.text)))
             tokens |= token.bit;
     return tokens;
 }

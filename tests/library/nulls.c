@@ -32,6 +32,8 @@ static const struct example nulls[] = {
     {"many tokens in text", "k,s\n1,a\n2,\"q\"\n3,qq\n4,\"\"\n5,\"ab\"\n6,n\n7,missing\n",
      .options = "null-values=" SIXTEEN_TOKENS "missing,\"\"",
      .table = "k:int64|s:string\n1|~\n2|~\n3|qq\n4|~\n5|ab\n6|n\n7|~"},
+    {"tokens that name floats", "n,x\n1,0.5\nnan,nan\n2,-inf\n3,inf\n4,\"nan\"\n",
+     .options = "null-values=nan,-inf", .table = "n:int64|x:float64\n1|0.5\n~|~\n2|~\n3|inf\n4|~"},
     {"only nulls", "n,s\n1,\n2,\n", .table = "n:int64|s:string\n1|~\n2|~"},
     {"given tokens hold in every column", "n,s\n1,-\n-999,NA\n", .options = "null-values=-,-999",
      .table = "n:int64|s:string\n1|~\n~|NA"},

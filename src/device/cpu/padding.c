@@ -104,18 +104,17 @@ static bool trim_text(struct cpu_worker *cpu, struct spans *spans)
 }
 
 /* One look at each field's first byte and size, in place of a pass for each token. */
-static void empty_all_tokens(const struct rules *rules, uint32_t quote, const struct spans *spans)
+static inline void empty_all_tokens(const struct rules *rules, uint32_t quote, struct spans spans)
 {
-    const uint8_t *text = spans->text;
-    for (size_t row = 0, count = spans->count; row < count; row++) {
-        const uint32_t start = spans->starts[row], end = spans->ends[row];
-        const uint32_t quotes = text[start] == quote, size = end - start - 2 * quotes;
+    for (size_t row = 0; row < spans.count; row++) {
+        const uint32_t start = spans.starts[row], end = spans.ends[row];
+        const uint32_t quotes = quote != NO_BYTE && spans.text[start] == quote;
+        const struct cursor value = {spans.text + start + quotes, spans.text + end - quotes};
+        const uint32_t size = end - start - 2 * quotes;
         const bool may_be_token =
-            (rules->token_starts[text[start + quotes]] >> size % 8 & (size != 0)) |
-            (quotes & (size == 0));
-        if (may_be_token &&
-            is_null_token(rules, (struct cursor){text + start + quotes, text + end - quotes}))
-            spans->starts[row] = end;
+            (rules->token_starts[*value.at] >> size % 8 & 1) | (quotes & !size);
+        if (__builtin_expect(may_be_token, 0) && start < end && is_null_token(rules, value))
+            spans.starts[row] = end;
     }
 }
 
@@ -129,7 +128,10 @@ bool csvjet_cpu_settle_text(struct cpu_worker *cpu, struct spans *spans)
         return false;
     if (rules->tokens_in_text && rules->token_bytes > FEW_TOKEN_BYTES &&
         !memchr(rules->tokens, (int)quote, rules->token_bytes)) {
-        empty_all_tokens(rules, quote, spans);
+        if (sightings & SAW_QUOTES)
+            empty_all_tokens(rules, quote, *spans);
+        else
+            empty_all_tokens(rules, NO_BYTE, *spans);
         return true;
     }
     for (struct null_token token = {0}; rules->tokens_in_text && next_null_token(rules, &token);) {
