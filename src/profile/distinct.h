@@ -41,11 +41,16 @@ bool csvjet_distinct_sample(struct distinct_hashes *distinct, uint64_t *hashes, 
 
 void csvjet_distinct_free(struct distinct_hashes *distinct);
 
+static inline size_t first_slot(uint64_t hash, size_t mask)
+{
+    return hash >> 1 & mask;
+}
+
 /* The hash's slot, or else the empty one where it belongs. */
 static inline struct distinct_slot *find_distinct(struct distinct_slot *slots, size_t mask,
                                                   uint64_t hash)
 {
-    size_t at = hash >> 1 & mask;
+    size_t at = first_slot(hash, mask);
     while (__builtin_expect(slots[at].hash != hash, 0) && slots[at].hash)
         at = (at + 1) & mask;
     return &slots[at];

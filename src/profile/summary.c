@@ -4,6 +4,10 @@
 
 #include "profile/blocks.h"
 
+enum {
+    CACHED_SLOTS = 512 /* a smaller table comes back with few misses */
+};
+
 /* Adds the counted values to the spread. */
 static bool spread_counted(struct column_summary *summary, const struct profiled_column *column,
                            struct value_block *block)
@@ -59,6 +63,23 @@ static bool count_new(struct column_summary *summary, struct counted_value value
     return csvjet_distinct_insert(&summary->distinct, value.hash, occurrences);
 }
 
+/* Moves the window's counts to the table, which has room for them all. */
+static bool open_table(struct column_summary *summary)
+{
+    const struct count_window window = summary->window;
+    summary->window = (struct count_window){0};
+    bool fits = csvjet_distinct_open(&summary->distinct);
+    for (size_t i = 0; fits && i < window.size; i++) {
+        const int64_t number = (int64_t)(window.first + i);
+        const struct counted_value value = {.hash = csvjet_hash_of_integer(number),
+                                            .number = number};
+        summary->values += window.counts[i];
+        fits = !window.counts[i] || count_new(summary, value, NULL, window.counts[i]);
+    }
+    free(window.counts);
+    return fits;
+}
+
 /* Sets `*done` to the number of values that it has counted, which is all unless the table is full.
  */
 static bool count_block(struct column_summary *summary, const struct profiled_column *column,
@@ -66,6 +87,9 @@ static bool count_block(struct column_summary *summary, const struct profiled_co
 {
     struct distinct_slot *slots = summary->distinct.slots;
     size_t mask = summary->distinct.mask, i = 0;
+    /* With many columns, the table has left the cache since the last chunk. */
+    for (size_t ahead = 0; mask >= CACHED_SLOTS && ahead < block->count; ahead++)
+        __builtin_prefetch(&slots[first_slot(block->hashes[ahead], mask)]);
     for (const size_t count = block->count; i < count; i++) {
         const uint64_t hash = block->hashes[i];
         struct distinct_slot *slot = find_distinct(slots, mask, hash);
@@ -91,9 +115,14 @@ bool csvjet_summary_add(struct column_summary *summary, const struct profiled_co
 {
     if (array->null_count == array->length)
         return true;
-    if (!csvjet_distinct_open(&summary->distinct))
+    size_t row = 0;
+    if (column->form == FORM_INTEGER && !summary->distinct.slots &&
+        !csvjet_count_in_window(&summary->window, DISTINCT_KEPT_MAX, &column->column, array, &row,
+                                rows))
         return false;
-    for (size_t row = 0; row < rows;) {
+    if (row < rows && !open_table(summary))
+        return false;
+    while (row < rows) {
         const size_t end = csvjet_fill_block(block, column, array, row, rows);
         size_t done = block->count;
         if (summary->distinct.level
@@ -141,6 +170,10 @@ static bool merge_counted(struct column_summary *summary, const struct profiled_
 bool csvjet_summary_merge(struct column_summary *summary, const struct profiled_column *column,
                           struct column_summary *other, struct value_block *block)
 {
+    if (other->window.size && !open_table(other))
+        return false;
+    if (summary->window.size && !open_table(summary))
+        return false;
     if (!summary->values) {
         csvjet_summary_free(summary);
         *summary = *other;
@@ -165,11 +198,13 @@ bool csvjet_summary_merge(struct column_summary *summary, const struct profiled_
 bool csvjet_summary_finish(struct column_summary *summary, const struct profiled_column *column,
                            struct value_block *block)
 {
-    return summary->distinct.level || spread_counted(summary, column, block);
+    return (!summary->window.size || open_table(summary)) &&
+           (summary->distinct.level || spread_counted(summary, column, block));
 }
 
 void csvjet_summary_free(struct column_summary *summary)
 {
+    free(summary->window.counts);
     csvjet_distinct_free(&summary->distinct);
     csvjet_spread_free(&summary->spread);
     forget_counted(summary);

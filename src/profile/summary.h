@@ -3,7 +3,8 @@
  * Most columns have few distinct values, and for those a value costs only a look-up in a hash
  * table, which counts it. The spread is worked out from those counts when the table overflows, or
  * at the end. After an overflow each value goes to the spread, and the table keeps only a sample.
- */
+
+ * Integers start in a window, and move to the table once they no longer fit that. */
 #ifndef CSVJET_PROFILE_SUMMARY_H
 #define CSVJET_PROFILE_SUMMARY_H
 
@@ -23,7 +24,8 @@ struct counted_value {
 
 /* Starts as {0}. */
 struct column_summary {
-    uint64_t values; /* that are not null */
+    uint64_t values;            /* that are not null */
+    struct count_window window; /* in use until `distinct` is opened; `values` lacks its counts */
     struct distinct_hashes distinct;
     struct value_spread spread; /* which lacks the counted values */
     /* Only while `distinct` is at level 0: one for each of its hashes. */

@@ -20,6 +20,7 @@ COLUMNS = {
     "constant": ("uint16", lambda r: 65535),
     "any": ("int64", lambda r: r.choice([-(2**63), 2**63 - 1, *[r.getrandbits(62)] * 30])),
     "narrow": ("int64", lambda r: 2**62 + r.randrange(6000)),
+    "ends": ("int64", lambda r: r.choice([-(2**63), 2**63 - 1, 2**63 - 2])),
     "unsigned": ("uint64", lambda r: r.getrandbits(64)),
     "single": ("float32", lambda r: r.randint(-40, 40) / 8),
     "double": ("float64", lambda r: r.choice([math.nan, -math.inf, -0.0, *[r.gauss(0, 9)] * 30])),
