@@ -1,6 +1,12 @@
 /* Moves a result to the consumer that a call has made the reader's output. */
 #include "api/reader.h"
 
+enum {
+    /* Bounds on the reading that is thrown away to start the output again at once. */
+    EARLY_RESTARTS_MAX = 4,
+    EARLY_SHARE = 8 /* of the input: an eighth */
+};
+
 int csvjet_begin_stream(csvjet_reader *reader, csvjet_error *error)
 {
     return reader->statement.is_query ? csvjet_begin_query(reader, error)
@@ -33,17 +39,41 @@ int csvjet_start_output(csvjet_reader *reader, csvjet_error *error)
     return output && output->start ? output->start(output, error) : 0;
 }
 
+/* Reads to the end, unless a type changes within the first `budget` bytes. */
+static int read_unless_types_change(csvjet_reader *reader, uint64_t version, uint64_t budget,
+                                    bool *has_ended, csvjet_error *error)
+{
+    const uint64_t *counts = reader->load.report->counts;
+    struct result *result;
+    do
+        TRY(csvjet_read_result(reader, &result, error));
+    while (result &&
+           (result->parcel.type_version <= version || counts[CSVJET_BYTES_READ] > budget));
+    *has_ended = !result;
+    csvjet_end_pass(reader);
+    return 0;
+}
+
 /* Fills the output using the sample's types, while inference goes on. Those are nearly always the
- * final types, and then one pass does both jobs. `*has_held` says whether they were. */
+ * final types, and then one pass does both jobs. Most other changes come soon after the sample, and
+ * then it is cheaper to guess again than to read the rest in vain. `*has_held` says whether the
+ * last guess was right. */
 static int guess_types_and_fill(csvjet_reader *reader, bool *has_held, csvjet_error *error)
 {
-    struct schema *schema = &reader->load.schema;
-    const uint64_t guessed_version = schema->type_version;
-    TRY(csvjet_start_output(reader, error));
-    TRY(csvjet_begin_reading(reader, reader->output, false, error));
-    TRY(csvjet_read_to_end(reader, error));
+    struct load *load = &reader->load;
+    uint64_t guessed_version = 0, budget = csvjet_likely_size(load) / EARLY_SHARE;
+    bool has_ended = false;
+    for (int restarts = 0; !has_ended; restarts++) {
+        guessed_version = load->schema.type_version;
+        TRY(csvjet_start_output(reader, error));
+        TRY(csvjet_begin_reading(reader, reader->output, false, error));
+        TRY(read_unless_types_change(reader, guessed_version,
+                                     restarts < EARLY_RESTARTS_MAX ? budget : 0, &has_ended,
+                                     error));
+        budget -= MIN(budget, load->report->counts[CSVJET_BYTES_READ]);
+    }
     csvjet_accept_inferred_types(reader);
-    *has_held = schema->type_version == guessed_version;
+    *has_held = load->schema.type_version == guessed_version;
     return 0;
 }
 

@@ -95,7 +95,7 @@ static int enter_bad_records(struct ledger *ledger, struct text *stored, uint64_
         record.line += ledger->line;
         uint64_t errors = counts[CSVJET_ROWS_REJECTED] + counts[CSVJET_ROWS_REPAIRED];
         if (load->settings.on_error == ON_ERROR_FAIL || record.is_fatal ||
-            errors == load->settings.max_errors) {
+            errors >= load->settings.max_errors) {
             status = fail_on_record(ledger, &record, stored->data + entered + sizeof record, error);
             *rows = record.rows_before;
             record.kept = false;

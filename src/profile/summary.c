@@ -73,8 +73,9 @@ static bool open_table(struct column_summary *summary)
         const int64_t number = (int64_t)(window.first + i);
         const struct counted_value value = {.hash = csvjet_hash_of_integer(number),
                                             .number = number};
-        summary->values += window.counts[i];
-        fits = !window.counts[i] || count_new(summary, value, NULL, window.counts[i]);
+        const uint64_t count = count_at(&window, i);
+        summary->values += count;
+        fits = !count || count_new(summary, value, NULL, count);
     }
     free(window.counts);
     return fits;

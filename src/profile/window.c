@@ -21,11 +21,12 @@ static bool widen(struct count_window *window, size_t most_size, uint64_t value,
         return true;
     const size_t size = MIN(MAX(MAX((size_t)needed, 2 * window->size), FIRST_SIZE), most_size);
     const size_t added_below = is_below ? size - window->size : 0;
-    uint64_t *counts = calloc(size, sizeof *counts);
+    uint64_t *counts = calloc(size * WINDOW_WAYS, sizeof *counts);
     if (!counts)
         return false;
     if (window->size)
-        memcpy(counts + added_below, window->counts, window->size * sizeof *counts);
+        memcpy(counts + added_below * WINDOW_WAYS, window->counts,
+               window->size * WINDOW_WAYS * sizeof *counts);
     free(window->counts);
     *window = (struct count_window){counts, first - added_below, size};
     return true;
@@ -52,7 +53,7 @@ count_slots(struct count_window window, enum column_kind kind, unsigned width,
                 *outside = value;
                 return at;
             }
-            window.counts[value - window.first]++;
+            window.counts[(value - window.first) * WINDOW_WAYS + (uint64_t)at % WINDOW_WAYS]++;
         }
         slot += !validity || is_word ? 64 : 1;
     }

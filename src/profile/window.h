@@ -5,12 +5,26 @@
 
 #include "write/column.h"
 
-/* Starts as {0}. counts[i] is for the value first + i, which wraps round at the ends of int64. */
+enum {
+    /* Neighbouring rows use different counters, or in a run of one value each addition would wait
+     * for the one before it. */
+    WINDOW_WAYS = 2
+};
+
+/* Starts as {0}. Place i is for the value first + i, which wraps round at the ends of int64. */
 struct count_window {
     uint64_t *counts;
     uint64_t first;
     size_t size;
 };
+
+static inline uint64_t count_at(const struct count_window *window, size_t place)
+{
+    uint64_t count = 0;
+    for (size_t way = 0; way < WINDOW_WAYS; way++)
+        count += window->counts[place * WINDOW_WAYS + way];
+    return count;
+}
 
 /* Counts the values of an array of FORM_INTEGER, from `*row` on. Where one would take the window
  * past `most_size`, it stops with `*row` there. False if memory ran out. */

@@ -7,6 +7,7 @@ cli_tests = \
 	tests/cli/convert.sh \
 	tests/cli/query.sh \
 	tests/cli/safeguards.sh \
+	tests/cli/overviews.py \
 	tests/cli/pipes.py \
 	tests/cli/terminal.py \
 	tests/cli/tracing.py \

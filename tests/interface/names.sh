@@ -20,7 +20,7 @@ test_exported_symbols_are_the_listed_ones() {
 }
 
 test_options_are_the_listed_ones() {
-    options_of head schema check convert query serve | diff "$lists/options.txt" -
+    options_of head schema check profile convert query serve | diff "$lists/options.txt" -
 }
 
 test_help_shows_values_and_negations() {

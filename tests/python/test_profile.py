@@ -128,6 +128,17 @@ def test_a_late_type_and_bad_records():
         csvjet.profile(text.encode())
 
 
+def test_types_that_change_one_after_another_soon_after_the_sample():
+    rows = [["1"] * 6 for _ in range(300_000)]
+    for column in range(6):
+        rows[5000 + 3000 * column][column] = "0.5"
+    text = "a,b,c,d,e,f\n" + "".join(",".join(row) + "\n" for row in rows)
+    for threads in 1, 3:
+        for profile in csvjet.profile(text.encode(), chunk_size="8K", threads=threads):
+            counts = [{"value": 1.0, "count": 299_999}, {"value": 0.5, "count": 1}]
+            assert (profile["type"], profile["commonest"]) == ("float64", counts)
+
+
 def test_columns_that_are_empty_or_in_only_some_files(write):
     paths = [write("a.csv", "a,none\n1,\n"), write("b.csv", "b\nnan\ninf\n")]
     with pytest.warns(csvjet.Notice):
