@@ -58,7 +58,7 @@ test_completion_has_the_same_options() {
     offers c
     holds out check convert
     offers query --t
-    holds out --table --thousands --threads --timestamp-format --to --trace --trim --types
+    holds out --table --thousands --threads --timestamp-format --to --trace --trim --true-values --types
     offers check --on-error ''
     holds out fail null skip
     offers check --isa = av
