@@ -42,7 +42,7 @@ SQL_COMMAND = "query -f join.sql --table o=other.csv.gz -o out.csv"
 ONLY_SQL = "--sql" in sys.argv
 # Its input is a pipe where a command reads "-".
 COMMANDS = [
-    "convert late.csv --infer-rows all -o out.arrow",
+    "convert late.csv --infer-rows all --batch-rows 25 -o out.arrow",
     "convert bad.csv --on-error null --rejects rejects.jsonl -o out.csv",
     "convert late.csv other.csv.gz --filename-column file -o out.jsonl",
     "convert - --skip-footer 1 -o out.csv",

@@ -223,6 +223,42 @@ START_TEST(missing_arguments_are_usage_errors)
 }
 END_TEST
 
+START_TEST(batch_rows_gives_batches_of_one_size)
+{
+    csvjet_error error;
+    struct ArrowArray batches[4];
+    struct ArrowDeviceArrayStream on_device;
+    csvjet_reader *reader =
+        reader_of("n,s\n0,a\n1,b\n2,c\n3,d\n4,e\n5,f\n6,g\n7,h\n", "batch-rows=3 & chunk-size=16");
+    assert_fails(csvjet_reader_device_stream(reader, &on_device, &error), CSVJET_ERROR_USAGE,
+                 "batch-rows");
+    for (size_t i = 0; i < 4; i++)
+        assert_succeeds(csvjet_reader_next(reader, &batches[i], &error));
+    csvjet_reader_close(reader);
+    ck_assert(!batches[3].release);
+    for (int i = 0; i < 3; i++) {
+        const struct ArrowArray *text = batches[i].children[1];
+        ck_assert_int_eq(batches[i].length, i < 2 ? 3 : 2);
+        ck_assert_int_eq(text->offset + *(const int32_t *)text->buffers[1], 0);
+        ck_assert_int_eq(*(const char *)text->buffers[2], 'a' + 3 * i);
+        batches[i].release(&batches[i]);
+    }
+}
+END_TEST
+
+START_TEST(cancelling_drops_the_rows_that_wait_for_a_batch)
+{
+    csvjet_error error;
+    struct ArrowArray batch;
+    csvjet_reader *reader = reader_of(SMALL_INPUT, "batch-rows=1");
+    assert_succeeds(csvjet_reader_next(reader, &batch, &error));
+    batch.release(&batch);
+    csvjet_reader_cancel(reader);
+    assert_fails(csvjet_reader_next(reader, &batch, &error), CSVJET_ERROR_CANCELLED, "cancelled");
+    csvjet_reader_close(reader);
+}
+END_TEST
+
 SUITE(readers, CK_NOFORK)
 {
     Suite *suite = suite_create("readers");
@@ -232,6 +268,8 @@ SUITE(readers, CK_NOFORK)
     tcase_add_test(calls, a_descriptor_is_read_from_its_position_and_left_open);
     tcase_add_test(calls, a_used_reader_is_an_error_not_an_empty_table);
     tcase_add_test(calls, batches_are_never_empty_and_the_end_repeats);
+    tcase_add_test(calls, batch_rows_gives_batches_of_one_size);
+    tcase_add_test(calls, cancelling_drops_the_rows_that_wait_for_a_batch);
     tcase_add_test(calls, a_failure_repeats);
     tcase_add_test(calls, a_stream_keeps_its_reader_alive);
     tcase_add_test(calls, batches_outlive_their_input_reader_and_context);

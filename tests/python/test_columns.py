@@ -1,5 +1,6 @@
 """Columns and matrices on the host."""
 
+import ctypes
 import gc
 import random
 from decimal import Decimal
@@ -190,6 +191,15 @@ def test_a_matrix_rounds_once(dtype, bits):
         column = column_of(f"decimal(38,{scale})", *(f"{value:f}" for value in values))
         found = [Fraction(element) for element in column.to_numpy(dtype).tolist()]
         assert found == [nearest(Fraction(value), bits) for value in values]
+
+
+def test_bfloat16_is_the_top_of_a_float32():
+    table = csvjet.read_csv(b"a,b\n257,-1.5\n259,\n")
+    tensor = table.to_tensor(dtype="bfloat16")
+    halves = numpy.frombuffer(ctypes.string_at(tensor._address, 8), "uint16")
+    assert (
+        str((halves.astype("uint32") << 16).view("float32").tolist()) == "[256.0, -1.5, 260.0, nan]"
+    )
 
 
 def test_the_limits_of_a_matrix():

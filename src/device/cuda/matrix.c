@@ -206,7 +206,8 @@ int csvjet_cuda_matrix(const struct ArrowSchema *schema, const struct ArrowArray
                             .table = table,
                             .chosen = columns,
                             .count = columns ? count : (size_t)table->n_children};
-    TRY(csvjet_matrix_dtype(&matrix.dtype, dtype, matrix.count, error));
+    TRY(csvjet_matrix_dtype(&matrix.dtype, dtype, error));
+    TRY(check_matrix_columns(matrix.count, error));
     matrix.columns = calloc(matrix.count + 1, sizeof *matrix.columns);
     matrix.sources = calloc(matrix.count + 1, sizeof(const struct cuda_column *));
     matrix.shared = calloc(matrix.count + 1, sizeof(cl_mem));

@@ -214,8 +214,10 @@ static void fill_tile(const struct dense_matrix *matrix, const struct segment *t
             convert_quickly(&run, dtype) ? SIZE_MAX : convert_exactly(&run, dtype);
         if (misfit != SIZE_MAX)
             note_misfit(source, tile->position + misfit - tile->first);
-        for (size_t row = tile->first;
-             run.validity && (row = csvjet_next_clear_bit(run.validity, row, end)) < end; row++)
+        if (!run.validity || !dtype->fraction_bits) /* integers were admitted without nulls */
+            continue;
+        for (size_t row = tile->first; (row = csvjet_next_clear_bit(run.validity, row, end)) < end;
+             row++)
             store_element(&run, dtype->width, row, nan_of(format_of(dtype)));
     }
 }
@@ -236,6 +238,7 @@ static int fill_matrix(struct dense_matrix *matrix, const struct dense_table *ta
                        const size_t *columns, csvjet_error *error)
 {
     struct ArrowSchema **fields = table->schema->children;
+    TRY(check_matrix_columns(matrix->count, error));
     for (size_t i = 0; i < matrix->count; i++) {
         matrix->sources[i].index = columns[i];
         atomic_init(&matrix->sources[i].first_misfit, SIZE_MAX);
@@ -262,8 +265,8 @@ int csvjet_dense_matrix(const struct dense_table *table, const size_t *columns, 
                         const char *dtype, struct block *out, csvjet_error *error)
 {
     struct dense_matrix matrix = {table->segments, .count = count, .out = out};
-    TRY(csvjet_matrix_dtype(&matrix.dtype, dtype, count, error));
-    matrix.sources = calloc(count, sizeof *matrix.sources);
+    TRY(csvjet_matrix_dtype(&matrix.dtype, dtype, error));
+    matrix.sources = calloc(count + 1, sizeof *matrix.sources);
     const int status =
         matrix.sources ? fill_matrix(&matrix, table, columns, error) : fail_memory(error);
     free(matrix.sources);

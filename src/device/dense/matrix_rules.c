@@ -14,8 +14,7 @@ static const struct dtype dtypes[] = {{"float32", 4, .fraction_bits = 23},
                                       {"int32", 4, 0, (uint64_t)INT32_MAX + 1, INT32_MAX},
                                       {"uint8", 1, 0, 0, UINT8_MAX}};
 
-int csvjet_matrix_dtype(const struct dtype **dtype, const char *name, size_t columns,
-                        csvjet_error *error)
+int csvjet_matrix_dtype(const struct dtype **dtype, const char *name, csvjet_error *error)
 {
     *dtype = NULL;
     for (size_t i = 0; name && i < COUNT_OF(dtypes); i++)
@@ -26,8 +25,6 @@ int csvjet_matrix_dtype(const struct dtype **dtype, const char *name, size_t col
                           "dtype: expected float32, float64, float16, bfloat16, int64, int32 "
                           "or uint8, not \"%s\"",
                           name ? name : "");
-    if (!columns || columns > INT32_MAX)
-        return fail_usage(error, "a matrix has from 1 to %d columns", INT32_MAX);
     return 0;
 }
 

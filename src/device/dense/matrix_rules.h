@@ -13,9 +13,14 @@ struct dtype {
     uint64_t most_negative, most_positive; /* an integer's, both without a sign */
 };
 
-/* Also checks the matrix's count of columns. */
-int csvjet_matrix_dtype(const struct dtype **dtype, const char *name, size_t columns,
-                        csvjet_error *error);
+int csvjet_matrix_dtype(const struct dtype **dtype, const char *name, csvjet_error *error);
+
+static inline int check_matrix_columns(size_t count, csvjet_error *error)
+{
+    return count && count <= INT32_MAX
+               ? 0
+               : fail_usage(error, "a matrix has from 1 to %d columns", INT32_MAX);
+}
 
 /* Sets how a column with so many nulls is stored: its `stored_as`, width and unit. */
 int csvjet_matrix_admit(struct matrix_column *column, const struct ArrowSchema *field,
