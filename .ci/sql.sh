@@ -23,6 +23,8 @@ on_opencl() {
     "$python" "$tests/sql/run.py" "${names[@]}" --backend opencl
 }
 
+# Both halves need the parser's kernels, which are built once here.
+printf 'n\n1\n' | ./csvjet check - --backend opencl >/dev/null
 step=2
 [ "${1:-}" != all ] || step=1
 on_opencl inferred 1 "$step" &

@@ -40,7 +40,11 @@ def check_query(number, folder, database, has_decimals, **options):
     # With the specification's values, Q11 and Q17 find next to nothing at this scale.
     sql = sql.replace("MED BOX", "JUMBO PKG").replace("* 0.01", "* 0.004")
     types = tpch.decimal_types(sql, folder) if has_decimals else None
-    table = csvjet.query(sql, tables=tpch.paths_of(sql, folder), types=types or None, **options)
+    tables = tpch.paths_of(sql, folder)
+    if options["backend"] == "opencl":  # each would cost a build, for a few rows
+        for name in tables.keys() & {"nation", "region"}:
+            tables[name] = csvjet.read_csv(tables[name], backend="cpu")
+    table = csvjet.query(sql, tables=tables, types=types or None, **options)
     expected = database.execute(sql).fetchall()
     assert expected and expected != [(None,)]
     assert difference(rows_of(pa.table(table)), expected, is_ordered=True) is None
