@@ -347,9 +347,7 @@ static void add_sides(struct trial *trial, struct row_store *store)
 static void check_key_filter(const struct trial *trial)
 {
     struct key_filter *filter;
-    require(!csvjet_key_filter_new(&filter, trial->join, (const uint32_t[]){0, 1},
-                                   trial->goal.key_count, NULL),
-            "making a filter");
+    require(!csvjet_key_filter_new(&filter, trial->join, 0, NULL), "making a filter");
     bool *is_built = calloc((size_t)trial->key_range + 1, sizeof *is_built);
     require(is_built, "memory");
     for (size_t row = 0; row < trial->build.rows.rows; row++)
@@ -363,7 +361,7 @@ static void check_key_filter(const struct trial *trial)
         for (size_t row = 0, at = 0; row < rows; row++) {
             const bool is_kept = at < count && kept[at] == row;
             require(is_kept || !is_built[trial->probe.codes[first + row] + 1], "a match is kept");
-            require(!is_kept || trial->probe.codes[first + row] != NULL_KEY, "a null is dropped");
+            require(!is_kept || columns[0].marks[row] != MARK_NULL, "a null is dropped");
             at += is_kept;
         }
     }

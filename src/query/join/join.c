@@ -83,11 +83,6 @@ int csvjet_join_defer(struct join *join, size_t thread, uint64_t parcel,
     return csvjet_row_store_add(join->part.probe, thread, parcel, columns, rows, error);
 }
 
-uint64_t csvjet_join_build_rows(const struct join *join)
-{
-    return join->build_row_count;
-}
-
 bool csvjet_join_has_spilled(const struct join *join)
 {
     return join->has_spilled;

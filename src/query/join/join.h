@@ -67,7 +67,6 @@ int csvjet_join_add(struct join *join, size_t thread, uint64_t parcel, const str
 /* Once, after the last of those calls. Makes the table on a crew, if it fits in memory. */
 int csvjet_join_build(struct join *join, csvjet_error *error);
 
-uint64_t csvjet_join_build_rows(const struct join *join);
 bool csvjet_join_has_spilled(const struct join *join);
 
 /* In parallel, for a join that has spilled. Keeps a block of probe rows for the rounds. */

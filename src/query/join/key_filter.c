@@ -59,6 +59,35 @@ static bool suits_bitmap(const struct key_survey *survey, uint64_t memory)
     return survey->span < MIN(MAX(widest, SPAN_ALWAYS_A_BITMAP), memory);
 }
 
+struct bit_copying {
+    uint32_t *words;
+    const struct rank_word *ranks;
+    size_t count;
+};
+
+static void copy_bits(void *state, size_t range)
+{
+    const struct bit_copying self = *(const struct bit_copying *)state;
+    const size_t end = range_start(self.count, range + 1);
+    for (size_t at = range_start(self.count, range); at < end; at++)
+        self.words[at] = self.ranks[at].bits;
+}
+
+/* A table whose one key is ranked has the bitmap already. */
+static int copy_bitmap(struct key_filter *filter, const struct built_table *built,
+                       struct crew *crew, csvjet_error *error)
+{
+    const size_t count = (size_t)(built->table.span / 32 + 1);
+    filter->is_bitmap = true;
+    filter->least = built->table.least;
+    filter->span = built->table.span;
+    filter->memory = csvjet_pool_take(built->pool, count * sizeof(uint32_t));
+    if (!filter->memory.data)
+        return fail_memory(error);
+    struct bit_copying copying = {(uint32_t *)filter->memory.data, built->table.ranks, count};
+    return csvjet_crew_for_each(crew, range_count(count), copy_bits, &copying, error);
+}
+
 static int summarize(struct key_filter *filter, struct key_columns keys, const struct join *join,
                      struct crew *crew, csvjet_error *error)
 {
@@ -84,28 +113,22 @@ static int summarize(struct key_filter *filter, struct key_columns keys, const s
     return csvjet_crew_for_each(crew, range_count(rows), fill_bloom, &filling, error);
 }
 
-int csvjet_key_filter_new(struct key_filter **out, struct join *join, const uint32_t *columns,
-                          size_t count, csvjet_error *error)
+int csvjet_key_filter_new(struct key_filter **out, struct join *join, uint32_t column,
+                          csvjet_error *error)
 {
     *out = NULL;
     if (join->has_spilled)
         return 0;
-    struct key_filter *filter = calloc(1, sizeof *filter + count * sizeof *filter->types);
-    struct vector *keys = calloc(count, sizeof *keys);
-    int status = filter && keys ? 0 : fail_memory(error);
-    if (!status) {
-        filter->count = count;
-        for (size_t i = 0; i < count; i++) {
-            filter->types[i] = join->goal.build.types[columns[i]];
-            keys[i] = join->built.table.columns[columns[i]];
-        }
-        struct crew crew;
-        csvjet_run_init_crew(join->goal.run, &crew, join->goal.memory);
-        status =
-            summarize(filter, (struct key_columns){filter->types, keys, count}, join, &crew, error);
-        csvjet_crew_stop(&crew);
-    }
-    free(keys);
+    struct key_filter *filter = calloc(1, sizeof *filter);
+    if (!filter)
+        return fail_memory(error);
+    filter->type = join->goal.build.types[column];
+    const struct key_columns keys = {&filter->type, &join->built.table.columns[column], 1};
+    struct crew crew;
+    csvjet_run_init_crew(join->goal.run, &crew, join->goal.memory);
+    const int status = join->built.table.ranks ? copy_bitmap(filter, &join->built, &crew, error)
+                                               : summarize(filter, keys, join, &crew, error);
+    csvjet_crew_stop(&crew);
     if (status)
         csvjet_key_filter_free(filter);
     else
@@ -163,7 +186,7 @@ static size_t apply_bloom(const struct key_filter *filter, struct key_columns ke
 size_t csvjet_key_filter_apply(const struct key_filter *filter, struct filter_record *record,
                                const struct vector *keys, size_t rows, uint32_t *kept)
 {
-    const struct key_columns columns = {filter->types, keys, filter->count};
+    const struct key_columns columns = {&filter->type, keys, 1};
     const size_t count = !filter->is_bitmap ? apply_bloom(filter, columns, rows, kept)
                          : csvjet_merge_marks(keys->marks, rows)
                              ? apply_bitmap(filter, keys->values, keys->marks, rows, kept)

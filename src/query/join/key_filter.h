@@ -1,4 +1,4 @@
-/* A summary of some of a join's build columns, with which an earlier step drops rows that cannot
+/* A summary of one of a join's keys, with which an earlier step drops rows that cannot
  * match. It may keep a row that matches nothing, but never drops one that matches. It drops null
  * keys, so it is only for joins that have no use for a probe row without a match. */
 #ifndef CSVJET_QUERY_JOIN_KEY_FILTER_H
@@ -11,19 +11,17 @@
 struct key_filter {
     struct block memory;
     bool is_bitmap;
-    int64_t least; /* these two are for one integer column */
+    int64_t least; /* these two are for an integer key */
     uint64_t span;
     uint32_t word_count; /* these two are for a Bloom filter */
     uint64_t seed;
-    size_t count;
-    struct type types[];
+    struct type type;
 };
 
-/* After csvjet_join_build. Summarizes `count` build columns, at least one, taken together. The
- * filter does not depend on the join afterwards. It is NULL if the join has
- * spilled. */
-int csvjet_key_filter_new(struct key_filter **filter, struct join *join, const uint32_t *columns,
-                          size_t count, csvjet_error *error);
+/* After csvjet_join_build. The filter does not depend on the join afterwards. It is NULL if the
+ * join has spilled. */
+int csvjet_key_filter_new(struct key_filter **filter, struct join *join, uint32_t column,
+                          csvjet_error *error);
 
 /* NULL is ignored. */
 void csvjet_key_filter_free(struct key_filter *filter);
@@ -43,7 +41,7 @@ static inline bool is_filter_worth_applying(struct filter_record *record)
     return false;
 }
 
-/* In parallel. `keys` has a vector for each of the filter's columns. Lists the rows that may match
+/* In parallel. Lists the rows that may match
  * in `kept`, which has room for `rows`, and returns their count. A key that overflowed is kept. */
 size_t csvjet_key_filter_apply(const struct key_filter *filter, struct filter_record *record,
                                const struct vector *keys, size_t rows, uint32_t *kept);

@@ -82,7 +82,7 @@ int csvjet_sink_complete(const struct plan_state *plan, const struct pipeline *p
     TRY(csvjet_join_build(sink->join, error));
     for (uint32_t i = 0; i < pipeline->join->key_count; i++)
         if (is_filtered_by(plan->query, pipeline->join, i))
-            TRY(csvjet_key_filter_new(&sink->key_filters[i], sink->join, &i, 1, error));
+            TRY(csvjet_key_filter_new(&sink->key_filters[i], sink->join, i, error));
     return 0;
 }
 
