@@ -54,6 +54,7 @@ select k, exists (select t from b where b.k = a.k group by t having sum(w) > a.v
 select k, 0 in (select count(*) from b where b.k = a.k having count(*) < 1) from a
 select k, v in (select w from b), v not in (select w from b where b.k = a.k and w > 9) from a
 select k, v not in (select w from b where w > v), null in (select w from b where false) from a
+select k, k in ((select k from b)), k not in (((select k from b where false))) from a
 select k from a where 20 in (select w from b where b.k = a.k) or not exists (select * from b where t = s)
 select k from a where exists (select * from b join a c on c.k = b.k and c.v = a.v)
 select k from a where exists (select * from b where b.k = a.k and w in (select v from a c where c.k = b.k))

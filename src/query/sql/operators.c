@@ -239,7 +239,16 @@ static uint32_t parse_in(struct parser *parser, const char *start, uint32_t valu
             last = parser->syntax->terms[last].next = next;
     }
     csvjet_expect(parser, ")", "expected a comma or )");
-    return combine_terms(parser, start, TERM_IN, value, first);
+    if (parser->status)
+        return NO_TERM;
+    /* As in DuckDB, more parentheses round a subquery do not make it a list of one value. */
+    const struct term *terms = parser->syntax->terms;
+    uint32_t inner = first;
+    while (terms[inner].kind == TERM_ALIAS)
+        inner = terms[inner].a;
+    return terms[first].next == NO_TERM && terms[inner].kind == TERM_SUBQUERY
+               ? combine_terms(parser, start, TERM_IN_SUBQUERY, value, inner)
+               : combine_terms(parser, start, TERM_IN, value, first);
 }
 
 static uint32_t parse_like(struct parser *parser, const char *start, uint32_t value)
