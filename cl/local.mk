@@ -39,7 +39,9 @@ kernel_sources = \
 	cl/gather.cl \
 	cl/narrow.cl \
 	cl/recipe.h \
-	cl/compose.cl
+	cl/compose.cl \
+	cl/labels.h \
+	cl/labels.cl
 EXTRA_DIST += $(kernel_sources)
 
 CLEANFILES += kernels.inc

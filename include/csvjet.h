@@ -377,7 +377,7 @@ CSVJET_API int csvjet_context_use_opencl(csvjet_context *context, void *opencl_c
  * `device_id`. Each buffer of a column is a cl_mem with Arrow's layout. The validity buffer is
  * always there, and `null_count` may be -1, for unknown. A batch is complete when it is returned,
  * so there is no `sync_event`. Its memory is reused once it is released: finish any kernels that
- * read it first. */
+ * read it first. A category's `dictionary` is on the device too, and has no validity buffer. */
 CSVJET_API int csvjet_reader_device_stream(csvjet_reader *reader,
                                            struct ArrowDeviceArrayStream *stream,
                                            csvjet_error *error);
@@ -413,7 +413,13 @@ CSVJET_API int csvjet_reader_cuda_table(csvjet_reader *reader, int device,
 CSVJET_API int csvjet_cuda_values(const struct ArrowArray *column, const void *fill,
                                   struct ArrowDeviceArray *values, csvjet_error *error);
 
-/* The same for any column's validity: a byte for each row, 0 for a null and otherwise 1. */
+/* The texts of a category column's codes, as a Utf8 array on the host, which is released on its
+ * own. The column's `dictionary` has the same texts in CUDA's memory. */
+CSVJET_API int csvjet_cuda_categories(const struct ArrowArray *column,
+                                      struct ArrowArray *categories, csvjet_error *error);
+
+/* As csvjet_cuda_values, for any column's validity: a byte for each row, 0 for a null and
+ * otherwise 1. */
 CSVJET_API int csvjet_cuda_validity(const struct ArrowArray *column, struct ArrowDeviceArray *mask,
                                     csvjet_error *error);
 

@@ -218,15 +218,19 @@ libcore_la_SOURCES = \
 	src/device/cpu/worker.c \
 	src/device/device.h \
 	src/device/opencl/inlet.h \
+	src/device/opencl/labels.h \
 	src/device/opencl/opencl.h \
 	src/load/budget.h \
 	src/load/categories.c \
 	src/load/categories.h \
+	src/load/category_draft.c \
+	src/load/category_draft.h \
 	src/load/claims.c \
 	src/load/consumer.c \
 	src/load/consumer.h \
 	src/load/context.c \
 	src/load/context.h \
+	src/load/device_categories.c \
 	src/load/explain.c \
 	src/load/feeder.c \
 	src/load/feeder.h \
@@ -434,6 +438,7 @@ libcore_la_SOURCES += \
 	src/device/cuda/column.h \
 	src/device/cuda/concatenate.c \
 	src/device/cuda/cuda.h \
+	src/device/cuda/dictionaries.c \
 	src/device/cuda/driver.c \
 	src/device/cuda/driver.h \
 	src/device/cuda/growth.c \
@@ -453,9 +458,11 @@ libcore_la_SOURCES += \
 	src/device/opencl/compose.c \
 	src/device/opencl/compose.h \
 	src/device/opencl/device_array.c \
+	src/device/opencl/device_dictionary.c \
 	src/device/opencl/gpu.h \
 	src/device/opencl/in_place.c \
 	src/device/opencl/inlet.c \
+	src/device/opencl/labels.c \
 	src/device/opencl/lending.c \
 	src/device/opencl/loader.c \
 	src/device/opencl/loader.h \

@@ -17,25 +17,37 @@ int csvjet_collector_keep(struct collector *collector, struct parcel *parcel, cs
     return 0;
 }
 
-static int keep(struct consumer *consumer, struct parcel *parcel, csvjet_error *error)
+int csvjet_collector_number(struct collector *collector, struct parcel *parcel, csvjet_error *error)
 {
-    struct collector *collector = (struct collector *)consumer;
-    if (collector->categories) {
-        if (consumer->destination == TO_DEVICE)
-            return fail_usage(error, "a category cannot be loaded to a device");
-        TRY(csvjet_categories_number(collector->categories, &parcel->batch, error));
-        if (consumer->destination == TO_STREAM)
-            csvjet_categories_complete(collector->categories, &parcel->batch);
-    }
-    return csvjet_collector_keep(collector, parcel, error);
+    const enum destination destination = collector->consumer.destination;
+    if (!collector->categories)
+        return 0;
+    if (destination == TO_DEVICE)
+        return csvjet_categories_number_on_device(collector->categories, &parcel->batch, error);
+    TRY(csvjet_categories_number(collector->categories, &parcel->batch, error));
+    if (destination == TO_STREAM)
+        csvjet_categories_complete(collector->categories, &parcel->batch);
+    return 0;
 }
 
-static int look_up(struct consumer *consumer, void *local, struct parcel *parcel, csvjet_error *error)
+static int keep(struct consumer *consumer, struct parcel *parcel, csvjet_error *error)
+{
+    TRY(csvjet_collector_number((struct collector *)consumer, parcel, error));
+    return csvjet_collector_keep((struct collector *)consumer, parcel, error);
+}
+
+/* A query's rows that are bound for a device but still on the host wait until they are uploaded. */
+static int look_up(struct consumer *consumer, void *local, struct parcel *parcel,
+                   csvjet_error *error)
 {
     (void)local;
-    if (consumer->destination == TO_DEVICE)
-        return fail_usage(error, "a category cannot be loaded to a device");
-    return csvjet_categories_look_up(((struct collector *)consumer)->categories, &parcel->batch, error);
+    struct categories *categories = ((struct collector *)consumer)->categories;
+    if (consumer->destination != TO_DEVICE)
+        return csvjet_categories_look_up(categories, &parcel->batch, error);
+    return csvjet_array_holds_handles(&parcel->batch)
+               ? csvjet_categories_look_up_on_device(categories, parcel->holding_worker,
+                                                     &parcel->batch, error)
+               : 0;
 }
 
 void csvjet_collector_use_categories(struct collector *collector, struct categories *categories)
@@ -47,7 +59,8 @@ void csvjet_collector_use_categories(struct collector *collector, struct categor
 static void complete_batch(void *state, size_t index)
 {
     struct collector *collector = state;
-    csvjet_categories_complete(collector->categories, &collector->items[collector->first + index].array);
+    csvjet_categories_complete(collector->categories,
+                               &collector->items[collector->first + index].array);
 }
 
 int csvjet_collector_complete(struct collector *collector, struct run *run, csvjet_error *error)
@@ -56,7 +69,8 @@ int csvjet_collector_complete(struct collector *collector, struct run *run, csvj
         return 0;
     struct crew crew;
     csvjet_run_init_crew(run, &crew, csvjet_run_row_memory(run));
-    const int status = csvjet_crew_for_each(&crew, collector->count - collector->first, complete_batch, collector, error);
+    const int status = csvjet_crew_for_each(&crew, collector->count - collector->first,
+                                            complete_batch, collector, error);
     csvjet_crew_stop(&crew);
     return status;
 }

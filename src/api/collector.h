@@ -29,6 +29,10 @@ void csvjet_collector_init(struct collector *collector, enum destination destina
 void csvjet_collector_use_categories(struct collector *collector, struct categories *categories);
 int csvjet_collector_complete(struct collector *collector, struct run *run, csvjet_error *error);
 
+/* What a commit does for the categories, if there are any, before it keeps a batch. */
+int csvjet_collector_number(struct collector *collector, struct parcel *parcel,
+                            csvjet_error *error);
+
 /* Takes the parcel's batch. */
 int csvjet_collector_keep(struct collector *collector, struct parcel *parcel, csvjet_error *error);
 

@@ -100,7 +100,8 @@ static int join(csvjet_reader *reader, struct bridge bridge, struct ArrowDeviceA
     batches.release(&batches);
     TRY(status_of_task(joined.failure.code, &joined.failure, error));
     TRY(status);
-    if ((status = check_offsets(&schema, error)))
+    if ((status = check_offsets(&schema, error)) ||
+        (status = csvjet_categories_attach_cuda(&reader->categories, bridge, &table->array, error)))
         release_array(&table->array);
     schema.release(&schema);
     return status;

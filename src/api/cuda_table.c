@@ -66,6 +66,7 @@ static int append(struct consumer *consumer, struct parcel *parcel, csvjet_error
     if (!parcel->batch.release)
         return 0;
     timeline->last = csvjet_now();
+    TRY(csvjet_collector_number(collector, parcel, error));
     if (!goes_on(collector, parcel))
         TRY(start_builder(collector, parcel, error));
     struct kept_batch *last = &collector->items[collector->count - 1];
@@ -90,9 +91,12 @@ int csvjet_complete_cuda_table(struct cuda_request *request, struct ArrowArraySt
 {
     struct timeline *timeline = &request->run->usage.timeline;
     timeline->last = csvjet_now();
-    const int status =
+    int status =
         csvjet_cuda_concatenate(request->bridge, builders, request->schema, request->table, error);
     request->is_complete = !status;
+    if (!status)
+        status = csvjet_categories_attach_cuda(request->categories, request->bridge,
+                                               &request->table->array, error);
     csvjet_spent(timeline, DOING_EXPORT);
     return status;
 }
@@ -122,6 +126,7 @@ int csvjet_reader_cuda_table(csvjet_reader *reader, int device, struct ArrowSche
     if (!reader || !schema || !table)
         return fail_usage(error, "a reader or a place for the result is missing");
     struct cuda_request request = {.run = &reader->run,
+                                   .categories = &reader->categories,
                                    .limit = reader->load.settings.limit,
                                    .schema = schema,
                                    .table = table};

@@ -10,6 +10,7 @@
 struct cuda_request {
     struct bridge bridge;
     struct run *run;
+    struct categories *categories;
     uint64_t limit;
     struct ArrowSchema *schema;
     struct ArrowDeviceArray *table;

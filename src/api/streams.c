@@ -34,7 +34,13 @@ static int get_handles(void *state, struct ArrowArray *batch, csvjet_error *erro
 {
     csvjet_reader *reader = state;
     TRY(csvjet_next_batch(reader, batch, error));
-    const int status = batch->release ? csvjet_opencl_publish(batch, error) : 0;
+    if (!batch->release)
+        return 0;
+    int status = csvjet_categories_attach_opencl(&reader->categories, batch, error);
+    if (status)
+        release_array(batch);
+    else
+        status = csvjet_opencl_publish(batch, error);
     if (status) /* the batch is lost, so the stream must not go on without it */
         reader->error = *error;
     return status;

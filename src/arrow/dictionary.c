@@ -32,6 +32,11 @@ struct dictionary csvjet_dictionary_snapshot(const struct dictionary *dictionary
                                dictionary->count, dictionary->longest};
 }
 
+struct dictionary csvjet_dictionary_keep_texts(const struct dictionary *dictionary)
+{
+    return (struct dictionary){.texts = share(dictionary->texts), .count = dictionary->count};
+}
+
 void csvjet_dictionary_free(struct dictionary *dictionary)
 {
     leave(dictionary->texts);

@@ -31,8 +31,10 @@ struct new_texts {
     size_t row_count, row_capacity;
 };
 
-/* A snapshot must be freed too, and is never added to. */
+/* A snapshot must be freed too, and is never added to. The second kind cannot be searched, and so
+ * does not keep the index's memory. */
 struct dictionary csvjet_dictionary_snapshot(const struct dictionary *dictionary);
+struct dictionary csvjet_dictionary_keep_texts(const struct dictionary *dictionary);
 void csvjet_dictionary_free(struct dictionary *dictionary);
 
 /* Gives each row the code of its text in `known`, and a null row 0. A row whose text is not there

@@ -14,7 +14,8 @@
 
 #include <pthread.h>
 
-#include "arrow/dictionary.h"
+#include "device/cuda/cuda.h"
+#include "device/opencl/labels.h"
 #include "schema/schema.h"
 
 struct category_column {
@@ -23,12 +24,15 @@ struct category_column {
     struct dictionary dictionary; /* the calling thread's */
     pthread_mutex_t lock;
     struct dictionary published; /* the latest snapshot of it, for the lanes; under `lock` */
+    struct device_dictionary *on_device;
 };
 
 /* Starts as {0}. */
 struct categories {
     struct category_column *columns;
     size_t count;
+    struct worker *worker; /* the calling thread's, for batches on a device; NULL until needed */
+    struct cuda_dictionaries *in_cuda;
 };
 
 /* Forgets all codes, and takes the schema's category columns. No lane may be running, and the
@@ -46,10 +50,16 @@ int csvjet_categories_number(struct categories *categories, struct ArrowArray *b
                              csvjet_error *error);
 void csvjet_categories_complete(const struct categories *categories, struct ArrowArray *batch);
 
-/* What the first step starts with, and the second ends with. The snapshot is the caller's to free.
- */
-struct dictionary csvjet_category_snapshot(struct category_column *column);
-int csvjet_category_add(struct category_column *column, struct text_rows texts, int32_t *codes,
-                        csvjet_error *error);
+/* device_categories.c: the same for a batch on a device, where the second call does the last two
+ * steps. It leaves the columns as bare codes, until one of the calls below gives a batch for
+ * OpenCL, or a table for CUDA, the dictionaries as they then are. */
+int csvjet_categories_look_up_on_device(struct categories *categories, struct worker *worker,
+                                        struct ArrowArray *batch, csvjet_error *error);
+int csvjet_categories_number_on_device(struct categories *categories, struct ArrowArray *batch,
+                                       csvjet_error *error);
+int csvjet_categories_attach_opencl(struct categories *categories, struct ArrowArray *batch,
+                                    csvjet_error *error);
+int csvjet_categories_attach_cuda(struct categories *categories, struct bridge bridge,
+                                  struct ArrowArray *table, csvjet_error *error);
 
 #endif

@@ -46,8 +46,10 @@ struct parcel {
     size_t input;
     uint64_t end, type_version;
 
-    /* For a batch in device memory, the `device` number of the worker that holds it. */
+    /* For a batch in device memory, the `device` number of the worker that holds it; and that
+     * worker, which is the thread's own only during `consume`. */
     size_t holder;
+    struct worker *holding_worker;
     struct parcel_note *notes;
 };
 

@@ -234,7 +234,8 @@ int csvjet_work(struct lane *lane, const struct claim *claim, struct result *res
                                      .input = claim->input,
                                      .end = result->end,
                                      .type_version = lane->plan.type_version,
-                                     .holder = lane->opencl ? lane->opencl->device : 0};
+                                     .holder = lane->opencl ? lane->opencl->device : 0,
+                                     .holding_worker = lane->opencl};
     if (goal->explains)
         TRY(csvjet_explain_chunk(lane, result, error));
     if (goal->consumer && result->rows)

@@ -79,6 +79,41 @@ START_TEST(batches_and_moved_columns_outlive_their_makers)
 }
 END_TEST
 
+/* Each input is a batch, whose dictionary the next outgrows or adds to. */
+START_TEST(categories_and_their_dictionaries_stay_on_the_device)
+{
+    static const char *const inputs[] = {"n,s\n1,b\n2,a\n3,b\n", "n,s\n4,c\n5,a\n6,c\n",
+                                         "n,s\n7,b\n8,c\n9,a text that is far too long for the "
+                                         "room that the others have left in the buffer\n"};
+    static const int32_t codes[][3] = {{0, 1, 0}, {2, 1, 2}, {0, 2, 3}}, offsets[] = {0, 1, 2, 3};
+    csvjet_options *options = options_with("types=s=category");
+    csvjet_options_set_context(options, borrowing_context);
+    csvjet_reader *reader;
+    csvjet_error error;
+    struct ArrowDeviceArrayStream stream;
+    struct ArrowDeviceArray batches[3];
+    assert_succeeds(csvjet_reader_new(&reader, options, &error));
+    for (size_t i = 0; i < 3; i++)
+        assert_succeeds(
+            csvjet_reader_add_memory(reader, inputs[i], strlen(inputs[i]), "text", &error));
+    assert_succeeds(csvjet_reader_device_stream(reader, &stream, &error));
+    csvjet_reader_close(reader);
+    for (size_t i = 0; i < 3; i++)
+        ck_assert_int_eq(stream.get_next(&stream, &batches[i]), 0);
+    stream.release(&stream);
+    for (size_t i = 0; i < 3; i++) {
+        const struct ArrowArray *column = batches[i].array.children[1];
+        ck_assert_mem_eq(device_read(column->buffers[1]).data, codes[i], sizeof codes[i]);
+        ck_assert_int_eq(column->dictionary->length, i + 2);
+        ck_assert_mem_eq(device_read(column->dictionary->buffers[1]).data, offsets,
+                         (i ? 4 : 3) * sizeof *offsets);
+        ck_assert_mem_eq(device_read(column->dictionary->buffers[2]).data, "baca", i + 2);
+        batches[i].array.release(&batches[i].array);
+    }
+    csvjet_options_free(options);
+}
+END_TEST
+
 START_TEST(a_device_stream_uses_up_its_reader)
 {
     struct ArrowDeviceArrayStream stream, second;
@@ -172,6 +207,7 @@ SUITE(on_device, CK_NOFORK)
     ADD_EXAMPLES(suite, surprises);
     TCase *calls = add_case(suite, "calls");
     tcase_add_loop_test(calls, batches_and_moved_columns_outlive_their_makers, 0, 2);
+    tcase_add_test(calls, categories_and_their_dictionaries_stay_on_the_device);
     tcase_add_test(calls, a_device_stream_uses_up_its_reader);
     tcase_add_test(calls, the_reader_repeats_the_error_of_its_device_stream);
     tcase_add_test(calls, a_context_takes_a_device_once_and_before_use);

@@ -88,6 +88,25 @@ def capsule_content(capsule, name):
     return get(("PyCapsule_GetPointer", ctypes.pythonapi))(capsule, name)
 
 
+def fetch_column(array, arrow_type):
+    import pyarrow
+
+    rows = array.length
+    assert bool(array.buffers[0]) == (array.null_count > 0)
+    buffers = [fetch_bytes(array.buffers[0], (rows + 7) // 8) if array.buffers[0] else None]
+    if array.n_buffers == 3:
+        width = 8 if str(arrow_type).startswith("large") else 4
+        buffers.append(fetch_bytes(array.buffers[1], (rows + 1) * width))
+        buffers.append(fetch_bytes(array.buffers[2], int(buffers[1].view(f"i{width}")[-1])))
+    else:
+        buffers.append(fetch_bytes(array.buffers[1], (rows * arrow_type.bit_width + 7) // 8))
+    buffers = [None if buffer is None else pyarrow.py_buffer(buffer) for buffer in buffers]
+    if not array.dictionary:
+        return pyarrow.Array.from_buffers(arrow_type, rows, buffers, array.null_count)
+    texts = fetch_column(type(array).from_address(array.dictionary), arrow_type.value_type)
+    return pyarrow.DictionaryArray.from_buffers(arrow_type, rows, buffers, texts, array.null_count)
+
+
 def fetch_table(table):
     """A pyarrow.Table of copies of the buffers that __arrow_c_device_array__ points at."""
     import pyarrow
@@ -97,19 +116,9 @@ def fetch_table(table):
     _, capsule = table.__arrow_c_device_array__()
     exported = DeviceArray.from_address(capsule_content(capsule, b"arrow_device_array"))
     assert (exported.device_type, exported.device_id, exported.sync_event) == (2, 0, None)
-    schema, rows, columns = pyarrow.schema(table), exported.array.length, []
+    schema, columns = pyarrow.schema(table), []
     for index, field in enumerate(schema):
-        child = exported.array.children[index].contents
-        assert bool(child.buffers[0]) == (child.null_count > 0)
-        buffers = [fetch_bytes(child.buffers[0], (rows + 7) // 8) if child.buffers[0] else None]
-        if child.n_buffers == 3:
-            width = 8 if str(field.type).startswith("large") else 4
-            buffers.append(fetch_bytes(child.buffers[1], (rows + 1) * width))
-            buffers.append(fetch_bytes(child.buffers[2], int(buffers[1].view(f"i{width}")[-1])))
-        else:
-            buffers.append(fetch_bytes(child.buffers[1], (rows * field.type.bit_width + 7) // 8))
-        buffers = [None if buffer is None else pyarrow.py_buffer(buffer) for buffer in buffers]
-        columns.append(pyarrow.Array.from_buffers(field.type, rows, buffers, child.null_count))
+        columns.append(fetch_column(exported.array.children[index].contents, field.type))
     fetched = pyarrow.Table.from_arrays(columns, schema=schema)
     fetched.validate(full=True)
     return fetched

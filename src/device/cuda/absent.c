@@ -76,3 +76,20 @@ int csvjet_cuda_matrix(const struct ArrowSchema *schema, const struct ArrowArray
 {
     return refuse(error);
 }
+
+int csvjet_cuda_attach_dictionaries(struct cuda_dictionaries **copies, struct bridge bridge,
+                                    const struct cuda_category *categories, size_t count,
+                                    struct ArrowArray *table, csvjet_error *error)
+{
+    return refuse(error);
+}
+
+void csvjet_cuda_dictionaries_free(struct cuda_dictionaries *copies)
+{
+}
+
+int csvjet_cuda_categories(const struct ArrowArray *column, struct ArrowArray *categories,
+                           csvjet_error *error)
+{
+    return refuse(error);
+}

@@ -70,10 +70,11 @@ static int take_forms(struct builder *builder, const struct ArrowArray *batch, c
     for (size_t i = 0; i < builder->column_count; i++) {
         /* That type is refused at the end, when the column's name is at hand. */
         builder->is_discarded |= types[i].id == TYPE_STRING_VIEW;
-        const enum form form = is_text_type(types[i].id)  ? FORM_TEXT
-                               : types[i].id == TYPE_BOOL ? FORM_BITS
-                                                          : FORM_FIXED;
-        builder->columns[i] = csvjet_empty_column(form, csvjet_type_width(types[i]));
+        const struct type type = is_category(types[i]) ? (struct type){.id = TYPE_INT32} : types[i];
+        const enum form form = is_text_type(type.id)  ? FORM_TEXT
+                               : type.id == TYPE_BOOL ? FORM_BITS
+                                                      : FORM_FIXED;
+        builder->columns[i] = csvjet_empty_column(form, csvjet_type_width(type));
     }
     return 0;
 }

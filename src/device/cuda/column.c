@@ -9,11 +9,15 @@
 struct exported_column {
     struct cuda_column column;
     const void *buffers[BUFFERS_OF_A_COLUMN];
+    struct ArrowArray dictionary; /* of a category, in CUDA's memory */
+    struct dictionary categories; /* the same texts on the host */
 };
 
 static void release_column(struct ArrowArray *array)
 {
     struct exported_column *exported = array->private_data;
+    release_array(&exported->dictionary);
+    csvjet_dictionary_free(&exported->categories);
     csvjet_cuda_release(exported->column.memory);
     free(exported);
     array->release = NULL;
@@ -81,6 +85,16 @@ int csvjet_cuda_table_array(const struct cuda_column *columns, size_t count, uin
     if (status)
         release_table(array);
     return status;
+}
+
+int csvjet_cuda_give_dictionary(struct ArrowArray *array, const struct cuda_column *copy,
+                                const struct dictionary *original, csvjet_error *error)
+{
+    struct exported_column *exported = array->private_data;
+    TRY(export_column(copy, &exported->dictionary, error));
+    exported->categories = csvjet_dictionary_keep_texts(original);
+    array->dictionary = &exported->dictionary;
+    return 0;
 }
 
 int csvjet_cuda_column_of(const struct ArrowArray *array, const void *out,
@@ -172,4 +186,16 @@ int csvjet_cuda_copy(const struct ArrowArray *array, struct ArrowDeviceArray *co
                                 .validity = NO_BUFFER,
                                 .width = column->width};
     return derive(&values, piece, NULL, copy, error);
+}
+
+int csvjet_cuda_categories(const struct ArrowArray *array, struct ArrowArray *categories,
+                           csvjet_error *error)
+{
+    const struct cuda_column *column;
+    TRY(csvjet_cuda_column_of(array, categories, &column, error));
+    if (!array->dictionary)
+        return fail_usage(error, "the column is no category");
+    csvjet_dictionary_export(&((const struct exported_column *)array->private_data)->categories,
+                             categories);
+    return 0;
 }

@@ -29,6 +29,10 @@ struct cuda_column {
 int csvjet_cuda_table_array(const struct cuda_column *columns, size_t count, uint64_t rows,
                             int ordinal, struct ArrowDeviceArray *table, csvjet_error *error);
 
+/* Gives a column of codes in such a table its dictionary, as it is in both memories. */
+int csvjet_cuda_give_dictionary(struct ArrowArray *array, const struct cuda_column *copy,
+                                const struct dictionary *original, csvjet_error *error);
+
 /* The column behind an array that a user passes in. Also fails if `out`, the user's place for a
  * result, is NULL. */
 int csvjet_cuda_column_of(const struct ArrowArray *array, const void *out,

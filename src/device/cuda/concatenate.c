@@ -146,6 +146,8 @@ static int export_schema(const struct builder *builder, const struct ArrowSchema
         if (builder->columns[i].text_size > INT32_MAX)
             format = *format == 'u' ? "U" : "Z";
         TRY(csvjet_arrow_schema_set(schema, i, given->children[i]->name, format, error));
+        if (given->children[i]->dictionary)
+            TRY(csvjet_arrow_schema_make_category(schema, i, error));
     }
     return 0;
 }

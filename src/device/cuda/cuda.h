@@ -2,11 +2,13 @@
 #ifndef CSVJET_DEVICE_CUDA_CUDA_H
 #define CSVJET_DEVICE_CUDA_CUDA_H
 
+#include "arrow/dictionary.h"
 #include "arrow/segments.h"
 #include "device/opencl/opencl.h"
 
 enum {
-    /* Each batch holds an arena until it is copied into whole columns, so no more than this wait. */
+    /* Each batch holds an arena until it is copied into whole columns, so no more than this wait.
+     */
     MOST_WAITING_BATCHES = 64
 };
 
@@ -55,5 +57,20 @@ int csvjet_cuda_check_schema(const struct ArrowSchema *schema, csvjet_error *err
 int csvjet_cuda_concatenate(struct bridge bridge, struct ArrowArrayStream *batches,
                             struct ArrowSchema *schema, struct ArrowDeviceArray *table,
                             csvjet_error *error);
+
+struct cuda_category {
+    size_t position; /* in the table */
+    const struct dictionary *dictionary;
+};
+
+/* Copies of growing dictionaries in CUDA's memory. */
+struct cuda_dictionaries;
+
+/* Brings `*copies`, which starts as NULL, up to date, and gives them to the columns of a table from
+ * csvjet_cuda_concatenate. After a failure they can only be freed. */
+int csvjet_cuda_attach_dictionaries(struct cuda_dictionaries **copies, struct bridge bridge,
+                                    const struct cuda_category *categories, size_t count,
+                                    struct ArrowArray *table, csvjet_error *error);
+void csvjet_cuda_dictionaries_free(struct cuda_dictionaries *copies); /* NULL is ignored */
 
 #endif

@@ -1,6 +1,7 @@
 /* Stands in for the rest of this folder in a build without OpenCL. */
 #include <stdlib.h>
 
+#include "device/opencl/labels.h"
 #include "device/opencl/opencl.h"
 
 /* Most of these have no use for their arguments. */
@@ -115,4 +116,34 @@ int csvjet_opencl_upload(struct worker *worker, const struct parse_plan *plan,
 int csvjet_opencl_publish(struct ArrowArray *array, csvjet_error *error)
 {
     return refuse(error);
+}
+
+int csvjet_opencl_label(struct worker *worker, struct ArrowArray *batch,
+                        struct labelled_column *columns, size_t count, csvjet_error *error)
+{
+    return refuse(error);
+}
+
+int csvjet_opencl_replace_labels(struct worker *worker, struct ArrowArray *batch,
+                                 const struct labelled_column *columns, size_t count,
+                                 csvjet_error *error)
+{
+    return refuse(error);
+}
+
+int csvjet_opencl_worker_beside(const struct ArrowArray *batch, struct worker **worker,
+                                csvjet_error *error)
+{
+    return refuse(error);
+}
+
+int csvjet_opencl_attach_dictionary(struct device_dictionary **copy,
+                                    const struct dictionary *dictionary, struct ArrowArray *column,
+                                    csvjet_error *error)
+{
+    return refuse(error);
+}
+
+void csvjet_device_dictionary_free(struct device_dictionary *copy)
+{
 }

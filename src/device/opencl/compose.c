@@ -128,10 +128,6 @@ static void send_recipes(struct gpu_worker *worker, const struct composition *ba
     {                                                                                              \
         sizeof batch->kept_rows, &batch->kept_rows                                                 \
     }
-#define HANDLE(memory)                                                                             \
-    {                                                                                              \
-        sizeof(cl_mem), &(memory)                                                                  \
-    }
 
 static size_t groups_of(const struct gpu_worker *worker, const struct composition *batch)
 {

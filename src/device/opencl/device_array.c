@@ -95,7 +95,8 @@ static void share_column(struct gpu_worker *worker, const struct ArrowArray *ori
                          struct ArrowArray *to)
 {
     for (int64_t i = 0; !worker->status && i < original->n_buffers; i++) {
-        const struct device_span *span = span_of(original, (size_t)i);
+        struct device_span *span = (struct device_span *)original->buffers[i];
+        span->is_shared = true;
         if (span->is_whole)
             csvjet_gpu_note(worker, "exporting a column",
                             worker->gpu->cl->RetainMemObject(span->memory));

@@ -78,8 +78,9 @@ struct device_span {
     struct gpu *gpu;
     cl_mem memory;
     size_t offset, size;
-    bool is_whole; /* `memory` is no arena, and each column that has this span holds a reference */
-    cl_mem handle; /* these two are for publishing */
+    bool is_whole;  /* `memory` is no arena, and each column that has this span holds a reference */
+    bool is_shared; /* among columns */
+    cl_mem handle;  /* these two are for publishing */
     uint32_t references;
 };
 
@@ -142,7 +143,11 @@ int csvjet_gpu_self_test(struct gpu *gpu, csvjet_error *error);
     X(measure_composed)                                                                            \
     X(compose_values)                                                                              \
     X(compose_offsets)                                                                             \
-    X(compose_text)
+    X(compose_text)                                                                                \
+    X(find_equal_texts)                                                                            \
+    X(list_first_rows)                                                                             \
+    X(write_labels)                                                                                \
+    X(replace_labels)
 
 enum kernel {
 #define NUMBER_KERNEL(name) KERNEL_##name,
@@ -183,6 +188,12 @@ enum buffer {
     BUFFER_DRAFT_SOURCES,
     BUFFER_DRAFT_ROWS,
     BUFFER_RECIPES,
+    BUFFER_LABELLED_PLACES, /* these six are for cl/labels.cl */
+    BUFFER_LABEL_TABLES,
+    BUFFER_LABEL_LINKS, /* and later the code of each label */
+    BUFFER_LISTED_TOTALS,
+    BUFFER_LISTED_TEXTS,
+    BUFFER_LISTED_BYTES,
     BUFFER_ARENA,
     BUFFER_COUNT
 };

@@ -1,5 +1,5 @@
-/* What the pipeline*.c files share. BUFFER, NUMBER and SHAPE each make one kernel argument for
- * LAUNCH. The macros use the variables `worker` and `job` of the calling function. */
+/* What the pipeline*.c files share. BUFFER, NUMBER, HANDLE and SHAPE each make one kernel argument
+ * for LAUNCH. The macros use the variables `worker` and `job` of the calling function. */
 #ifndef CSVJET_DEVICE_OPENCL_PIPELINE_H
 #define CSVJET_DEVICE_OPENCL_PIPELINE_H
 
@@ -15,6 +15,10 @@
         {                                                                                          \
             (cl_uint)(value)                                                                       \
         }                                                                                          \
+    }
+#define HANDLE(memory)                                                                             \
+    {                                                                                              \
+        sizeof(cl_mem), &(memory)                                                                  \
     }
 #define SHAPE                                                                                      \
     {                                                                                              \

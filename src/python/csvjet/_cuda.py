@@ -43,6 +43,7 @@ _matrix = declare_checked(
     POINTER(DeviceArray),
 )
 _values = declare_checked("cuda_values", ArrayPointer, c_char_p, POINTER(DeviceArray))
+_categories = declare_checked("cuda_categories", ArrayPointer, ArrayPointer)
 _validity = declare_checked("cuda_validity", ArrayPointer, POINTER(DeviceArray))
 
 
@@ -97,6 +98,19 @@ class CudaColumn(ColumnOf[CudaTensor]):
         """Of text: the bytes of every row, end to end. Only `validity` tells a null from empty."""
         self._check_text()
         return self._derived(lambda made: _values(self._array, None, made), "uint8")
+
+    @property
+    def categories(self) -> list[str]:
+        """Of a category: the text of each code. In a stream, later batches may add more."""
+        from ._cells import strings
+
+        self._check_category()
+        texts = ArrowArray()
+        _categories(self._array, texts)
+        try:
+            return strings(texts)
+        finally:
+            _native.release(texts)
 
     @cached_property
     def _tensor(self) -> CudaTensor:
