@@ -5,7 +5,6 @@ src_python_libcsvjet_python_la_SOURCES = \
 	src/python/native/capsules.c \
 	src/python/native/columns.c \
 	src/python/native/dlpack.c \
-	src/python/native/inference.c \
 	src/python/native/interpreter.h \
 	src/python/native/joined.c \
 	src/python/native/joined.h \
@@ -18,6 +17,7 @@ src_python_libcsvjet_python_la_SOURCES = \
 	src/python/native/pandas/texts.c \
 	src/python/native/pandas/texts.h \
 	src/python/native/pulled_stream.c \
+	src/python/native/reader_state.c \
 	src/python/native/rejects_file.c \
 	src/python/native/table.c \
 	src/python/native/views.c \

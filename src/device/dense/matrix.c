@@ -1,6 +1,6 @@
-/* A matrix is written a tile of rows at a time, column by column, so that the tile stays in the
- * cache. The processor's own conversions take a column's run of values where they are sure to be
- * right. Any other run goes through the kernel's exact arithmetic. */
+/* A matrix is written a tile of rows at a time, column by column, so that the lines being filled
+ * stay in the cache. The processor's own conversions take a column's run of values where they are
+ * sure to be right. Any other run goes through the kernel's exact arithmetic. */
 #include <math.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -12,9 +12,8 @@
 #include "device/dense/matrix_rules.h"
 
 enum {
-    TILE_BYTES = 128 << 10,
-    SHORTEST_TILE = 32,
-    LONGEST_TILE = 512
+    /* A column writes to one cache line in each row of the tile, and these all fit in L1. */
+    TILE_ROWS = 256
 };
 
 /* A double holds every whole number up to this. */
@@ -30,7 +29,7 @@ struct dense_matrix {
     const struct segment *segments;
     const struct dtype *dtype;
     struct dense_source *sources;
-    size_t count, tile_rows;
+    size_t count;
     struct block *out;
 };
 
@@ -43,13 +42,17 @@ struct value_run {
     size_t stride; /* in elements */
 };
 
+/* These copy the run's members, which for all the compiler knows each store could change. */
 #define LOAD(into, type)                                                                           \
-    for (size_t i = 0; i < run->count; i++)                                                        \
-    (into)[i] = ((const type *)run->values)[run->first + i]
+    for (size_t i = 0, first = run->first, count = run->count; i < count; i++)                     \
+    (into)[i] = ((const type *)run->values)[first + i]
 
 #define STORE(from, type)                                                                          \
-    for (size_t i = 0; i < run->count; i++)                                                        \
-    ((type *)run->to)[i * run->stride] = (type)(from)[i]
+    do {                                                                                           \
+        const struct value_run own = *run;                                                         \
+        for (size_t i = 0; i < own.count; i++)                                                     \
+            ((type *)own.to)[i * own.stride] = (type)(from)[i];                                    \
+    } while (0)
 
 /* False for a column that int64 may not hold. */
 static bool load_integers(int64_t *integers, const struct value_run *run)
@@ -90,11 +93,11 @@ static bool store_integers(const int64_t *integers, const struct value_run *run,
         STORE(integers, int32_t);
     else
         STORE(integers, uint8_t);
-    bool fit = true;
+    /* Each range has a power of two of values, so one outside it leaves a higher bit set. */
+    uint64_t bits = 0;
     for (size_t i = 0; !dtype->fraction_bits && i < run->count; i++)
-        fit &= (uint64_t)integers[i] + dtype->most_negative <=
-               dtype->most_negative + dtype->most_positive;
-    return fit;
+        bits |= (uint64_t)integers[i] + dtype->most_negative;
+    return bits <= dtype->most_negative + dtype->most_positive;
 }
 
 /* The quotient of two exact doubles is the nearest double. Rounding that again gives the nearest
@@ -118,7 +121,7 @@ static bool load_decimals(double *reals, const struct value_run *run, bool is_ro
 
 static bool convert_reals(const struct value_run *run, const struct dtype *dtype)
 {
-    double reals[LONGEST_TILE];
+    double reals[TILE_ROWS];
     const bool is_single = dtype->width == sizeof(float);
     if (run->stored->stored_as == AS_FLOAT && run->stored->width == sizeof(double))
         LOAD(reals, double);
@@ -142,7 +145,7 @@ static bool convert_reals(const struct value_run *run, const struct dtype *dtype
 /* False if the run must be converted exactly instead. The elements of nulls are unspecified. */
 static bool convert_quickly(const struct value_run *run, const struct dtype *dtype)
 {
-    int64_t integers[LONGEST_TILE];
+    int64_t integers[TILE_ROWS];
     if (dtype->width == sizeof(uint16_t)) /* C has no such floats */
         return false;
     if (load_integers(integers, run))
@@ -227,9 +230,9 @@ static void fill_segment(void *state, size_t index)
     const struct dense_matrix *matrix = state;
     const struct segment *segment = &matrix->segments[index];
     const unsigned mode = swap_float_mode(NEAREST_WITHOUT_TRAPS);
-    for (size_t done = 0; done < segment->count; done += matrix->tile_rows)
+    for (size_t done = 0; done < segment->count; done += TILE_ROWS)
         fill_tile(matrix, &(struct segment){segment->batch, segment->first + done,
-                                            MIN(segment->count - done, matrix->tile_rows),
+                                            MIN(segment->count - done, TILE_ROWS),
                                             segment->position + done});
     swap_float_mode(mode);
 }
@@ -248,7 +251,6 @@ static int fill_matrix(struct dense_matrix *matrix, const struct dense_table *ta
     const size_t row_bytes = matrix->count * matrix->dtype->width;
     if (table->rows > SIZE_MAX / 2 / row_bytes)
         return fail_memory(error);
-    matrix->tile_rows = MIN(MAX(TILE_BYTES / row_bytes, SHORTEST_TILE), LONGEST_TILE);
     TRY(csvjet_dense_fill(table, table->rows * row_bytes, matrix->out, fill_segment, matrix,
                           error));
     for (size_t i = 0; i < matrix->count; i++) {

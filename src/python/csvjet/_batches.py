@@ -34,6 +34,7 @@ class Batches:
         """Takes over a schema, or the handle of a table. Copies use `threads`, or 0 for all."""
         self.handle = schema if isinstance(schema, int) else _native.allocated(_new(schema))
         self.threads = threads
+        self._model: Batches | None = None  # has the same schema, and describes it once for all
         _native.free_with(self, _release, self.handle)
 
     @classmethod
@@ -55,6 +56,7 @@ class Batches:
         schema = ArrowSchema()
         _native.check_errno(_export_schema(self.handle, byref(schema)))
         batches = Batches(schema, self.threads)
+        batches._model = self._model or self
         for array in arrays:
             batches.append(array)
         return batches
@@ -79,7 +81,7 @@ class Batches:
 
     @cached_property
     def fields(self) -> list[Field]:
-        return fields_of(self.schema)
+        return self._model.fields if self._model else fields_of(self.schema)
 
     @property
     def names(self) -> list[str]:
@@ -88,6 +90,8 @@ class Batches:
 
     @cached_property
     def indexes(self) -> dict[str, int]:
+        if self._model:
+            return self._model.indexes
         names = self.names
         return dict(zip(names, range(len(names))))
 

@@ -33,6 +33,7 @@ _table = declare_checked("reader_table", c_void_p, _native.StreamPointer)
 _report = declare("reader_report", c_void_p, c_void_p)
 _notice = _native.declare_with_gil("report_notice", ctypes.c_char_p, c_void_p, ctypes.c_size_t)
 _threads = declare("reader_threads", ctypes.c_size_t, c_void_p)
+_has_batch_waiting = _native.declare_with_gil("python_has_batch_waiting", ctypes.c_int, c_void_p)
 _cancel = declare("reader_cancel", None, c_void_p)
 _close = declare("reader_close", None, c_void_p)
 
@@ -158,7 +159,7 @@ class Reader:
             feeds.run_until(call.is_done)
         return call.result()
 
-    def run(self, work: Callable[[], T]) -> T:
+    def run(self, work: Callable[[], T], is_brief: bool = False) -> T:
         """Does `work`, which calls the library with `handle`, and warns of new notices.
 
         Any exception closes the reader.
@@ -166,7 +167,7 @@ class Reader:
         self._check_process()
         try:
             try:
-                result = self._wait_for(work)
+                result = self._locked(work) if is_brief else self._wait_for(work)
             except _errors.Error:
                 self._warn()  # what was assumed often explains what went wrong
                 raise
@@ -209,7 +210,11 @@ class Reader:
             _next(self.handle, array)
             return Batch(heading.with_only(array)) if array.release else None
 
-        return self.run(work)
+        # Such a call cannot block, and a small batch takes less time than a trip to the helper.
+        self._check_process()
+        with self._in_call:
+            is_brief = not self._closing.locked() and _has_batch_waiting(self.handle)
+        return self.run(work, is_brief)
 
     def next_batches(self, heading: Batches, most: int) -> Batches | None:
         """Several batches together. An error takes those before it along."""

@@ -56,6 +56,9 @@ CSVJET_API PyObject *csvjet_python_device_array_capsule(void);
 CSVJET_API int csvjet_python_write_rejects(const char *path, const char *const *pieces,
                                            size_t count);
 
+/* Whether csvjet_reader_next can cut a batch from rows that have been read already. */
+CSVJET_API int csvjet_python_has_batch_waiting(const csvjet_reader *reader);
+
 /* Before the first read: confines inference to so many bytes of each input, unless that is 0. */
 CSVJET_API void csvjet_python_set_sample(csvjet_reader *reader, uint64_t bytes);
 

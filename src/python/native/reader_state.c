@@ -1,4 +1,4 @@
-/* How a lazy frame has its types inferred, and what it needs to know of them. */
+/* What the package needs of a reader's insides, mostly for the types of a lazy frame. */
 #include "api/reader.h"
 #include "python/native/native.h"
 
@@ -33,4 +33,10 @@ int csvjet_python_may_hide_columns(const csvjet_reader *reader, size_t index)
         if (load->inputs[i].names.count + load->keys.names.count != load->schema.fields.count)
             return true;
     return false;
+}
+
+int csvjet_python_has_batch_waiting(const csvjet_reader *reader)
+{
+    const uint64_t rows = reader->load.settings.batch_rows;
+    return rows && reader->cutter.rows >= rows;
 }
