@@ -70,7 +70,7 @@ def compare_on(server: Server, file: File, arguments: argparse.Namespace) -> flo
     ours, theirs = (megabytes / statistics.median(side) for side in zip(*pairs, strict=True))
     cells = [file.path.stem, f"{ours:.0f}", f"{theirs:.0f}", f"{ours / theirs:.2f}x", same]
     print(f"| {' | '.join(cells)} |", flush=True)
-    return ours / theirs
+    return float(ours / theirs)
 
 
 def main() -> None:

@@ -56,7 +56,8 @@ int csvjet_begin_reading(csvjet_reader *reader, struct consumer *consumer, bool 
 {
     struct load *load = &reader->load;
     /* Lanes work ahead, so a pipe that follows a bad input may have to be read again. */
-    is_last &= !load->gives_verdicts || load->input_count == 1;
+    for (size_t i = 1; load->gives_verdicts && i < load->input_count; i++)
+        is_last &= !load->inputs[i].source.is_pipe;
     for (size_t i = 0; is_last && i < load->input_count; i++)
         load->inputs[i].source.is_recording = false;
     return begin_counted_pass(reader, (struct pass_goal){.consumer = consumer, .is_last = is_last},

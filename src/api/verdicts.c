@@ -128,10 +128,24 @@ int csvjet_judge_result(csvjet_reader *reader, size_t input, const uint64_t *bef
 
 /* ---- The public call ---- */
 
+/* If the load ends while its archives are opened, those have lost their names. */
+static bool has_verdicts(const struct load *load, int status)
+{
+    for (size_t i = 0; i < load->input_count; i++)
+        if (!load->inputs[i].source.name)
+            return false;
+    return status != CSVJET_ERROR_MEMORY && status != CSVJET_ERROR_CANCELLED;
+}
+
 /* Returns the error of the whole load, less what the verdicts account for. */
 static int give_verdicts(csvjet_reader *reader, int status, csvjet_error *error)
 {
     struct load *load = &reader->load;
+    if (!has_verdicts(load, status)) {
+        free(reader->verdicts->items);
+        reader->verdicts->items = NULL;
+        return status;
+    }
     TRY(make_items(reader, error));
     size_t failures = 0;
     for (size_t i = 0; i < load->input_count; i++) {

@@ -136,6 +136,14 @@ def test_options_still_hold_for_the_whole_table(folder: Path) -> None:
     assert run(folder, "check", "*.csv", "--columns=absent")[:2] == (2, [])
 
 
+def test_many_files_whose_first_is_bad(folder: Path) -> None:
+    kinds = [b"\0", GOOD, BAD, gzip.compress(GOOD), gzip.compress(BAD)]
+    fill(folder, {f"in/{i:03}.csv": kinds[i % 5] for i in range(100)})
+    status, lines, errors = run(folder, "check", "in")
+    assert (status, len(errors)) == (1, 60)
+    assert [line.split()[0] for line in lines] == ["failed", "ok", "failed", "ok", "failed"] * 20
+
+
 def test_a_late_record_still_revises_a_guess(folder: Path) -> None:
     late = LONG.replace(b"row ", b"") + b'7,"a \\" b"\n'
     fill(folder, {"a.csv": BAD, "b.csv": late})
