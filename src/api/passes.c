@@ -96,11 +96,13 @@ int csvjet_read_result(csvjet_reader *reader, struct result **result, csvjet_err
     *result = NULL;
     if (!ledger->is_full)
         TRY(csvjet_pass_next(reader->pass, result, error));
+    if (*result && reader->load.inputs[(*result)->input].failure)
+        return 0;
     if (*result) {
         uint64_t before[COUNTER_COUNT];
         memcpy(before, ledger->report->counts, sizeof before);
         const int status = enter_and_commit(ledger, reader->pass_consumer, *result, error);
-        return csvjet_judge_result(reader, (*result)->input, before, status, error);
+        return csvjet_judge_result(reader, *result, before, status, error);
     }
     csvjet_end_pass(reader);
     return csvjet_ledger_close(ledger, error);

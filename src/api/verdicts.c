@@ -7,6 +7,10 @@
 #include "base/crew.h"
 #include "detect/detect.h"
 
+enum {
+    SMALL_INPUT_BYTES = 1 << 20
+};
+
 struct verdicts {
     struct pass_goal goal; /* of the running pass */
     uint64_t *ends;
@@ -106,14 +110,15 @@ static int make_items(csvjet_reader *reader, csvjet_error *error)
     return verdicts->items ? 0 : fail_memory(error);
 }
 
-int csvjet_judge_result(csvjet_reader *reader, size_t input, const uint64_t *before, int status,
-                        csvjet_error *error)
+int csvjet_judge_result(csvjet_reader *reader, const struct result *result, const uint64_t *before,
+                        int status, csvjet_error *error)
 {
     struct verdicts *verdicts = reader->verdicts;
     struct load *load = &reader->load;
     if (!load->gives_verdicts)
         return status;
     TRY(make_items(reader, error));
+    const size_t input = result->input;
     csvjet_verdict *verdict = &verdicts->items[input];
     const uint64_t *counts = load->report->counts;
     verdict->kept += counts[CSVJET_ROWS_KEPT] - before[CSVJET_ROWS_KEPT];
@@ -123,6 +128,11 @@ int csvjet_judge_result(csvjet_reader *reader, size_t input, const uint64_t *bef
     if (!csvjet_is_inputs_fault(load, status) || (reader->querier && !*error->file))
         return status;
     TRY(note_failure(&load->inputs[input], error));
+    /* To start a pass takes time for each input, so the rest of a small one is only passed over. */
+    const struct source *source = &load->inputs[input].source;
+    if (!reader->querier && !result->status && result->sequel <= SEQUEL_OPEN_RECORD &&
+        !source->is_pipe && source->raw_size <= SMALL_INPUT_BYTES)
+        return 0;
     return csvjet_resume_after(&reader->pass, load, verdicts->goal, input, &verdicts->ends, error);
 }
 
@@ -158,7 +168,8 @@ static int give_verdicts(csvjet_reader *reader, int status, csvjet_error *error)
             (!load->ledger.is_full || (load->ledger.input != SIZE_MAX && i <= load->ledger.input));
         if (!input->failure)
             continue;
-        if (!input->failure->is_set_aside && input->failure->error.code == CSVJET_ERROR_DATA)
+        const bool is_packed = input->source.compression || input->source.kind->stream;
+        if (is_packed && input->failure->error.code == CSVJET_ERROR_DATA)
             csvjet_blame_damage(load, &input->failure->error);
         verdict->error = &input->failure->error;
         failures++;

@@ -1,6 +1,6 @@
 /* A check that goes on past bad inputs. The inputs still form one table. One that fails before it
- * is read is set aside, and an empty one stands in for it. One that fails while it is read ends the
- * pass, and another pass takes the inputs after it. */
+ * is read is set aside, and an empty one stands in for it. One that fails while it is read has its
+ * later results passed over, or else another pass takes the inputs after it. */
 #ifndef CSVJET_API_VERDICTS_H
 #define CSVJET_API_VERDICTS_H
 
@@ -29,8 +29,8 @@ int csvjet_set_aside_detected(struct load *load, struct input *input, int status
 /* For the entry of one of its results in the ledger, before which the report had the counts
  * `before`. This also keeps the input's own counts, and may put another pass in the place of the
  * reader's, which ends the life of the result. */
-int csvjet_judge_result(csvjet_reader *reader, size_t input, const uint64_t *before, int status,
-                        csvjet_error *error);
+int csvjet_judge_result(csvjet_reader *reader, const struct result *result, const uint64_t *before,
+                        int status, csvjet_error *error);
 
 /* Call it before each pass that counts rows. */
 void csvjet_verdicts_begin_pass(csvjet_reader *reader, const struct pass_goal *goal);

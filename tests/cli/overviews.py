@@ -93,6 +93,8 @@ def test_no_kind_of_bad_file_hides_the_others(folder: Path) -> None:
         "record.csv": BAD,
         "late_record.csv": LONG + b"1,2,3\n",
         "quote.csv": LONG + b'1,"open\n',
+        "small_quote.csv": GOOD + b'1,"open\n',
+        "small.csv": BAD + LONG[8:300_000] + b"\n" + BAD,
         "utf8.csv": GOOD + b"3,\xff\n",
         "table.parquet": b"PAR1" + bytes(100) + b"PAR1",
         "broken.zip": b"PK\3\4" + bytes(100),
