@@ -1,6 +1,7 @@
 """`batch_rows` on the host."""
 
 import io
+import os
 import random
 
 import pytest
@@ -78,9 +79,7 @@ def test_a_late_type_starts_the_output_over(tmp_path):
 
 
 def test_the_results_of_sql():
-    sql = (
-        "select a.n, count(*) as c, min(b.text) as t from a join b on a.n = b.n group by 1 order by 1"
-    )
+    sql = "select a.n, count(*) as c, min(b.text) as t from a join b on a.n = b.n group by 1 order by 1"
     tables = {"a": numbers(50), "b": numbers(45)}
     batches = csvjet.query(sql, stream=True, batch_rows=20, **tables)
     check(list(map(pyarrow.record_batch, batches)), 20, csvjet.query(sql, **tables).to_arrow())
@@ -115,6 +114,16 @@ def test_a_stream_reads_no_further_than_it_must():
     options = {"names": ["a", "b"], "types": {"a": int, "b": int}, "threads": 2}
     with csvjet.open_csv(Endless(), batch_rows=300_001, **options) as stream:
         assert [len(batch) for batch, _ in zip(stream, range(3))] == [300_001] * 3
+
+
+@pytest.mark.only_if(os.environ.get("CSVJET_LARGE"))
+def test_a_batch_cannot_have_more_text_than_its_offsets_reach():
+    sources = [b"n,text\n" + b"1,\n" * 1000] * 22
+    options = {"types": {"n": int, "text": str}, "defaults": {"text": "x" * 100_000}}
+    with pytest.raises(csvjet.UsageError, match="lower batch-rows"):
+        list(csvjet.open_csv(sources, batch_rows=22_000, **options))
+    offsets = csvjet.read_csv(sources, **options)["text"].offsets.to_numpy()
+    assert (offsets.dtype, offsets[-1]) == ("int64", 2_200_000_000)
 
 
 def test_where_batches_have_no_meaning(tmp_path):

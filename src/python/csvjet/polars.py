@@ -15,7 +15,7 @@ from typing import Any, final
 
 from . import _native
 from ._batches import Batches
-from ._errors import DataError, UsageError
+from ._errors import DataError, Notice, UsageError, warn_as_caller
 from ._options import Options
 from ._predicates import Translation, polars, quoted_name, translate
 from ._reader import Reader
@@ -101,7 +101,9 @@ class _Scan:
         # With on_error, a type that is too narrow would lose values, and not be an error.
         is_sampled = not rows and on_error == "fail" and _is_large(self._source, options)
         self._has_seen_all = not is_sampled and rows in (None, "all")
-        self._may_choose_chunks = is_sampled and not (given.get("chunk_size") or given.get("memory_limit"))
+        self._may_choose_chunks = is_sampled and not (
+            given.get("chunk_size") or given.get("memory_limit")
+        )
         self._inferring = options
         with Reader(self._source, options) as reader:
             _set_sample(reader.handle, _SAMPLE_BYTES if is_sampled else 0)
@@ -118,6 +120,7 @@ class _Scan:
                 for index, field in enumerate(heading.fields)
                 if not _may_hide_columns(reader.handle, index)
             }
+        self._notices = set(reader.report().notices)
         self.schema = Rows(heading).to_polars().schema
 
     def _with_advice(self, error: DataError) -> DataError:
@@ -164,6 +167,10 @@ class _Scan:
             while (batches := reader.next_batches(heading, count)) is not None:
                 yield Rows(batches).to_polars()
                 count = min(4 * count, _MOST_BATCHES_IN_A_FRAME)
+        for notice in reader.report().notices:
+            if notice not in self._notices:  # it is about something beyond the sample
+                self._notices.add(notice)
+                warn_as_caller(notice, Notice)
         reader.warn_of_bad_records()
 
     def __call__(
