@@ -4,6 +4,7 @@
 It starts a server of its own, with fsync off. Each file needs a header line, and its rows are
 repeated up to --size. Both create a table of the same types and fill it in one transaction with
 FREEZE, but psql is handed the types that csvjet has to infer. The two tables are then compared.
+They differ if psql needs NA as its null and a column of text holds NA, which csvjet keeps.
 """
 
 import argparse

@@ -11,8 +11,8 @@
 
 enum {
     POLL_MILLISECONDS = 20,
-    /* The server copies each message whole before it reads a row of it. At this size the copy stays
-     * in the cache, and the socket can hold a few. */
+    /* libpq and the server each copy a message whole, so this bounds their memory. It has little
+     * bearing on the rate. */
     MESSAGE_SIZE = 64 << 10,
     CAUSE_SIZE = 1536
 };
