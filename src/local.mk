@@ -306,6 +306,8 @@ libcore_la_SOURCES = \
 	src/query/ops/group_file.h \
 	src/query/ops/group_list.c \
 	src/query/ops/group_list.h \
+	src/query/ops/group_text.c \
+	src/query/ops/group_text.h \
 	src/query/ops/grouper.c \
 	src/query/ops/grouper.h \
 	src/query/ops/groups.c \

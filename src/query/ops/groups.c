@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "query/ops/folding.h"
+#include "query/ops/group_text.h"
 #include "query/ops/integer_keys.h"
 
 enum {
@@ -11,8 +12,6 @@ enum {
     SHORTCUTS = 1 << SHORTCUT_BITS,
     /* With a block of new groups more, half the shortcuts are still free. */
     MOST_GROUPS_FOR_SHORTCUTS = SHORTCUTS / 2 - MOST_BLOCK_ROWS,
-    /* Less text than this is not worth compacting. */
-    SMALLEST_COMPACTED = 64 << 10,
     /* About the most that stays in a core's cache beside the chunk that it is parsing. */
     CACHED_BYTES = 256 << 10,
     /* Entries are copied in and out a column at a time, as many as stay in the first-level cache.
@@ -56,110 +55,6 @@ bool csvjet_groups_reserve(struct groups *groups, size_t count)
     groups->hashes = hashes;
     groups->capacity = capacity;
     return true;
-}
-
-/* ---- Text ------------------------------------------------------------------------------------ */
-
-static inline struct text_key *text_key_of(const struct groups *groups, size_t group,
-                                           struct entry_column column)
-{
-    return &IN_ENTRY(entry_of(groups, group), column, struct text_key);
-}
-
-/* Texts that came from one Arrow column often lie end to end, and are then copied as one. */
-static bool keep_long_texts(struct groups *groups, struct entry_column column, size_t first,
-                            size_t end)
-{
-    while (first < end) {
-        if (!(text_key_of(groups, first, column)->tail & LONG_TEXT)) {
-            first++;
-            continue;
-        }
-        struct cursor all = text_of_key(text_key_of(groups, first, column));
-        size_t next = first + 1, longest = cursor_size(all);
-        for (; next < end; next++) {
-            const struct text_key *key = text_key_of(groups, next, column);
-            if (!(key->tail & LONG_TEXT) || key->long_text != all.end)
-                break;
-            all.end = text_of_key(key).end;
-            longest = MAX(longest, cursor_size(text_of_key(key)));
-        }
-        const uint8_t *copy = csvjet_keep_text(&groups->text, all, longest);
-        if (!copy)
-            return false;
-        for (; first < next; first++) {
-            struct text_key *key = text_key_of(groups, first, column);
-            key->long_text = copy + (key->long_text - all.at);
-        }
-    }
-    return true;
-}
-
-static bool keep_long_keys(struct groups *groups, size_t first, size_t end)
-{
-    const struct entry_shape *shape = &groups->shape;
-    EACH_KEY (column, shape)
-        if (is_text_key(shape, column) && !keep_long_texts(groups, column, first, end))
-            return false;
-    return true;
-}
-
-static bool keep_extreme(struct groups *groups, uint8_t *entry, struct entry_column column)
-{
-    struct cursor *text = &IN_ENTRY(entry, column, struct cursor);
-    if (entry[column.mark])
-        return true;
-    const uint8_t *copy = csvjet_keep_text(&groups->text, *text, cursor_size(*text));
-    if (copy)
-        *text = (struct cursor){copy, copy + cursor_size(*text)};
-    return copy;
-}
-
-/* Copies the least and greatest texts of the groups from `first` on. */
-static bool keep_extremes(struct groups *groups, size_t first)
-{
-    const struct entry_shape *shape = &groups->shape;
-    EACH_STATE (column, shape)
-        for (size_t i = first; holds_text(shape->layout.types[column.index]) && i < groups->count;
-             i++)
-            if (!keep_extreme(groups, entry_of(groups, i), column))
-                return false;
-    return true;
-}
-
-/* Each new least or greatest text leaves the old one behind in the pages. Copying the live text
- * whenever the pages have doubled bounds that waste, in linear time. */
-static bool compact_text(struct groups *groups)
-{
-    if (groups->text.size < 2 * MAX(groups->live_text, SMALLEST_COMPACTED) ||
-        groups->text.size < groups->count)
-        return true;
-    struct text_pages old = groups->text;
-    groups->text = (struct text_pages){.pool = old.pool};
-    const bool has_memory = keep_long_keys(groups, 0, groups->count) && keep_extremes(groups, 0);
-    csvjet_text_pages_free(&old);
-    groups->live_text = groups->text.size;
-    return has_memory;
-}
-
-/* Folding has left a least or greatest text that is new pointing into the caller's memory. */
-static bool keep_new_extremes(struct groups *groups, uint8_t *const *found,
-                              const struct vector *columns, size_t rows)
-{
-    const struct entry_shape *shape = &groups->shape;
-    bool folds_text = false;
-    EACH_STATE (column, shape) {
-        if (!holds_text(shape->layout.types[column.index]))
-            continue;
-        folds_text = true;
-        const struct vector in = columns[column.index];
-        for (size_t row = 0; row < rows; row++)
-            if (!in.marks[row] &&
-                IN_ENTRY(found[row], column, struct cursor).at == AT(in, text, row).at &&
-                !keep_extreme(groups, found[row], column))
-                return false;
-    }
-    return !folds_text || compact_text(groups);
 }
 
 /* ---- Slots ----------------------------------------------------------------------------------- */
@@ -271,7 +166,7 @@ static uint8_t *find_or_start(struct groups *groups, const uint8_t *keys, uint64
     const size_t group = groups->count;
     slots[at] = make_slot(hash, group, mask);
     uint8_t *entry = start_group(groups, keys, whole_hash);
-    return !has_long_text || keep_long_keys(groups, group, group + 1) ? entry : NULL;
+    return !has_long_text || csvjet_keep_long_keys(groups, group, group + 1) ? entry : NULL;
 }
 
 static bool find_by_shortcuts(struct groups *groups, const struct vector *keys, size_t rows,
@@ -448,7 +343,7 @@ static bool fold_into(struct groups *groups, uint8_t *const *found, const struct
     csvjet_fold_rows(shape, table, found, columns, rows);
     if (shape->columns > shape->layout.count)
         keep_earliest_spellings(shape, found, columns, rows);
-    return keep_new_extremes(groups, found, columns, rows);
+    return csvjet_keep_new_extremes(groups, found, columns, rows);
 }
 
 bool csvjet_groups_add(struct groups *groups, const struct vector *columns, size_t rows)
@@ -500,8 +395,8 @@ bool csvjet_groups_append(struct groups *groups, const struct vector *columns, s
         csvjet_store_states(shape, added, columns, row);
     }
     groups->count += rows;
-    return (!has_long_text || keep_long_keys(groups, first, groups->count)) &&
-           keep_extremes(groups, first);
+    return (!has_long_text || csvjet_keep_long_keys(groups, first, groups->count)) &&
+           csvjet_keep_extremes(groups, first);
 }
 
 void csvjet_groups_copy(const struct groups *groups, size_t first, size_t count,
