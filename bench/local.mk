@@ -23,6 +23,7 @@ EXTRA_DIST += \
 	bench/cuda.py \
 	bench/dask_read.py \
 	bench/detection.py \
+	bench/dumps.py \
 	bench/first_load.py \
 	bench/groups.py \
 	bench/growth.py \

@@ -54,8 +54,11 @@ static bool all_have(const struct sampled_values *sample, size_t column, spellin
 {
     for (size_t row = 0; row < sample->rows; row++) {
         const struct cursor value = without_spaces(sampled_value(sample, row, column));
-        if (cursor_size(value) && !is_null_token(&sample->plan->rules, value) &&
-            !has(spelling, value))
+        const bool is_null =
+            sample->plan->rules.database
+                ? !value.at
+                : !cursor_size(value) || is_null_token(&sample->plan->rules, value);
+        if (!is_null && !has(spelling, value))
             return false;
     }
     return true;

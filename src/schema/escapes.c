@@ -19,8 +19,8 @@ uint8_t csvjet_take_escape_code(uint32_t database, struct cursor *rest)
     return (uint8_t)value;
 }
 
-/* Whether one of the 16 bytes is a backslash before a byte that may be a code. This rules out \",
- * which some inputs are full of. */
+/* Whether one of the 16 bytes is a backslash before anything but a quote, since some inputs are
+ * full of \". */
 static bool may_hint(const uint8_t *text)
 {
     typedef uint8_t vector __attribute__((vector_size(16)));
@@ -28,7 +28,7 @@ static bool may_hint(const uint8_t *text)
     vector here, next;
     memcpy(&here, text, sizeof here);
     memcpy(&next, text + 1, sizeof next);
-    const halves found = (halves)((here == '\\') & (next >= '0'));
+    const halves found = (halves)((here == '\\') & (next != '"'));
     return found[0] | found[1];
 }
 

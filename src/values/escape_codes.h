@@ -37,12 +37,13 @@ static inline bool is_escape_code(uint32_t database, uint32_t byte)
 }
 
 /* For an input that is read as no dump: whether the backslash at `at`, which some byte follows,
- * would mean something else in one. That is so of \n, and of \\ unless it is undone here too. */
+ * would mean something else in one. That is so of \n; and before a backslash, a real tab or a real
+ * LF, unless it is an escape here too. */
 static inline bool hints_at_dump(GLOBAL const struct dialect *dialect, GLOBAL const uint8_t *text,
                                  uint32_t at)
 {
     const uint32_t next = text[at + 1], longest_run = 16;
-    if (next == '\\')
+    if (next == '\\' || next == '\t' || next == '\n')
         return dialect->escape != '\\';
     if (escaped_byte(POSTGRES_TEXT_DUMP, next) == next && escaped_byte(MYSQL_DUMP, next) == next)
         return false;

@@ -112,6 +112,11 @@ def _float32_text(value: float) -> str:
 
 def scalar_text(field: Field, stored: Any) -> str:
     """Spells a value that is neither null nor bytes."""
+    is_in_microseconds = field.kind.startswith("timestamp") and field.scale == 6
+    if (field.kind == "date" and abs(stored) == 2**31 - 1) or (
+        is_in_microseconds and abs(stored) == 2**63 - 1
+    ):
+        return "infinity" if stored > 0 else "-infinity"
     if field.kind == "date":
         return _date_text(stored)
     if field.kind == "time":
