@@ -80,8 +80,11 @@ static struct quote_part measure_part(struct lane *lane, size_t most_bytes, size
             has_lost_quote(record) ? csvjet_up_to_lost_quote(grammar, record->text) : record->text;
         if (!lane->swallowed)
             lane->swallowed = (size_t)(record->text.end - rest->text);
-        return (struct quote_part){(size_t)(rejected.at - rest->text), cursor_size(rejected),
-                                   after_line_end(rest, (size_t)(rejected.end - rest->text)),
+        size_t next = after_line_end(rest, (size_t)(rejected.end - rest->text));
+        /* Or the line end after the swallowed text would pass for an empty line, a dump's row. */
+        if (next == lane->swallowed)
+            next = after_line_end(rest, next);
+        return (struct quote_part){(size_t)(rejected.at - rest->text), cursor_size(rejected), next,
                                    false};
     }
     size_t size = (size_t)(text.at - rest->text);
