@@ -47,6 +47,7 @@ EXTRA_DIST += \
 	bench/postgres.py \
 	bench/profiles.py \
 	bench/pandas_read.py \
+	bench/polars_scan.py \
 	bench/python_read.py \
 	bench/real.py \
 	bench/s3.py \
