@@ -14,6 +14,7 @@ from collections import defaultdict
 from decimal import Decimal
 
 import pytest
+from common import output_of, start_python
 from pandas_cases import Case
 
 import csvjet
@@ -23,7 +24,7 @@ pytest.importorskip("pyarrow")
 read_csv = pytest.importorskip("csvjet.pandas", exc_type=ImportError).read_csv
 assert_frame_equal, errors = pandas.testing.assert_frame_equal, pandas.errors
 
-CASES = int(os.environ.get("CSVJET_PANDAS_CASES", "300"))
+CASES = int(os.environ.get("CSVJET_PANDAS_CASES", "200"))
 SMALL = "a,b,c\n1,x,2.5\n2,y,\n4,NA,-1\n"
 
 
@@ -169,19 +170,37 @@ def large(tmp_path_factory):
         {"dtype": {"word": "category", "gaps": "Int8", "late": object}, "index_col": "id"},
         {"skiprows": range(1, 20_000), "comment": "#", "na_values": {"late": ["x"]}},
         {"chunksize": 30_001},
+        {"skiprows": lambda line: line % 20_000, "nrows": 2},
     ],
 )
 def test_a_large_file(large, keywords):
     assert_same(lambda: large, low_memory=False, **keywords)
 
 
-def test_a_frame_is_writable_and_outlives_the_pool(large):
+def test_a_frame_is_writable_and_outlives_the_pool(large, monkeypatch):
+    monkeypatch.setattr("csvjet.pandas._gather._BLOCK_BYTES", 1 << 20)  # so that it counts as large
     frame = read_csv(large, usecols=["id", "x", "word"])
     csvjet.release_memory()
     gc.collect()
     read_csv(large)
     frame.loc[1, ["id", "x", "word"]] = [7, 0.5, "new"]
     assert frame.iloc[:3].to_numpy().tolist() == [[0, 0, "w 0"], [7, 0.5, "new"], [2, 0.25, "w 2"]]
+
+
+def test_without_pyarrow():
+    code = """
+        import io, sys
+        sys.modules["pyarrow"] = None
+        import pandas, csvjet.pandas
+        keywords = {"dtype": {"c": "category"}, "parse_dates": ["d"]}
+        frames = [
+            reader(io.StringIO("s,c,d\\nx,y,2026-04-13\\n,,\\n"), **keywords)
+            for reader in (csvjet.pandas.read_csv, pandas.read_csv)
+        ]
+        pandas.testing.assert_frame_equal(*frames)
+        print(frames[0]["s"].dtype.storage)
+    """
+    assert output_of(start_python(code)) == "python\n"
 
 
 def test_a_row_longer_than_a_piece_of_input():

@@ -20,6 +20,8 @@ from ._texts import Texts, Typed
 
 
 def _inferred_array(values: Values, column: Column, keywords: Keywords) -> Any:
+    if isinstance(values, Texts) and not keywords.backend and values.first() is None:
+        return numpy.full(len(values), numpy.nan)
     if isinstance(values, Texts):
         values = _inference.inferred(values, column, keywords)
     if isinstance(values, Typed):

@@ -12,6 +12,7 @@ import numpy
 
 from .. import _native
 from .._cells import categories
+from .._column import Column
 from .._native import declare, declare_checked
 from .._table import Table
 from ._texts import Texts, Typed, address
@@ -75,15 +76,8 @@ class _PooledBytes:
         self.__array_interface__ = {"version": 3, "shape": (size,), "typestr": "|u1", "data": data}
 
 
-def _empty(dtype: str, *shape: int) -> Any:
-    size = math.prod(shape) * numpy.dtype(dtype).itemsize
-    if size < _SMALLEST_POOLED:
-        return numpy.empty(shape, dtype)
-    return numpy.asarray(_PooledBytes(size)).view(dtype).reshape(shape)
-
-
 def _text_objects(table: Table, index: int) -> Any:
-    return table[table.column_names[index]].to_numpy(object, null="")
+    return Column(table._batches, index).to_numpy(object, null="")
 
 
 class Gathered:
@@ -113,11 +107,18 @@ class Gathered:
         for index in columns["is_odd"].nonzero()[0].tolist():
             self.values[index] = None
 
+    def _empty(self, dtype: str, *shape: int) -> Any:
+        """A small frame stays out of the pool, where it would keep a far larger slab alive."""
+        size = math.prod(shape) * numpy.dtype(dtype).itemsize
+        if size < _SMALLEST_POOLED or 8 * self.rows * len(self.values) < _BLOCK_BYTES:
+            return numpy.empty(shape, dtype)
+        return numpy.asarray(_PooledBytes(size)).view(dtype).reshape(shape)
+
     def _place_in_blocks(self, indices: Any, dtype: str) -> None:
         most = max(_BLOCK_BYTES // max(8 * self.rows, 1), 1)
         for start in range(0, len(indices), most):
             members = indices[start : start + most]
-            array = _empty(dtype, len(members), self.rows)
+            array = self._empty(dtype, len(members), self.rows)
             self._columns["values"][members] = address(array) + 8 * self.rows * numpy.arange(
                 len(members)
             )
@@ -127,14 +128,14 @@ class Gathered:
 
     def _place_alone(self, index: int) -> None:
         form, nulls, text_size = self._columns[index].tolist()[:3]
-        missing, text = _empty("bool", self.rows) if nulls else None, None
+        missing, text = self._empty("bool", self.rows) if nulls else None, None
         if form == _TEXT:
-            values, text = _empty("int64", self.rows + 1), _empty("uint8", text_size)
+            values, text = self._empty("int64", self.rows + 1), self._empty("uint8", text_size)
             self.values[index] = Texts(
                 values, text, missing, partial(_text_objects, self._table, index)
             )
         else:
-            values = _empty(_DTYPES.get(form, "float64"), self.rows)
+            values = self._empty(_DTYPES.get(form, "float64"), self.rows)
             self.values[index] = Typed(values, missing)
         if form == _CODES:
             batches = self._table._batches.arrays()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import decimal
+import re
 from collections.abc import Hashable
 from typing import Any
 
@@ -16,6 +17,7 @@ from ._texts import Found, Texts, Typed, any_or_none
 
 # Python refuses integers of more digits, which would take it quadratic time.
 _LONGEST_INTEGER = 4300
+_MAY_BE_NUMBER = re.compile(r"[-+]?\d*([eE][-+]?\d+)?")
 _CODES = Found.CODE | Found.OUT_OF_RANGE | Found.BARE_EXPONENT
 _REASONS = {
     Found.CODE: "leading zeros or the + of a telephone number would be lost",
@@ -41,7 +43,9 @@ def _exact_numbers(texts: Texts, kind: Any, keywords: Keywords) -> Typed:
 
 def as_numbers(texts: Texts, column: Column, keywords: Keywords) -> Typed | None:
     """A dtype of the column's own says that its numbers are numbers, whatever they lose."""
-    if (start := (texts.first() or "")[:1]).isalpha() and start not in f"iI{keywords.point}":
+    first = texts.first() or ""
+    digits = first.replace(keywords.point, "").replace(keywords.thousands or "", "")
+    if not _MAY_BE_NUMBER.fullmatch(digits.strip()) and "inf" not in first.lower():
         return None  # most text, at little cost for each column
     found, integers, floats = texts.numbers(keywords)
     kind = getattr(column.dtype, "kind", "")

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from ctypes import POINTER, c_bool, c_char_p, c_int, c_size_t, c_uint32, c_uint64, c_void_p
-from typing import Any
+from typing import Any, NamedTuple
 
 from pandas.errors import ParserError, ParserWarning
 
@@ -19,6 +19,7 @@ from ._separators import quoted
 
 NO_BYTE = 256
 ALL = sys.maxsize
+_NEARBY_LINES = 100
 
 
 class _Text(ctypes.Structure):
@@ -53,6 +54,12 @@ _put = _native.declare_with_gil(
 _free = _native.declare("python_rewriter_free", None, _Pointer)
 
 
+class _Bookmark(NamedTuple):
+    position: int
+    line: int
+    rows: int
+
+
 def byte_of(mark: str | None) -> int:
     return NO_BYTE if mark is None else ord(mark)
 
@@ -73,8 +80,9 @@ class Records:
         _native.free_with(self, _free, self._state)
         self._pieces, self._text, self._has_ended = pieces, b"", False
         self._has_top = True  # of the input, in `_text`
-        self._skips = skips.test
-        self._is_looking_ahead = False
+        self._skips = self._given_skips = skips.test
+        self._answers: dict[int, object] = {}
+        self._bookmark: _Bookmark | None = None
 
     @property
     def line(self) -> int:
@@ -92,7 +100,16 @@ class Records:
     def _read_more(self) -> None:
         """At least doubles the unread text, so that a long row is not scanned over and over."""
         state = self._state
-        dropped = 0 if self._is_looking_ahead else state.position
+        if (
+            self._bookmark
+            and self._bookmark.rows == state.rows
+            and state.position > self._bookmark.position
+        ):
+            self._bookmark = _Bookmark(state.position, state.line, state.rows)  # past skipped lines
+            self._answers = {
+                line: skips for line, skips in self._answers.items() if line >= state.line
+            }
+        dropped = self._bookmark.position if self._bookmark else state.position
         parts, wanted = [self._text[dropped:]], len(self._text) - state.position
         while wanted >= 0 and not self._has_ended:
             parts.append(next(self._pieces, b""))
@@ -102,6 +119,7 @@ class Records:
             return
         self._text = b"".join(filter(None, parts))
         state.position -= dropped
+        self._bookmark = self._bookmark and self._bookmark._replace(position=0)
         self._has_top = self._has_top and not dropped
 
     def _advance(self, last_row: int) -> int:
@@ -144,26 +162,35 @@ class Records:
         """The next row, whatever its width."""
         if self._advance(self._state.rows + 1) != _AT_LAST_ROW:
             return None
+        if self._bookmark:
+            self._state.end_line = min(self._state.end_line, self._state.line + _NEARBY_LINES)
         return self._take_fields(errors)
+
+    def _remembering(self, line: int) -> object:
+        """A function may draw at random, so it is asked about each line only once."""
+        if line not in self._answers:
+            self._answers[line] = self._given_skips(line)
+        return self._answers[line]
+
+    def _recalling(self, line: int) -> object:
+        return self._answers.pop(line) if line in self._answers else self._given_skips(line)
 
     @contextmanager
     def looking_ahead(self) -> Iterator[None]:
-        """The rows that are read within this are read again after it."""
-        state, given, answers = self._state, self._skips, {}
+        """The rows that are read within this are read again after it.
 
-        def remember(line: int) -> object:
-            answers[line] = given(line)
-            return answers[line]
-
-        before = state.position, state.line
-        self._is_looking_ahead, self._skips = True, remember
+        Past the first, only nearby rows are found, since all the text from there on is kept.
+        """
+        state = self._state
+        is_function = state.end_of_skips == ALL
+        end_line, self._bookmark = state.end_line, _Bookmark(state.position, state.line, state.rows)
+        self._skips = self._remembering if is_function else self._given_skips
         try:
             yield
         finally:
-            state.position, state.line = before
-            self._is_looking_ahead, self._skips = False, given
-            if answers and state.end_of_skips == ALL:  # a function, which may draw at random
-                self._skips = lambda line: answers.pop(line) if line in answers else given(line)
+            state.position, state.line, _ = self._bookmark
+            state.end_line, self._bookmark = end_line, None
+            self._skips = self._recalling if is_function else self._given_skips
 
     def _mend(self, mender: Any) -> None:
         state = self._state

@@ -231,6 +231,15 @@ static inline uint32_t mask_of(word_lanes matches)
     return (uint32_t)(matches[0] * ones >> 56 | matches[1] * ones >> 56 << 8);
 }
 
+/* Given the quotes, it marks the bytes from each opening one up to its closing one. */
+static inline uint32_t prefix_xor_16(uint32_t mask)
+{
+    mask ^= mask << 1;
+    mask ^= mask << 2;
+    mask ^= mask << 4;
+    return (mask ^ mask << 8) & 0xffff;
+}
+
 static inline uint32_t count_bits(uint32_t mask)
 {
     mask -= mask >> 1 & 0x5555;
@@ -259,23 +268,25 @@ static bool copy_plain_line(struct line *line, const struct marks *marks)
                                      (bytes == marks->space) | (bytes == marks->other_quotes[0]) |
                                      (bytes == marks->other_quotes[1])));
         const uint32_t before_stop = (stops - 1) & ~stops & 0xffff;
-        const uint32_t quotes = mask_of((word_lanes)(bytes == marks->quote)) & before_stop;
-        /* A prefix XOR marks the bytes from each opening quote up to its closing one. */
-        quoted = quotes ^ (quoted >> 15 & 1);
-#pragma GCC unroll 4
-        for (uint32_t shift = 1; shift < 16; shift *= 2)
-            quoted ^= quoted << shift;
-        const uint32_t field_ends =
-            mask_of((word_lanes)(bytes == marks->delimiter)) & before_stop & ~quoted;
+        uint32_t field_ends = mask_of((word_lanes)(bytes == marks->delimiter)) & before_stop;
+        const word_lanes quote_lanes = (word_lanes)(bytes == marks->quote);
+        const uint32_t quotes =
+            quote_lanes[0] | quote_lanes[1] ? mask_of(quote_lanes) & before_stop : 0;
+        if (quotes | quoted) {
+            quoted = prefix_xor_16(quotes ^ quoted >> 15);
+            field_ends &= ~quoted;
+        }
         may_open |= (field_ends | (quotes & ~quoted)) << 1;
         if (quotes & quoted & ~may_open)
             return false;
         fields += count_bits(field_ends);
-        const size_t copied = stops ? (size_t)__builtin_ctz(stops) : sizeof bytes;
-        at += copied;
-        out += copied;
+        at += sizeof bytes;
+        out += sizeof bytes;
     }
-    if ((quoted >> 15 & 1) || fields != line->rules->width || line->roles[*at] != IS_TERMINATOR)
+    const size_t excess = sizeof(byte_lanes) - (size_t)__builtin_ctz(stops);
+    at -= excess;
+    out -= excess;
+    if ((quoted >> 15) || fields != line->rules->width || line->roles[*at] != IS_TERMINATOR)
         return false;
     line->rest.at = at;
     line->out = out;
