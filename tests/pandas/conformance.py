@@ -99,7 +99,7 @@ def main():
             "--no-header",
             "--no-summary",
             "--tb=no",
-            "--durations=1",
+            
             "-p",
             "no:cacheprovider",
         ]

@@ -59,7 +59,7 @@ static inline word_pair as_floats(word_pair integers, word_pair *faults)
 
 static inline word_pair as_they_are(word_pair floats, word_pair *faults)
 {
-    *faults |= (word_pair)((float_pair)floats != (float_pair)floats);
+    *faults |= ~(word_pair)((float_pair)floats <= __builtin_inf()); /* only NaN is not */
     return floats;
 }
 
