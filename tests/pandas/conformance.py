@@ -28,7 +28,6 @@ KINDS = {
     "pandas' internals": r"test_parallel_read|_engine'|'handles'",
     "expects an engine to refuse": r"^pyarrow .*(DID NOT RAISE|Regex pattern)|test_unsupported",
     "expects a warning of pandas' engines": r"Did not see expected warning",
-    "a date warning names another caller": r"correct stacklevel",
     "other words or class in an error": r"Regex pattern|Did not see warning",
     "a notice, or other values": r"Notice|are different|AssertionError: assert",
     "other": "",
@@ -99,7 +98,6 @@ def main():
             "--no-header",
             "--no-summary",
             "--tb=no",
-            
             "-p",
             "no:cacheprovider",
         ]

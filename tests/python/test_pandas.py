@@ -6,6 +6,7 @@ import gc
 import gzip
 import inspect
 import io
+import linecache
 import os
 import random
 import warnings
@@ -277,6 +278,12 @@ def test_what_pandas_would_lose_is_kept(values, kept, dtype, keywords):
         assert read(text, **keywords)["v"].tolist() == kept
     assert caught[0].filename == __file__
     assert_frame_equal(read(text, dtype={"v": dtype}), pandas.read_csv(io.StringIO(text)))
+
+
+def test_a_warning_about_dates_names_the_call():
+    with pytest.warns(UserWarning, match="dayfirst=False") as caught:
+        read_csv(io.StringIO("d\n13/04/2026\n"), parse_dates=["d"])
+    assert linecache.getline(caught[0].filename, caught[0].lineno).strip().startswith("read_csv(")
 
 
 def test_rows_of_another_width_get_a_notice():

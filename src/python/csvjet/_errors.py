@@ -7,6 +7,7 @@ import os
 import sys
 import warnings
 from collections.abc import Sequence
+from types import FrameType
 
 
 class Error(Exception):
@@ -52,12 +53,17 @@ for _public in (
     _public.__module__ = "csvjet"
 
 
-def warn_as_caller(message: str, category: type[Warning]) -> None:
-    """Warns in the name of the nearest caller outside this package."""
+def caller() -> FrameType:
+    """The nearest outside this package."""
     package = os.path.dirname(__file__) + os.sep
     frame = sys._getframe()
     while frame.f_back and frame.f_code.co_filename.startswith(package):
         frame = frame.f_back
+    return frame
+
+
+def warn_as_caller(message: str, category: type[Warning]) -> None:
+    frame = caller()
     # warnings.warn remembers what each line has warned of, and would be silent when a loop's next
     # load has the same to say. With no registry nothing is remembered, and filters still apply.
     module = frame.f_globals.get("__name__")

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
+from functools import partial
+from types import FunctionType
 from typing import Any
 
 import numpy
 import pandas
 from pandas.tseries.api import guess_datetime_format
 
+from .._errors import caller
 from ._inference import text_array
 from ._keywords import Keywords
 from ._layout import Column
@@ -23,6 +26,15 @@ _PATTERNS = {
     **dict.fromkeys("mdHMS", r"(\d\d)"),
 }
 _DIGITS = {"s": 0, "ms": 3, "us": 6, "ns": 9}
+
+
+def _for_caller(function: Callable[..., Any], *arguments: Any, **keywords: Any) -> Any:
+    """pandas' warnings name the nearest frame outside pandas, so this makes one with the file and
+    line of the user's call. Catching them instead would not be safe among threads."""
+    frame, call = caller(), partial(function, *arguments, **keywords)
+    code = (lambda work: work()).__code__
+    code = code.replace(co_filename=frame.f_code.co_filename, co_firstlineno=frame.f_lineno)
+    return FunctionType(code, frame.f_globals)(call)
 
 
 def _parts(model: str, spelling: str) -> str | None:
@@ -52,7 +64,7 @@ def _like_the_first(texts: Texts, spelling: str | None, keywords: Keywords) -> A
     if spelling in (None, "ISO8601"):
         if spelling and not re.match(r"\d{4}-\d\d-\d\d", model):
             return None
-        spelling = guess_datetime_format(model, keywords.dayfirst and not spelling)
+        spelling = _for_caller(guess_datetime_format, model, keywords.dayfirst and not spelling)
     parts = spelling and _parts(model, spelling)
     if not parts:
         return None
@@ -87,8 +99,12 @@ def dates(values: Any, column: Column, keywords: Keywords) -> Any:
             object, na_value=numpy.nan
         )
     try:
-        times = pandas.to_datetime(
-            objects, format=spelling, dayfirst=keywords.dayfirst, cache=keywords.caches_dates
+        times = _for_caller(
+            pandas.to_datetime,
+            objects,
+            format=spelling,
+            dayfirst=keywords.dayfirst,
+            cache=keywords.caches_dates,
         )
     except (ValueError, TypeError):
         if column.is_index and isinstance(values, pandas.Categorical):
