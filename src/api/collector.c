@@ -54,6 +54,7 @@ void csvjet_collector_use_categories(struct collector *collector, struct categor
 {
     collector->categories = categories->count ? categories : NULL;
     collector->consumer.consume = categories->count ? look_up : NULL;
+    collector->consumer.makes_codes = categories->count;
 }
 
 static void complete_batch(void *state, size_t index)

@@ -7,7 +7,7 @@
 enum {
     /* A key that is not in its first slot costs a mispredicted branch, so an index is kept sparse
      * for as long as that takes little memory. */
-    SPARSE_SLOTS_PER_KEY = 8,
+    SPARSE_SLOTS_PER_KEY = 16,
     MOST_SPARSE_SLOTS = 1 << 16,
     DENSE_SLOTS_PER_KEY = 2
 };

@@ -46,11 +46,11 @@ static inline struct dictionary_key key_at(const struct text_group *group, size_
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
-/* The usual case in some 15 instructions: a short text that is in the first slot that its hash
- * picks. With `is_narrow`, no text in the dictionary has over 8 bytes, so one word tells them
- * apart, and a longer text fails by its size whatever mask it gets. */
-ALWAYS_INLINE bool glance(struct dictionary_view view, const uint8_t *data, const int32_t *offsets,
-                          int32_t *code, bool is_narrow)
+/* find_key for a short text, in some 20 instructions. With `is_narrow`, no text in the dictionary
+ * has over 8 bytes, so one word tells them apart, and a longer text fails by its size whatever mask
+ * it gets. */
+ALWAYS_INLINE bool find_short_text(struct dictionary_view view, const uint8_t *data,
+                                   const int32_t *offsets, int32_t *code, bool is_narrow)
 {
     const uint32_t start = (uint32_t)offsets[0], size = (uint32_t)offsets[1] - start;
     if (!is_narrow && size > SHORT_KEY_BYTES)
@@ -58,29 +58,38 @@ ALWAYS_INLINE bool glance(struct dictionary_view view, const uint8_t *data, cons
     const uint8_t *mask = mask_for(is_narrow ? size % SHORT_KEY_BYTES : size);
     const uint64_t first = word_at(data + start) & word_at(mask);
     const uint64_t second = is_narrow ? 0 : word_at(data + start + 8) & word_at(mask + 8);
-    const struct dictionary_slot *slot =
-        &view.slots[hash_short_text(view.seed, first, second) >> view.shift];
-    const uint64_t found = read_tag(slot) - tag_of(size, 0);
-    *code = (int32_t)found;
-    return found < view.count && slot->words[0] == first && (is_narrow || slot->words[1] == second);
+    for (size_t at = hash_short_text(view.seed, first, second) >> view.shift;;
+         at = (at + 1) & view.mask) {
+        const struct dictionary_slot *slot = &view.slots[at];
+        const uint64_t found = read_tag(slot) - tag_of(size, 0);
+        if (__builtin_expect(found < view.count && slot->words[0] == first &&
+                                 (is_narrow || slot->words[1] == second),
+                             1)) {
+            *code = (int32_t)found;
+            return true;
+        }
+        if ((uint32_t)found >= view.count)
+            return false;
+    }
 }
 
-ALWAYS_INLINE uint64_t glance_at_rows(struct dictionary_view view, const struct text_group *group,
-                                      uint64_t wanted, bool is_narrow)
+ALWAYS_INLINE uint64_t find_short_rows(struct dictionary_view view, const struct text_group *group,
+                                       uint64_t wanted, bool is_narrow)
 {
     const uint8_t *data = group->data;
     int32_t *codes = group->codes;
     uint64_t left = 0;
     if (wanted == UINT64_MAX) {
         for (size_t row = 0; row < GROUP_ROWS; row++)
-            if (__builtin_expect(!glance(view, data, group->offsets + row, codes + row, is_narrow),
-                                 0))
+            if (__builtin_expect(
+                    !find_short_text(view, data, group->offsets + row, codes + row, is_narrow), 0))
                 left |= (uint64_t)1 << row;
         return left;
     }
     for (; wanted; wanted &= wanted - 1) {
         const size_t row = (unsigned)__builtin_ctzll(wanted);
-        if (__builtin_expect(!glance(view, data, group->offsets + row, codes + row, is_narrow), 0))
+        if (__builtin_expect(
+                !find_short_text(view, data, group->offsets + row, codes + row, is_narrow), 0))
             left |= wanted & -wanted;
     }
     return left;
@@ -89,15 +98,15 @@ ALWAYS_INLINE uint64_t glance_at_rows(struct dictionary_view view, const struct 
 /* This and search_group find codes for the rows that have a bit in `wanted`, and return the bits of
  * the rest. This one stays a function of its own, so that its loops have the registers to
  * themselves. */
-__attribute__((noinline)) static uint64_t glance_at_group(const struct dictionary *dictionary,
-                                                          const struct text_group *group,
-                                                          uint64_t wanted)
+__attribute__((noinline)) static uint64_t find_short_texts(const struct dictionary *dictionary,
+                                                           const struct text_group *group,
+                                                           uint64_t wanted)
 {
     if (!group->has_padding || !dictionary->count || dictionary->count > MOST_CACHED_KEYS)
         return wanted;
     return dictionary->longest <= sizeof(uint64_t)
-               ? glance_at_rows(view_of(dictionary), group, wanted, true)
-               : glance_at_rows(view_of(dictionary), group, wanted, false);
+               ? find_short_rows(view_of(dictionary), group, wanted, true)
+               : find_short_rows(view_of(dictionary), group, wanted, false);
 }
 
 /* The slots of all are asked for before the first is used, so that the waits for memory overlap. */
@@ -142,7 +151,7 @@ static int add_group(struct dictionary *dictionary, const struct text_group *gro
                      const char *column, csvjet_error *error)
 {
     struct dictionary_key keys[GROUP_ROWS];
-    if (!(wanted = glance_at_group(dictionary, group, wanted)))
+    if (!(wanted = find_short_texts(dictionary, group, wanted)))
         return 0;
     if (!csvjet_dictionary_reserve(dictionary, (size_t)__builtin_popcountll(wanted),
                                    bytes_of(group, wanted)))
@@ -201,7 +210,7 @@ int csvjet_dictionary_look_up(const struct dictionary *known, struct text_rows r
     struct text_group group = first_group(rows, codes);
     for (size_t first = 0; first < rows.count; first += GROUP_ROWS) {
         group.codes = codes + first;
-        uint64_t missing = glance_at_group(known, &group, load_group(&group, rows, first));
+        uint64_t missing = find_short_texts(known, &group, load_group(&group, rows, first));
         if (missing && known->count)
             missing = search_group(view_of(known), &group, missing);
         if (missing)

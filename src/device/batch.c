@@ -209,7 +209,8 @@ int csvjet_export_batch(struct ArrowArray *array, const struct parse_plan *plan,
         const void **buffers = array->children[table_position(plan, i)]->buffers;
         buffers[VALIDITY] = arena + parsed->columns[i].validity;
         buffers[VALUES] = arena + parsed->columns[i].values;
-        buffers[DATA] = arena + parsed->columns[i].data;
+        const bool is_passing = is_passing_text(parsed, plan->columns[i].type);
+        buffers[DATA] = (is_passing ? parsed->passing_text.data : arena) + parsed->columns[i].data;
     }
     struct absent absent = {0};
     int status = 0;

@@ -5,6 +5,7 @@
 
 #include "base/pool.h"
 #include "base/timeline.h"
+#include "options/type_names.h"
 #include "schema/parse_plan.h"
 #include "simd/stages.h"
 
@@ -48,9 +49,13 @@ enum destination {
 /* The result of parsing a chunk. The caller allocates `columns` and `findings`, with an element for
  * each of the plan's columns. A worker may reuse an arena that it finds here. */
 struct parsed {
-    enum destination destination; /* these three are set by the caller */
+    enum destination destination; /* these four are set by the caller */
     struct timeline *timeline;    /* may be NULL */
     bool may_refuse;
+    /* For the CPU only: the text of categories goes into `passing_text`, not the arena. It is
+     * needed only until it has become codes, so the batch need not keep it, and the next parse
+     * reuses it. */
+    bool has_passing_text;
 
     /* The worker declined the chunk, because the result would be far larger than the text. Nothing
      * else is set, and the caller must divide the chunk. Only if `may_refuse`. */
@@ -58,7 +63,7 @@ struct parsed {
     /* A device declined it because one of its work-items would have to walk a long record or decode
      * a numeric escape. Nothing else is set, and the CPU must parse the chunk. */
     bool needs_cpu;
-    struct block arena;
+    struct block arena, passing_text;
     uint32_t rows;
     struct batch_column *columns;
     struct findings *findings;
@@ -75,6 +80,17 @@ struct parsed {
     /* SAW_ bits for what the scan met in the text. Callers may rely only on SAW_EMPTY_LINE. */
     uint32_t sightings;
 };
+
+static inline bool is_passing_text(const struct parsed *parsed, struct type type)
+{
+    return parsed->has_passing_text && is_category(type);
+}
+
+/* What the `data` of a column of that type counts from. */
+static inline uint8_t *text_memory(const struct parsed *parsed, struct type type)
+{
+    return is_passing_text(parsed, type) ? parsed->passing_text.data : parsed->arena.data;
+}
 
 /* One thread uses a worker at a time. */
 struct worker {

@@ -97,13 +97,14 @@ struct consumer {
 
     struct consumer *next;
 
-    /* The next three members are read only from the head of a pass's chain. With TO_NOWHERE the
+    /* The next four members are read only from the head of a pass's chain. With TO_NOWHERE the
      * parcel has `parsed`; with any other destination it has a batch in that place. */
     enum destination destination;
     /* An input may lack most of the table's columns. These say what the consumer stores for those,
      * so that the lane can split a chunk that would take too much memory. */
     size_t dense_columns; /* if not 0, it stores this many values a row, even nulls */
     bool copies_defaults; /* it stores each column's default, though equal ones could be shared */
+    bool makes_codes;     /* its `consume` leaves no use for the text of categories */
 
     void *locals[MOST_THREADS]; /* by thread */
 };

@@ -98,6 +98,7 @@ void csvjet_lane_finish(struct lane *lane)
         lane->opencl->release(lane->opencl);
     csvjet_parse_plan_free(&lane->plan);
     csvjet_block_free(&lane->parsed.arena);
+    csvjet_block_free(&lane->parsed.passing_text);
     free(lane->parsed.columns);
     free(lane->parsed.findings);
     free(lane->parsed.flagged);
@@ -154,6 +155,7 @@ static void trim_buffers(struct lane *lane)
         reset_buffer(lane);
         csvjet_block_free(&lane->fetched);
         csvjet_block_free(&lane->parsed.arena);
+        csvjet_block_free(&lane->parsed.passing_text);
     } else if (lane->splitter.is_staging) {
         reset_buffer(lane);
     }

@@ -15,6 +15,8 @@ static int run_parser(struct lane *lane, csvjet_error *error)
         parsed->destination = TO_STREAM; /* to be finished on the host, and sent up */
     else if (parsed->destination == TO_DEVICE && !csvjet_batch_is_final(&lane->plan))
         parsed->destination = TO_NOWHERE; /* to be completed where it is */
+    const struct consumer *consumer = lane->pass->goal.consumer;
+    parsed->has_passing_text = lane->parser == lane->cpu && consumer && consumer->makes_codes;
     parsed->rows = parsed->line_ends = parsed->sightings = 0;
     parsed->is_refused = parsed->needs_cpu = false;
     parsed->flagged_count = 0;

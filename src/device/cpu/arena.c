@@ -1,5 +1,6 @@
 /* A batch is written in place, so its size is guessed: from the worker's last chunk, or else from
  * the first run. A guess that falls short costs a move to a larger arena. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "device/cpu/cpu.h"
@@ -16,52 +17,81 @@ static bool is_text_column(const struct cpu_worker *cpu, size_t column)
     return is_text_type(cpu->plan->columns[column].type.id);
 }
 
-/* Places one column at `*end`, and moves that past it. */
-static struct batch_column place_column(const struct cpu_worker *cpu, size_t column, size_t *end)
+struct memory_ends {
+    size_t arena, passing_text;
+};
+
+/* Places one column at the ends, and moves those past it. */
+static struct batch_column place_column(const struct cpu_worker *cpu, size_t column,
+                                        struct memory_ends *ends)
 {
+    const struct column *planned = &cpu->plan->columns[column];
     size_t rows = cpu->row_capacity + ARRAY_PADDING;
-    struct batch_column placed = {.validity = *end};
+    struct batch_column placed = {.validity = ends->arena};
     placed.values = placed.validity + bitmap_size(rows);
-    placed.data = placed.values + values_size(&cpu->plan->columns[column], rows);
-    *end = placed.data;
+    ends->arena = placed.values + values_size(planned, rows);
+    size_t *end = is_passing_text(cpu->parsed, planned->type) ? &ends->passing_text : &ends->arena;
+    placed.data = *end;
     if (is_text_column(cpu, column))
         *end += align_block(cpu->columns[column].data_capacity + TEXT_PADDING);
     return placed;
+}
+
+/* Gives `parsed` new blocks, but for old ones that will do and hold no rows. False if memory ran
+ * out. The passing text is not from the pool, where it would keep a slab from being used again. */
+static bool take_memory(struct cpu_worker *cpu, struct memory_ends sizes, bool has_rows)
+{
+    struct parsed *parsed = cpu->parsed;
+    if (has_rows || !parsed->arena.data || parsed->arena.size < sizes.arena)
+        parsed->arena = csvjet_pool_take(cpu->pool, sizes.arena);
+    if (sizes.passing_text && (has_rows || parsed->passing_text.size < sizes.passing_text)) {
+        const size_t size = align_block(sizes.passing_text + sizes.passing_text / 8);
+        parsed->passing_text =
+            (struct block){.data = aligned_alloc(BLOCK_ALIGNMENT, size), .size = size};
+    }
+    return parsed->arena.data && (!sizes.passing_text || parsed->passing_text.data);
+}
+
+/* Frees the blocks of `parsed` that `kept` does not have too. */
+static void free_others(struct parsed *parsed, const struct parsed *kept)
+{
+    if (parsed->arena.data != kept->arena.data)
+        csvjet_block_free(&parsed->arena);
+    if (parsed->passing_text.data != kept->passing_text.data)
+        csvjet_block_free(&parsed->passing_text);
 }
 
 /* Lays the batch out for the current capacities, and copies in the rows of earlier runs. `old_rows`
  * is the previous row capacity, or 0 for a new batch. */
 static void move_batch(struct cpu_worker *cpu, size_t old_rows)
 {
-    struct parsed *parsed = cpu->parsed;
-    size_t size = 0, end = 0;
+    struct parsed *parsed = cpu->parsed, old = *parsed;
+    struct memory_ends sizes = {0}, ends = {0};
     for (size_t i = 0; i < cpu->plan->column_count; i++)
-        place_column(cpu, i, &size);
-    struct block old = parsed->arena;
-    if (old_rows || !old.data || old.size < size)
-        parsed->arena = csvjet_pool_take(cpu->pool, size);
-    if (!parsed->arena.data) {
-        parsed->arena = old;
+        place_column(cpu, i, &sizes);
+    if (!take_memory(cpu, sizes, old_rows)) {
+        free_others(parsed, &old);
+        *parsed = old;
         cpu->out_of_memory = true;
         return;
     }
     uint8_t *arena = parsed->arena.data;
     for (size_t i = 0; i < cpu->plan->column_count; i++) {
-        struct batch_column from = parsed->columns[i], to = place_column(cpu, i, &end);
+        const struct column *column = &cpu->plan->columns[i];
+        struct batch_column from = parsed->columns[i], to = place_column(cpu, i, &ends);
         parsed->columns[i] = to;
         memset(arena + to.values, 0, sizeof(int32_t));
         if (!old_rows)
             continue;
         size_t rows = parsed->rows;
-        memcpy(arena + to.validity, old.data + from.validity, bitmap_size(rows));
-        memcpy(arena + to.values, old.data + from.values,
-               values_size(&cpu->plan->columns[i], rows));
+        memcpy(arena + to.validity, old.arena.data + from.validity, bitmap_size(rows));
+        memcpy(arena + to.values, old.arena.data + from.values, values_size(column, rows));
         if (is_text_column(cpu, i))
-            memcpy(arena + to.data, old.data + from.data,
+            memcpy(text_memory(parsed, column->type) + to.data,
+                   text_memory(&old, column->type) + from.data,
                    (size_t)((const int32_t *)(arena + to.values))[rows]);
     }
-    if (old.data != arena)
-        csvjet_block_free(&old);
+    free_others(&old, parsed);
 }
 
 /* What `needed` becomes by the end of the chunk if the rest is like the start, with a margin. */

@@ -201,7 +201,8 @@ static struct text_column text_column_at(struct cpu_worker *cpu, size_t index, s
         (may_hide_mark || (measured.shortest <= 2 && measured.longest >= 2 &&
                            cpu->stages->may_hold_null_mark(spans))))
         sizes |= 1 << 2;
-    return (struct text_column){.data = cpu->parsed->arena.data + data,
+    return (struct text_column){.data =
+                                    text_memory(cpu->parsed, cpu->plan->columns[index].type) + data,
                                 .dialect = &cpu->plan->grammar.dialect,
                                 .sightings = cpu->run.sightings,
                                 .sizes = measured,

@@ -32,7 +32,8 @@ static void remove_row(struct cpu_worker *cpu, size_t row, size_t count)
         size_t width = column->width;
         remove_bit(arena + placed->validity, row, count);
         if (is_text_type(column->type.id))
-            remove_text((int32_t *)values, arena + placed->data, row, count);
+            remove_text((int32_t *)values, text_memory(cpu->parsed, column->type) + placed->data,
+                        row, count);
         else if (width)
             memmove(values + row * width, values + (row + 1) * width, (count - row - 1) * width);
         else
