@@ -7,8 +7,9 @@
 enum {
     /* A key that is not in its first slot costs a mispredicted branch, so an index is kept sparse
      * for as long as that takes little memory. */
-    SPARSE_SLOTS_PER_KEY = 16,
+    SPARSE_SLOTS_PER_KEY = 8,
     MOST_SPARSE_SLOTS = 1 << 16,
+    MOST_BRIEF_SPARSE_SLOTS = 1 << 11,
     DENSE_SLOTS_PER_KEY = 2
 };
 
@@ -29,7 +30,7 @@ static void leave(void *memory)
 struct dictionary csvjet_dictionary_snapshot(const struct dictionary *dictionary)
 {
     return (struct dictionary){share(dictionary->texts), share(dictionary->index),
-                               dictionary->count, dictionary->longest};
+                               dictionary->count, dictionary->longest, dictionary->is_brief};
 }
 
 struct dictionary csvjet_dictionary_keep_texts(const struct dictionary *dictionary)
@@ -98,7 +99,9 @@ static bool reserve_slots(struct dictionary *dictionary, size_t keys)
 {
     struct dictionary_index *old = dictionary->index;
     const size_t needed =
-        MAX(MIN(keys * SPARSE_SLOTS_PER_KEY, MOST_SPARSE_SLOTS), keys * DENSE_SLOTS_PER_KEY);
+        MAX(MIN(keys * SPARSE_SLOTS_PER_KEY,
+                dictionary->is_brief ? MOST_BRIEF_SPARSE_SLOTS : MOST_SPARSE_SLOTS),
+            keys * DENSE_SLOTS_PER_KEY);
     size_t slots = old ? old->mask + 1 : SPARSE_SLOTS_PER_KEY;
     if (old && slots >= needed)
         return true;

@@ -5,6 +5,8 @@
 
 enum {
     GROUP_ROWS = 64,
+    CACHE_LINE = 64,
+    ROWS_AHEAD = 4 * GROUP_ROWS,
     /* The slots that are used of a larger index are seldom in a core's own cache. */
     MOST_CACHED_KEYS = 1 << 14
 };
@@ -22,8 +24,12 @@ static uint64_t load_group(struct text_group *group, struct text_rows rows, size
 {
     const size_t count = MIN(rows.count - first, GROUP_ROWS);
     uint64_t valid = UINT64_MAX;
-    if (count == GROUP_ROWS) { /* copies of a known size need no call */
-        memcpy(group->offsets, rows.offsets + first, sizeof group->offsets);
+    if (count == GROUP_ROWS) { /* short copies of a known size become a few vector moves */
+        for (size_t row = 0; row < GROUP_ROWS; row += CACHE_LINE / sizeof *rows.offsets) {
+            memcpy(group->offsets + row, rows.offsets + first + row, CACHE_LINE);
+            __builtin_prefetch(rows.offsets + MIN(first + ROWS_AHEAD + row, rows.count));
+        }
+        group->offsets[GROUP_ROWS] = rows.offsets[first + GROUP_ROWS];
         valid = rows.validity ? word_at(rows.validity + first / 8) : valid;
     } else {
         memcpy(group->offsets, rows.offsets + first, (count + 1) * sizeof *group->offsets);
@@ -201,6 +207,7 @@ static int note_missing(struct new_texts *unknown, const struct text_group *grou
         return fail_memory(error);
     for (uint64_t left = missing; left; left &= left - 1)
         unknown->rows[unknown->row_count++] = (uint32_t)first + (uint32_t)__builtin_ctzll(left);
+    unknown->distinct.is_brief = true;
     return add_group(&unknown->distinct, group, missing, NULL, error);
 }
 
