@@ -17,6 +17,7 @@ bench_generate_SOURCES = \
 
 EXTRA_DIST += \
 	bench/backends.py \
+	bench/category.py \
 	bench/chart.py \
 	bench/compare.py \
 	bench/compressed.py \

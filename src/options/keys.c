@@ -79,7 +79,7 @@ static const csvjet_option_info keys[KEY_COUNT] = {
     [KEY_TYPES] = {"types", "LIST", "Columns",
                    "Declare types, as in a=int32,b=decimal(12,2). Also bool, int8 to int64, uint8 "
                    "to uint64, float32, float64, date, time, timestamp, timestamp_tz, string, "
-                   "string_view, binary, fixed(BYTES)."},
+                   "string_view, category, binary, fixed(BYTES)."},
     [KEY_ALL_TEXT] = {"all-text", NULL, "Columns", "Columns that types leaves out are strings."},
     [KEY_EXACT] = {"exact", NULL, "Columns",
                    "Declared numbers refuse what inference would not give their type, as 01234."},

@@ -48,6 +48,8 @@ static const char category_name[] = "category";
 static const char *const modifier_names[] = {"ns",      "dmy",     "mdy",  "comma",
                                              "grouped", "rounded", "loose"};
 
+_Static_assert(1 << COUNT_OF(modifier_names) <= CATEGORICAL, "the modifiers have run out of bits");
+
 static bool parse_modifier(struct type *type, const char *word)
 {
     for (size_t bit = 0; bit < COUNT_OF(modifier_names); bit++) {
@@ -85,8 +87,10 @@ static bool parse_arguments(struct type *type, char *arguments)
 static const char *nearest_type(const char *name)
 {
     static const char *const habits[][2] = {
-        {"str", "string"},     {"text", "string"}, {"utf8", "string"},   {"varchar", "string"},
-        {"double", "float64"}, {"int", "int64"},   {"integer", "int64"}, {"datetime", "timestamp"}, {"dictionary", category_name}, {"enum", category_name}, {"factor", category_name}, {"categorical", category_name}};
+        {"str", "string"},       {"text", "string"},        {"utf8", "string"},
+        {"varchar", "string"},   {"double", "float64"},     {"int", "int64"},
+        {"integer", "int64"},    {"datetime", "timestamp"}, {"dictionary", category_name},
+        {"enum", category_name}, {"factor", category_name}, {"categorical", category_name}};
     for (size_t i = 0; i < COUNT_OF(habits); i++)
         if (strcasecmp(name, habits[i][0]) == 0)
             return habits[i][1];
