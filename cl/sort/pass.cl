@@ -174,7 +174,7 @@ SORT_KERNEL(scatter_pairs)
     const uint start = strip.start + skipped, count = min(strip.count - skipped, (uint)TILE);
     KEY keys[KEYS_AN_ITEM];
     VALUE values[KEYS_AN_ITEM];
-    uint bins[KEYS_AN_ITEM], places[KEYS_AN_ITEM], targets[KEYS_AN_ITEM];
+    uint bins[KEYS_AN_ITEM], places[KEYS_AN_ITEM];
     load_keys(keys, KEYS_ON(strip.side) + start, count);
     start_counting(starts, splitters, all_splitters, strip.bucket);
     find_bins(bins, splitters, keys, count, kind);
@@ -200,12 +200,13 @@ SORT_KERNEL(scatter_pairs)
     moves_by[bin] = target - before;
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    FOR_ALL_OWN (k)
-        targets[k] = moves_by[staged_bins[PLACE_OF(k)] % BINS] + PLACE_OF(k);
+    /* Each target is worked out twice. Keeping them would take so many registers that fewer groups
+     * could run at once. */
+#define TARGET_OF(k) (moves_by[staged_bins[PLACE_OF(k)] % BINS] + PLACE_OF(k))
     FOR_EACH_OWN (k, count)
-        KEYS_ON(!strip.side)[targets[k]] = staged_keys[PLACE_OF(k)];
+        KEYS_ON(!strip.side)[TARGET_OF(k)] = staged_keys[PLACE_OF(k)];
     stage_values(staged_values, values, places, count);
     FOR_EACH_OWN (k, count)
         if (VALUE_BYTES)
-            VALUES_ON(!strip.side)[targets[k]] = staged_values[PLACE_OF(k)];
+            VALUES_ON(!strip.side)[TARGET_OF(k)] = staged_values[PLACE_OF(k)];
 }
