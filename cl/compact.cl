@@ -95,12 +95,13 @@ KERNEL compact_records(__global const ulong2 *masks, __global const uint *counts
 }
 
 KERNEL compact_text(__global const ulong2 *masks, __global const uint *counts, uint pitch,
-                    __global const uint2 *text, uint text_size, __global uchar *stripped)
+                    TEXT_ARGUMENTS, uint text_size, __global uchar *stripped)
 {
     __local ulong slots[SCAN_SLOTS], dropped[GROUP_SIZE];
     __local ushort dropped_before[GROUP_SIZE];
     __local uint4 staged[TILE_BYTES / 16 + 1];
     __local uchar *staged_bytes = (__local uchar *)staged;
+    text += text_start;
     const uint item = get_local_id(0), raw_start = get_group_id(0) * TILE_BYTES;
     const uint raw_size = min(text_size - raw_start, (uint)TILE_BYTES);
     const struct indexed_word word = index_word(masks, slots);
@@ -112,7 +113,7 @@ KERNEL compact_text(__global const ulong2 *masks, __global const uint *counts, u
     const uint start = raw_start - before_tile(counts, pitch, COUNT_DROPPED), lead = start % 16;
 #pragma unroll 4
     for (uint at = item * 8; at < raw_size; at += GROUP_SIZE * 8) {
-        const uint2 eight = text[(raw_start + at) / 8];
+        const uint2 eight = ((__global const uint2 *)text)[(raw_start + at) / 8];
         const ulong mask = dropped[at / WORD_BYTES];
         const uint drops = (uint)(mask >> at % WORD_BYTES);
         uint to = lead + at - dropped_before[at / WORD_BYTES] -
@@ -138,10 +139,11 @@ KERNEL compact_text(__global const ulong2 *masks, __global const uint *counts, u
 
 /* After compact_text, for a dump: replaces the n that \n has left with a line feed, and so on. */
 KERNEL decode_escapes(__global const ulong2 *masks, __global const uint *counts, uint pitch,
-                      __global const uchar *text, uint database, __global uchar *stripped,
+                      TEXT_ARGUMENTS, uint database, __global uchar *stripped,
                       __global struct summary *summary)
 {
     __local ulong slots[SCAN_SLOTS];
+    text += text_start;
     const struct indexed_word word = index_word(masks, slots);
     uint dropped = before_tile(counts, pitch, COUNT_DROPPED) + word.dropped_before;
     for (ulong left = word.dropped; left; left &= left - 1, dropped++) {

@@ -33,12 +33,13 @@ INLINE uint line_at(__global const uchar *text, __global const uint *tile_lines,
 }
 
 /* A work-item for each record. Their text follows the last excerpt, in `room` bytes. */
-KERNEL excerpt_flagged(__global const uchar *text, __global const struct grammar *grammar,
+KERNEL excerpt_flagged(TEXT_ARGUMENTS, __global const struct grammar *grammar,
                        __global const uint2 *records, __global const uint *counts, uint pitch,
                        __global const uint2 *flagged, uint count,
                        __global struct device_excerpt *excerpts, uint room,
                        __global struct summary *summary)
 {
+    text += text_start;
     if (get_global_id(0) >= count)
         return;
     const uint2 own = flagged[get_global_id(0)];

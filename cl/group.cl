@@ -6,6 +6,9 @@
 #define KERNEL __kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
 #define INLINE static inline __attribute__((always_inline))
 
+/* A chunk may lie within the caller's buffer, so a kernel first adds `text_start` to `text`. */
+#define TEXT_ARGUMENTS __global const uchar *text, ulong text_start
+
 #define STRETCH 16
 #define STRETCHES (GROUP_SIZE / STRETCH)
 /* A stretch's total follows it, which also spreads the stretches over the memory banks. */

@@ -108,9 +108,10 @@ INLINE bool is_flawless(__global const struct grammar *grammar, __global const u
 
 /* For a chunk with invalid UTF-8: sets an element for each tile of the stripped text to whether the
  * tile has any. */
-KERNEL find_invalid_tiles(__global const uchar *text, uint text_size, __global uint *invalid_tiles)
+KERNEL find_invalid_tiles(TEXT_ARGUMENTS, uint text_size, __global uint *invalid_tiles)
 {
     __local uint slots[SCAN_SLOTS];
+    text += text_start;
     const uint start = get_global_id(0) * WORD_BYTES, size = min(sub_sat(text_size, start), 64U);
     uint bytes[16], total;
     load_word(bytes, text + start, size);

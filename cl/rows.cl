@@ -39,12 +39,13 @@ INLINE bool is_blank_record(__global const struct dialect *dialect, struct curso
     return is_blank;
 }
 
-KERNEL judge_records(__global const uchar *text, __global const struct grammar *grammar,
+KERNEL judge_records(TEXT_ARGUMENTS, __global const struct grammar *grammar,
                      __global const uint2 *records, __global const uint *field_ends,
                      uint field_count, uint has_trailing_delimiter, uint repairs,
                      __global const ulong *invalid, __global const uint *counts, uint pitch,
                      uint tiles, __global uchar *statuses, __global struct summary *summary)
 {
+    text += text_start;
     const uint record = get_global_id(0);
     if (record >= summary->counts[COUNT_RECORDS])
         return;

@@ -202,12 +202,13 @@ INLINE ulong plain_effect(ulong quotes, ulong separators, bool after_separator, 
     return effect;
 }
 
-KERNEL scan_plain(__global const uchar *text, uint text_size,
-                  __global const struct grammar *grammar, __global const uchar *start_states,
-                  uint is_redo, __global ulong *effects, __global ulong2 *masks,
-                  __global uint *counts, uint pitch, __global struct summary *summary)
+KERNEL scan_plain(TEXT_ARGUMENTS, uint text_size, __global const struct grammar *grammar,
+                  __global const uchar *start_states, uint is_redo, __global ulong *effects,
+                  __global ulong2 *masks, __global uint *counts, uint pitch,
+                  __global struct summary *summary)
 {
     __local ulong slots[SCAN_SLOTS];
+    text += text_start;
     const uint tile_state = is_redo ? start_states[get_group_id(0)] : OUTSIDE;
     if (is_redo && tile_state == OUTSIDE)
         return;
@@ -295,12 +296,13 @@ INLINE uint action_in_dump(__global const struct dialect *dialect, __global cons
                : action;
 }
 
-KERNEL scan_general(__global const uchar *text, uint text_size,
-                    __global const struct grammar *grammar, __global const uchar *start_states,
-                    uint is_redo, __global ulong *effects, __global ulong2 *masks,
-                    __global uint *counts, uint pitch, __global struct summary *summary)
+KERNEL scan_general(TEXT_ARGUMENTS, uint text_size, __global const struct grammar *grammar,
+                    __global const uchar *start_states, uint is_redo, __global ulong *effects,
+                    __global ulong2 *masks, __global uint *counts, uint pitch,
+                    __global struct summary *summary)
 {
     __local ulong slots[SCAN_SLOTS], next[256], actions[256];
+    text += text_start;
     const uint tile_state = is_redo ? start_states[get_group_id(0)] : AT_RECORD_START;
     if (is_redo && tile_state == AT_RECORD_START)
         return;
@@ -360,10 +362,11 @@ KERNEL scan_general(__global const uchar *text, uint text_size,
 /* After a scan of text that may end anywhere. The last byte cannot end a chunk, since an LF may
  * follow it unseen. Only the tiles from the last record end but one do any work, and if cuts are
  * preferred at multiples of `step`, those of the last eighth. */
-KERNEL find_last_cut(__global const uchar *text, uint text_size, __global const ulong2 *masks,
+KERNEL find_last_cut(TEXT_ARGUMENTS, uint text_size, __global const ulong2 *masks,
                      __global const uint *counts, uint pitch, uint step, uint phase,
                      __global struct summary *summary)
 {
+    text += text_start;
     const uint start = get_global_id(0) * WORD_BYTES, next_tile = get_group_id(0) + 1;
     const uint records = summary->counts[COUNT_RECORDS];
     const bool may_be_last =
@@ -386,10 +389,11 @@ KERNEL find_last_cut(__global const uchar *text, uint text_size, __global const 
 /* One work-group makes the scan that find_last_cut has seen into a scan of the text before the cut,
  * so that it need not be repeated. Only the cut's own tile has to be counted again. What is merely
  * noted as present, such as invalid UTF-8, may still come from after the cut. */
-KERNEL end_scan_at_cut(__global const uchar *text, __global ulong2 *masks,
-                       __global const uint *counts, uint pitch, __global struct summary *summary)
+KERNEL end_scan_at_cut(TEXT_ARGUMENTS, __global ulong2 *masks, __global const uint *counts,
+                       uint pitch, __global struct summary *summary)
 {
     __local ulong slots[SCAN_SLOTS];
+    text += text_start;
     const uint cut = summary->last_aligned_cut ? summary->last_aligned_cut : summary->last_cut;
     const uint tile = sub_sat(cut, 1U) / (GROUP_SIZE * WORD_BYTES);
     const uint word = tile * GROUP_SIZE + get_local_id(0), start = word * WORD_BYTES;

@@ -14,11 +14,12 @@ INLINE ulong steps_of(__global const struct grammar *grammar, const uint *bytes,
     return special | special << 1 | 1;
 }
 
-KERNEL follow_custom(__global const uchar *text, uint text_size,
-                     __global const struct grammar *grammar, __global ulong *effects,
-                     __global ulong2 *masks, __global struct summary *summary)
+KERNEL follow_custom(TEXT_ARGUMENTS, uint text_size, __global const struct grammar *grammar,
+                     __global ulong *effects, __global ulong2 *masks,
+                     __global struct summary *summary)
 {
     __local ulong slots[SCAN_SLOTS], next[256];
+    text += text_start;
     for (uint byte = get_local_id(0); byte < 256; byte += GROUP_SIZE)
         next[byte] = grammar->next[byte];
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -55,11 +56,12 @@ KERNEL follow_custom(__global const uchar *text, uint text_size,
 }
 
 /* `invalid` receives a mask for each word, of the ends of invalid records. */
-KERNEL scan_custom(__global const uchar *text, __global const struct grammar *grammar,
+KERNEL scan_custom(TEXT_ARGUMENTS, __global const struct grammar *grammar,
                    __global const uchar *start_states, __global ulong2 *masks,
                    __global ulong *invalid, __global uint *counts, uint pitch)
 {
     __local ulong slots[SCAN_SLOTS], next[256], actions[256];
+    text += text_start;
     load_automaton(grammar, next, actions);
     const ulong2 followed = masks[get_global_id(0)];
     uint state = for_state(followed.x, start_states[get_group_id(0)]);

@@ -8,7 +8,7 @@
  * in `sources`. shuffle_text.cl does the rest. */
 
 #define TABLE_ARGUMENTS                                                                            \
-    struct table_shape shape, __global const uchar *text, __global const uint *field_ends,         \
+    struct table_shape shape, TEXT_ARGUMENTS, __global const uint *field_ends,                     \
         __global const uint2 *records, __global const uint *rows,                                  \
         __global const struct rules *rules, __global const struct column *columns,                 \
         __global const struct placement *placements,                                               \
@@ -195,12 +195,13 @@ INLINE void convert_tile(struct tile tile, TABLE_ARGUMENTS)
 }
 
 #define PASS_TABLE                                                                                 \
-    shape, text, field_ends, records, rows, rules, columns, placements, text_placements, arena,    \
+    shape, text, 0, field_ends, records, rows, rules, columns, placements, text_placements, arena, \
         deferred, sources, summary
 
 KERNEL shuffle_common(TABLE_ARGUMENTS)
 {
     __local uint4 stage[STAGE_BYTES / 16];
+    text += text_start;
     struct tile tile = {{(__local const uchar *)stage, text, true}};
     tile.first_row = get_group_id(0) * shape.tile_rows;
     tile.end_row = min(tile.first_row + shape.tile_rows, shape.rows);
@@ -242,6 +243,7 @@ INLINE void note_bad_value(struct table_shape shape, __global const uint *rows, 
 /* A line of the launch for each column. */
 KERNEL shuffle_rest(TABLE_ARGUMENTS, __global uchar *statuses, __global const uint *invalid_before)
 {
+    text += text_start;
     const uint c = launch_line();
     __global struct column_summary *found = column_summaries(summary) + c;
     if (c >= shape.columns || !found->has_deferred)

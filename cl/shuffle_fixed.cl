@@ -5,6 +5,7 @@ KERNEL pack_fixed(TABLE_ARGUMENTS, __global uchar *statuses,
                   __global const struct fixed_placement *fixed_placements, uint fixed_columns)
 {
     __local uint sizes[GROUP_SIZE], starts[GROUP_SIZE];
+    text += text_start;
     const uint item = get_local_id(0), row = get_global_id(0), first_row = row - item;
     const bool is_column = launch_line() < fixed_columns;
     const struct fixed_placement own = fixed_placements[is_column ? launch_line() : 0];

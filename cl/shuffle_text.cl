@@ -121,7 +121,7 @@ INLINE void copy_values(struct values values, __global const uchar *text, __glob
 #define PACK_ARGUMENTS                                                                             \
     struct table_shape shape, __global const struct placement *placements,                         \
         __global const struct text_placement *text_placements, __global uchar *arena,              \
-        __global const uchar *text, __global const uint *sources, __global uint2 *long_tiles,      \
+        TEXT_ARGUMENTS, __global const uint *sources, __global uint2 *long_tiles,                  \
         __global struct summary *summary
 #define DATA_OF(number)                                                                            \
     at_unit(arena, shape.first_text_unit +                                                         \
@@ -133,6 +133,7 @@ INLINE void copy_values(struct values values, __global const uchar *text, __glob
 KERNEL pack_text(PACK_ARGUMENTS, uint text_columns, __global const uint *tile_starts, uint pitch)
 {
     __local uint slots[SCAN_SLOTS], ends[GROUP_SIZE], displacements[GROUP_SIZE];
+    text += text_start;
     const uint number = launch_line(), item = get_local_id(0), row = get_global_id(0);
     if (number >= text_columns)
         return;
@@ -162,6 +163,7 @@ KERNEL pack_text(PACK_ARGUMENTS, uint text_columns, __global const uint *tile_st
 KERNEL pack_long_text(PACK_ARGUMENTS)
 {
     __local uint ends[GROUP_SIZE], displacements[GROUP_SIZE];
+    text += text_start;
     const uint number = long_tiles[launch_line()].x, item = get_local_id(0);
     const uint first_row = long_tiles[launch_line()].y * GROUP_SIZE, row = first_row + item;
     __global const uint *offsets = offsets_of(shape, placements, text_placements, arena, number);

@@ -158,7 +158,6 @@ enum kernel {
 
 enum buffer {
     BUFFER_TEXT,
-    BUFFER_OWN_TEXT, /* the worker's own, while BUFFER_TEXT is a part of the caller's buffer */
     BUFFER_STRIPPED,
     BUFFER_GRAMMAR,
     BUFFER_RULES,
@@ -199,7 +198,7 @@ enum buffer {
 };
 
 enum {
-    MOST_ARGUMENTS = 16
+    MOST_ARGUMENTS = 18
 };
 
 struct device_buffer {
@@ -221,6 +220,11 @@ struct sent_plan {
 };
 
 /* Each worker has a queue of its own, so one's transfers overlap another's kernels. */
+struct device_text {
+    cl_mem memory;
+    cl_ulong start;
+};
+
 struct gpu_worker {
     struct worker worker;
     struct gpu *gpu;
@@ -244,7 +248,7 @@ struct gpu_worker {
     void (*on_launch)(struct gpu_worker *worker, const char *kernel);
 
     struct sent_plan plan;
-    bool is_text_borrowed;
+    struct device_text borrowed_text; /* the caller's, in place of BUFFER_TEXT; or {0} */
     bool expects_trouble; /* the last chunk had bad records, so skip the clean path for the next */
     struct summary *summary; /* the counts and findings read back from the device */
     struct loan *summary_memory, *excerpt_memory;
@@ -296,9 +300,6 @@ void csvjet_gpu_send(struct worker *worker, const uint8_t *text, size_t size, si
 int csvjet_gpu_deliver(struct gpu_worker *worker, struct parsed *parsed, csvjet_error *error);
 
 /* in_place.c */
-
-/* Gives the worker its own BUFFER_TEXT back, if it has borrowed one. */
-void csvjet_gpu_restore_text(struct gpu_worker *worker);
 int csvjet_gpu_take_records(struct worker *worker, const struct grammar *grammar,
                             const struct source *source, uint64_t offset, size_t *size,
                             csvjet_error *error);

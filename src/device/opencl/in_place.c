@@ -1,43 +1,24 @@
 /* Chunks of text that the caller has on the device, or in pinned memory, and that the device cuts.
  *
- * Copying a chunk out of the caller's buffer takes a fifth as long as parsing it. A sub-buffer
- * needs no copy, but must start at a multiple of the device's alignment, such as 512 bytes. About
- * one record in 512 happens to start there, so chunks are cut at such records where there are any.
- */
+ * Copying a chunk out of the caller's buffer takes a fifth as long as parsing it, so kernels read
+ * it where it is. They load whole aligned words, so it must start at a multiple of TEXT_ALIGNMENT.
+ * One record in that many happens to start there, and chunks are cut at such records where there
+ * are any.
+ *
+ * Kernels get the start as an argument. A sub-buffer would be simpler, but NVIDIA's driver crashed
+ * in releasing those of a large buffer that two lanes were reading. */
 #include "device/opencl/gpu.h"
 
-void csvjet_gpu_restore_text(struct gpu_worker *worker)
-{
-    if (!worker->is_text_borrowed)
-        return;
-    worker->gpu->cl->ReleaseMemObject(worker->buffers[BUFFER_TEXT].memory);
-    worker->buffers[BUFFER_TEXT] = worker->buffers[BUFFER_OWN_TEXT];
-    worker->buffers[BUFFER_OWN_TEXT] = (struct device_buffer){0};
-    worker->is_text_borrowed = false;
-}
+enum {
+    TEXT_ALIGNMENT = 128 /* a line of a GPU's cache */
+};
 
-/* Makes that much of the source, and the padding after it, the worker's text. False if OpenCL
- * refuses, as it does for a buffer that kernels may not read, or that is itself a sub-buffer. */
-static bool borrow_text(struct gpu_worker *worker, const struct source *source, uint64_t start,
-                        size_t size)
+/* Kernels may not read a write-only buffer, and the caller's own memory need not be aligned. */
+static bool suits_kernels(const struct cl_api *cl, cl_mem buffer)
 {
-    const struct cl_api *cl = worker->gpu->cl;
-    const cl_buffer_region region = {(size_t)start, size + TEXT_PADDING};
     cl_mem_flags flags;
-    /* The caller's own memory need not be aligned as the device's is. */
-    if (cl->GetMemObjectInfo(source->buffer, CL_MEM_FLAGS, sizeof flags, &flags, NULL) ||
-        (flags & CL_MEM_USE_HOST_PTR))
-        return false;
-    cl_int status;
-    cl_mem part = cl->CreateSubBuffer(source->buffer, CL_MEM_READ_ONLY,
-                                      CL_BUFFER_CREATE_TYPE_REGION, &region, &status);
-    if (status)
-        return false;
-    worker->buffers[BUFFER_OWN_TEXT] = worker->buffers[BUFFER_TEXT];
-    worker->buffers[BUFFER_TEXT] = (struct device_buffer){
-        .memory = part, .capacity = region.size, .version = ++worker->last_version};
-    worker->is_text_borrowed = true;
-    return true;
+    return !cl->GetMemObjectInfo(buffer, CL_MEM_FLAGS, sizeof flags, &flags, NULL) &&
+           !(flags & (CL_MEM_WRITE_ONLY | CL_MEM_USE_HOST_PTR));
 }
 
 static void copy_text(struct gpu_worker *worker, const struct source *source, uint64_t offset,
@@ -61,17 +42,19 @@ int csvjet_gpu_take_records(struct worker *base, const struct grammar *grammar,
                             csvjet_error *error)
 {
     struct gpu_worker *worker = (struct gpu_worker *)base;
-    const size_t step = worker->gpu->alignment;
+    const size_t step = TEXT_ALIGNMENT;
     const uint64_t start = source->raw_start + offset, left = source->size - offset;
     const bool is_last = *size == left;
     const size_t padded = (size_t)MIN(*size, left - MIN(left, TEXT_PADDING));
-    csvjet_gpu_restore_text(worker);
+    worker->borrowed_text = (struct device_text){0};
     csvjet_gpu_send_grammar(worker, grammar);
     if (!source->is_pinned && start % step == 0 && padded > *size / 2 &&
-        borrow_text(worker, source, start, padded))
+        suits_kernels(worker->gpu->cl, source->buffer)) {
+        worker->borrowed_text = (struct device_text){source->buffer, start};
         *size = padded;
-    else
+    } else {
         copy_text(worker, source, offset, *size);
+    }
     const struct cut_preference preference = {source->is_pinned || is_last ? 0 : (uint32_t)step,
                                               (uint32_t)(start % step)};
     *size = csvjet_gpu_find_last_cut(worker, grammar, *size, preference);

@@ -28,11 +28,11 @@ static void compact(struct gpu_worker *worker, const struct parse_job *job, uint
         return;
     csvjet_gpu_reserve(worker, BUFFER_STRIPPED, job->size + TEXT_PADDING);
     LAUNCH(KERNEL_compact_text, job->tiles, 1, BUFFER(MASKS), BUFFER(TILE_COUNTS), NUMBER(pitch),
-           BUFFER(TEXT), NUMBER(job->size), BUFFER(STRIPPED));
+           TEXT_IN(BUFFER_TEXT), NUMBER(job->size), BUFFER(STRIPPED));
     const struct dialect *dialect = &job->plan->grammar.dialect;
     if (has_escape_codes(dialect))
         LAUNCH(KERNEL_decode_escapes, job->tiles, 1, BUFFER(MASKS), BUFFER(TILE_COUNTS),
-               NUMBER(pitch), BUFFER(TEXT), NUMBER(dialect->database), BUFFER(STRIPPED),
+               NUMBER(pitch), TEXT_IN(BUFFER_TEXT), NUMBER(dialect->database), BUFFER(STRIPPED),
                BUFFER(SUMMARY));
 }
 
@@ -44,11 +44,11 @@ static void judge_records(struct gpu_worker *worker, const struct parse_job *job
     csvjet_gpu_reserve(worker, BUFFER_STATUSES, records);
     LAUNCH(KERNEL_compact_records, job->tiles, 1, BUFFER(MASKS), BUFFER(TILE_COUNTS),
            NUMBER(job->pitch), BUFFER(RECORDS));
-    LAUNCH(KERNEL_judge_records, divide_up(records, worker->gpu->group_size), 1, BUFFER(TEXT),
-           BUFFER(GRAMMAR), BUFFER(RECORDS), BUFFER(FIELD_ENDS), NUMBER(plan->field_count),
-           NUMBER(plan->trailing_delimiter), NUMBER(plan->on_error == ON_ERROR_NULL),
-           BUFFER(INVALID), BUFFER(TILE_COUNTS), NUMBER(job->pitch), NUMBER(job->tiles),
-           BUFFER(STATUSES), BUFFER(SUMMARY));
+    LAUNCH(KERNEL_judge_records, divide_up(records, worker->gpu->group_size), 1,
+           TEXT_IN(BUFFER_TEXT), BUFFER(GRAMMAR), BUFFER(RECORDS), BUFFER(FIELD_ENDS),
+           NUMBER(plan->field_count), NUMBER(plan->trailing_delimiter),
+           NUMBER(plan->on_error == ON_ERROR_NULL), BUFFER(INVALID), BUFFER(TILE_COUNTS),
+           NUMBER(job->pitch), NUMBER(job->tiles), BUFFER(STATUSES), BUFFER(SUMMARY));
 }
 
 static void list_rows(struct gpu_worker *worker, struct parse_job *job)
@@ -205,9 +205,10 @@ static void read_excerpts(struct gpu_worker *worker, const struct parse_job *job
     struct excerpt *excerpts =
         csvjet_gpu_reserve_pinned(worker, &worker->excerpt_memory, heads + room);
     csvjet_gpu_reserve(worker, BUFFER_EXCERPTS, heads + room);
-    LAUNCH(KERNEL_excerpt_flagged, divide_up(count, worker->gpu->group_size), 1, BUFFER(TEXT),
-           BUFFER(GRAMMAR), BUFFER(RECORDS), BUFFER(TILE_COUNTS), NUMBER(job->pitch),
-           BUFFER(FLAGGED), NUMBER(count), BUFFER(EXCERPTS), NUMBER(room), BUFFER(SUMMARY));
+    LAUNCH(KERNEL_excerpt_flagged, divide_up(count, worker->gpu->group_size), 1,
+           TEXT_IN(BUFFER_TEXT), BUFFER(GRAMMAR), BUFFER(RECORDS), BUFFER(TILE_COUNTS),
+           NUMBER(job->pitch), BUFFER(FLAGGED), NUMBER(count), BUFFER(EXCERPTS), NUMBER(room),
+           BUFFER(SUMMARY));
     csvjet_gpu_read(worker, BUFFER_EXCERPTS, 0, excerpts, heads + room);
     bool has_all = !worker->status;
     for (size_t i = 0; !worker->status && i < count; i++) {

@@ -20,6 +20,15 @@
     {                                                                                              \
         sizeof(cl_mem), &(memory)                                                                  \
     }
+/* The kernels' TEXT_ARGUMENTS. */
+#define TEXT_IN(buffer)                                                                            \
+    {sizeof(cl_mem), &(cl_mem){text_in(worker, buffer).memory}},                                   \
+    {                                                                                              \
+        sizeof(cl_ulong), &(cl_ulong)                                                              \
+        {                                                                                          \
+            text_in(worker, buffer).start                                                          \
+        }                                                                                          \
+    }
 #define SHAPE                                                                                      \
     {                                                                                              \
         sizeof job->shape, &job->shape                                                             \
@@ -30,6 +39,13 @@
         _Static_assert(COUNT_OF(arguments) <= MOST_ARGUMENTS, "too many arguments");               \
         csvjet_gpu_launch(worker, kernel, groups, lines, arguments, COUNT_OF(arguments));          \
     } while (0)
+
+static inline struct device_text text_in(const struct gpu_worker *worker, enum buffer buffer)
+{
+    return buffer == BUFFER_TEXT && worker->borrowed_text.memory
+               ? worker->borrowed_text
+               : (struct device_text){worker->buffers[buffer].memory, 0};
+}
 
 struct parse_job {
     const struct parse_plan *plan;

@@ -68,12 +68,8 @@ static void choose_tiles(const struct gpu_worker *worker, struct parse_job *job)
                                : (uint32_t)worker->gpu->group_size;
 }
 
-static struct argument stripped_text(const struct gpu_worker *worker)
-{
-    bool is_stripped = worker->summary->counts[COUNT_DROPPED];
-    return (struct argument){sizeof(cl_mem),
-                             &worker->buffers[is_stripped ? BUFFER_STRIPPED : BUFFER_TEXT].memory};
-}
+#define STRIPPED_TEXT                                                                              \
+    TEXT_IN(worker->summary->counts[COUNT_DROPPED] ? BUFFER_STRIPPED : BUFFER_TEXT)
 
 void csvjet_gpu_find_invalid_tiles(struct gpu_worker *worker, const struct parse_job *job)
 {
@@ -82,15 +78,14 @@ void csvjet_gpu_find_invalid_tiles(struct gpu_worker *worker, const struct parse
     if (!job->shape.check_utf8 || size <= LONGEST_WALK)
         return;
     csvjet_gpu_reserve(worker, BUFFER_INVALID_TILES, (tiles + 1) * sizeof(uint32_t));
-    LAUNCH(KERNEL_find_invalid_tiles, tiles, 1, stripped_text(worker), NUMBER(size),
-           BUFFER(INVALID_TILES));
+    LAUNCH(KERNEL_find_invalid_tiles, tiles, 1, STRIPPED_TEXT, NUMBER(size), BUFFER(INVALID_TILES));
     /* The total follows the sums. */
     LAUNCH(KERNEL_prefix_sum, 1, 1, BUFFER(INVALID_TILES), NUMBER(tiles), NUMBER(pitch_of(tiles)),
            BUFFER(INVALID_TILES), NUMBER(tiles));
 }
 
 #define PACK                                                                                       \
-    SHAPE, BUFFER(PLACEMENTS), BUFFER(TEXT_PLACEMENTS), BUFFER(ARENA), stripped_text(worker),      \
+    SHAPE, BUFFER(PLACEMENTS), BUFFER(TEXT_PLACEMENTS), BUFFER(ARENA), STRIPPED_TEXT,              \
         BUFFER(SOURCES), BUFFER(LONG_TILES), BUFFER(SUMMARY)
 
 void csvjet_gpu_pack_text(struct gpu_worker *worker, const struct parse_job *job)
@@ -119,9 +114,9 @@ void csvjet_gpu_pack_long_text(struct gpu_worker *worker, const struct parse_job
 }
 
 #define TABLE                                                                                      \
-    SHAPE, stripped_text(worker), BUFFER(FIELD_ENDS), BUFFER(RECORDS), BUFFER(ROWS),               \
-        BUFFER(RULES), BUFFER(COLUMNS), BUFFER(PLACEMENTS), BUFFER(TEXT_PLACEMENTS),               \
-        BUFFER(ARENA), BUFFER(DEFERRED), BUFFER(SOURCES), BUFFER(SUMMARY)
+    SHAPE, STRIPPED_TEXT, BUFFER(FIELD_ENDS), BUFFER(RECORDS), BUFFER(ROWS), BUFFER(RULES),        \
+        BUFFER(COLUMNS), BUFFER(PLACEMENTS), BUFFER(TEXT_PLACEMENTS), BUFFER(ARENA),               \
+        BUFFER(DEFERRED), BUFFER(SOURCES), BUFFER(SUMMARY)
 
 static void pack_fixed(struct gpu_worker *worker, const struct parse_job *job)
 {

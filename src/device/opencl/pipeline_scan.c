@@ -9,9 +9,10 @@ static void scan_dialect(struct gpu_worker *worker, const struct grammar *gramma
             LAUNCH(KERNEL_fold_effects, 1, 1, BUFFER(EFFECTS), NUMBER(tiles),
                    NUMBER(grammar->is_plain ? plain_states : grammar->state_count),
                    BUFFER(START_STATES));
-        LAUNCH(grammar->is_plain ? KERNEL_scan_plain : KERNEL_scan_general, tiles, 1, BUFFER(TEXT),
-               NUMBER(size), BUFFER(GRAMMAR), BUFFER(START_STATES), NUMBER(is_redo),
-               BUFFER(EFFECTS), BUFFER(MASKS), BUFFER(TILE_COUNTS), NUMBER(pitch), BUFFER(SUMMARY));
+        LAUNCH(grammar->is_plain ? KERNEL_scan_plain : KERNEL_scan_general, tiles, 1,
+               TEXT_IN(BUFFER_TEXT), NUMBER(size), BUFFER(GRAMMAR), BUFFER(START_STATES),
+               NUMBER(is_redo), BUFFER(EFFECTS), BUFFER(MASKS), BUFFER(TILE_COUNTS), NUMBER(pitch),
+               BUFFER(SUMMARY));
     }
 }
 
@@ -19,12 +20,13 @@ static void scan_custom(struct gpu_worker *worker, const struct grammar *grammar
 {
     const size_t tiles = count_tiles(worker, size);
     csvjet_gpu_reserve(worker, BUFFER_INVALID, tiles * worker->gpu->group_size * sizeof(uint64_t));
-    LAUNCH(KERNEL_follow_custom, tiles, 1, BUFFER(TEXT), NUMBER(size), BUFFER(GRAMMAR),
+    LAUNCH(KERNEL_follow_custom, tiles, 1, TEXT_IN(BUFFER_TEXT), NUMBER(size), BUFFER(GRAMMAR),
            BUFFER(EFFECTS), BUFFER(MASKS), BUFFER(SUMMARY));
     LAUNCH(KERNEL_fold_effects, 1, 1, BUFFER(EFFECTS), NUMBER(tiles), NUMBER(grammar->state_count),
            BUFFER(START_STATES));
-    LAUNCH(KERNEL_scan_custom, tiles, 1, BUFFER(TEXT), BUFFER(GRAMMAR), BUFFER(START_STATES),
-           BUFFER(MASKS), BUFFER(INVALID), BUFFER(TILE_COUNTS), NUMBER(pitch_of(tiles)));
+    LAUNCH(KERNEL_scan_custom, tiles, 1, TEXT_IN(BUFFER_TEXT), BUFFER(GRAMMAR),
+           BUFFER(START_STATES), BUFFER(MASKS), BUFFER(INVALID), BUFFER(TILE_COUNTS),
+           NUMBER(pitch_of(tiles)));
 }
 
 static void scan(struct gpu_worker *worker, const struct grammar *grammar, size_t size)
@@ -64,10 +66,10 @@ size_t csvjet_gpu_find_last_cut(struct gpu_worker *worker, const struct grammar 
     const size_t tiles = count_tiles(worker, size);
     csvjet_gpu_zero(worker, BUFFER_SUMMARY, 0, sizeof *worker->summary);
     scan(worker, grammar, size);
-    LAUNCH(KERNEL_find_last_cut, tiles, 1, BUFFER(TEXT), NUMBER(size), BUFFER(MASKS),
+    LAUNCH(KERNEL_find_last_cut, tiles, 1, TEXT_IN(BUFFER_TEXT), NUMBER(size), BUFFER(MASKS),
            BUFFER(TILE_COUNTS), NUMBER(pitch_of(tiles)), NUMBER(preference.step),
            NUMBER(preference.phase), BUFFER(SUMMARY));
-    LAUNCH(KERNEL_end_scan_at_cut, 1, 1, BUFFER(TEXT), BUFFER(MASKS), BUFFER(TILE_COUNTS),
+    LAUNCH(KERNEL_end_scan_at_cut, 1, 1, TEXT_IN(BUFFER_TEXT), BUFFER(MASKS), BUFFER(TILE_COUNTS),
            NUMBER(pitch_of(tiles)), BUFFER(SUMMARY));
     csvjet_gpu_read(worker, BUFFER_SUMMARY, 0, worker->summary, sizeof *worker->summary);
     if (!worker->status && worker->summary->last_aligned_cut)

@@ -31,7 +31,7 @@ void csvjet_gpu_send(struct worker *base, const uint8_t *text, size_t size, size
     if (csvjet_cl_is_forked())
         return;
     worker->cut_scan.last_cut = 0;
-    csvjet_gpu_restore_text(worker);
+    worker->borrowed_text = (struct device_text){0};
     if (size && !offset)
         csvjet_gpu_reserve(worker, BUFFER_TEXT, room);
     else if (size && offset + size + TEXT_PADDING > worker->buffers[BUFFER_TEXT].capacity)

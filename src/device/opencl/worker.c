@@ -62,7 +62,7 @@ static void release(struct worker *base)
         return;
     }
     worker->timeline = NULL;
-    csvjet_gpu_restore_text(worker);
+    worker->borrowed_text = (struct device_text){0};
     pthread_mutex_lock(&gpu->lock);
     worker->next_idle = gpu->idle;
     gpu->idle = worker;
