@@ -39,6 +39,24 @@ static void fill_slice(void *state, size_t index)
     }
 }
 
+static void touch_huge_page(void *memory, size_t page)
+{
+    ((uint8_t *)memory)[page * HUGE_PAGE_BYTES] = 0;
+}
+
+/* Threads that fill neighbouring rows would all wait for the kernel to clear the same huge page,
+ * one page after another. So each page is first touched by one thread. If the crew is cancelled
+ * meanwhile, its next task says so. */
+struct block csvjet_take_table_memory(const struct built_table *built, size_t size,
+                                      struct crew *crew)
+{
+    const struct block block = csvjet_pool_take(built->pool, size);
+    if (block.data && size > HUGE_PAGE_BYTES)
+        csvjet_crew_for_each(crew, (size - 1) / HUGE_PAGE_BYTES + 1, touch_huge_page, block.data,
+                             NULL);
+    return block;
+}
+
 /* Cuts `size` bytes from the front of `*rest`. */
 static void *cut(uint8_t **rest, size_t size)
 {
@@ -47,7 +65,7 @@ static void *cut(uint8_t **rest, size_t size)
 }
 
 static bool place_columns(struct built_table *built, const struct join_goal *goal,
-                          const struct row_store *store, size_t text)
+                          const struct row_store *store, size_t text, struct crew *crew)
 {
     struct join_table *table = &built->table;
     const struct join_side side = goal->build;
@@ -58,7 +76,7 @@ static bool place_columns(struct built_table *built, const struct join_goal *goa
     for (size_t i = 0; i < side.count; i++)
         size += align_block(rows * value_size(side.types[i])) +
                 (csvjet_stored_marks(store, i) ? align_block(rows) : 0);
-    built->columns = csvjet_pool_take(built->pool, size);
+    built->columns = csvjet_take_table_memory(built, size, crew);
     uint8_t *rest = built->columns.data;
     if (!rest)
         return false;
@@ -83,7 +101,7 @@ int csvjet_fill_table(struct built_table *built, const struct join_goal *goal,
     if (!(built->pool = csvjet_pool_new()))
         return fail_memory(error);
     csvjet_pool_limit_slabs(built->pool, memory_for_a_slab(goal->memory));
-    if (!place_columns(built, goal, store, slices[end].text - slices[first].text))
+    if (!place_columns(built, goal, store, slices[end].text - slices[first].text, crew))
         return fail_memory(error);
     struct table_filling self = {&built->table, goal->build, store, .first = first};
     TRY(csvjet_crew_for_each(crew, end - first, fill_slice, &self, error));

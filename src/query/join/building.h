@@ -43,8 +43,12 @@ int csvjet_fill_table(struct built_table *built, const struct join_goal *goal,
                       csvjet_error *error);
 
 /* index.c: after that, makes the arrays that lead from keys to rows. */
-int csvjet_index_table(struct built_table *built, struct key_columns keys, struct crew *crew,
-                       csvjet_error *error);
+int csvjet_index_table(struct built_table *built, struct key_columns keys, uint64_t memory,
+                       struct crew *crew, csvjet_error *error);
+
+/* Memory from the table's pool, for the crew to fill. */
+struct block csvjet_take_table_memory(const struct built_table *built, size_t size,
+                                      struct crew *crew);
 
 /* Leaves it as it started. */
 void csvjet_built_table_free(struct built_table *built);

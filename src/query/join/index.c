@@ -10,6 +10,8 @@
 enum {
     /* Ranking takes a quarter of a byte for each integer in the keys' range. */
     RANKED_SPAN_A_ROW = 64,
+    /* Keys in order need no sorting if they are ranked, and are likely to be sought in order. */
+    RANKED_SPAN_A_ROW_IN_ORDER = 256,
     SPAN_ALWAYS_RANKED = 1 << 18,
     /* A small table gets more buckets, so that a key which it lacks mostly finds an empty one. */
     SPARSE_BUCKETS_A_ROW = 8,
@@ -35,7 +37,7 @@ struct indexing {
 
 static void *take_array(const struct indexing *self, struct block *block, size_t count, size_t size)
 {
-    *block = csvjet_pool_take(self->built->pool, count * size);
+    *block = csvjet_take_table_memory(self->built, count * size, self->crew);
     return block->data;
 }
 
@@ -265,7 +267,17 @@ static int index_without_keys(struct indexing *self, csvjet_error *error)
     return 0;
 }
 
-static int make_index(struct indexing *self, csvjet_error *error)
+static bool suits_ranks(const struct key_survey *survey, uint64_t memory)
+{
+    const uint64_t count = survey->count;
+    /* The table's size allows only for the narrower span. The wider takes 1/16 of the memory at
+     * most. */
+    const uint64_t wider =
+        survey->never_falls ? MIN(count * RANKED_SPAN_A_ROW_IN_ORDER, memory / 4) : 0;
+    return survey->span < MAX(MAX(count * RANKED_SPAN_A_ROW, wider), SPAN_ALWAYS_RANKED);
+}
+
+static int make_index(struct indexing *self, uint64_t memory, csvjet_error *error)
 {
     struct join_table *table = self->table;
     const size_t rows = table->row_count;
@@ -274,7 +286,7 @@ static int make_index(struct indexing *self, csvjet_error *error)
     if (is_one_integer(self->keys)) {
         struct key_survey survey;
         TRY(csvjet_survey_keys(&survey, table->columns[0], rows, self->crew, error));
-        if (survey.span < MAX((uint64_t)survey.count * RANKED_SPAN_A_ROW, SPAN_ALWAYS_RANKED))
+        if (suits_ranks(&survey, memory))
             return index_ranked(self, &survey, error);
     }
     table->seed = csvjet_hash_seed();
@@ -283,11 +295,11 @@ static int make_index(struct indexing *self, csvjet_error *error)
     return sort_by_bucket(self, error);
 }
 
-int csvjet_index_table(struct built_table *built, struct key_columns keys, struct crew *crew,
-                       csvjet_error *error)
+int csvjet_index_table(struct built_table *built, struct key_columns keys, uint64_t memory,
+                       struct crew *crew, csvjet_error *error)
 {
     struct indexing self = {built, &built->table, keys, .crew = crew};
-    const int status = make_index(&self, error);
+    const int status = make_index(&self, memory, error);
     free(self.places);
     return status;
 }

@@ -134,8 +134,8 @@ static int make_next_table(struct join *join, csvjet_error *error)
     if (!join->has_spilled)
         end_part(join);
     if (!status)
-        status =
-            csvjet_index_table(&join->built, keys_of_table(goal, &join->built.table), &crew, error);
+        status = csvjet_index_table(&join->built, keys_of_table(goal, &join->built.table),
+                                    goal->memory, &crew, error);
     csvjet_crew_stop(&crew);
     return status;
 }

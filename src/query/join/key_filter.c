@@ -81,7 +81,7 @@ static int copy_bitmap(struct key_filter *filter, const struct built_table *buil
     filter->is_bitmap = true;
     filter->least = built->table.least;
     filter->span = built->table.span;
-    filter->memory = csvjet_pool_take(built->pool, count * sizeof(uint32_t));
+    filter->memory = csvjet_take_table_memory(built, count * sizeof(uint32_t), crew);
     if (!filter->memory.data)
         return fail_memory(error);
     struct bit_copying copying = {(uint32_t *)filter->memory.data, built->table.ranks, count};

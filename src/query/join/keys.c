@@ -174,10 +174,6 @@ int csvjet_set_key_bits(uint32_t *words, size_t stride, const struct key_survey 
     return csvjet_crew_for_each(crew, range_count(rows), set_bits_of_range, &self, error);
 }
 
-enum {
-    CLEARED_AT_ONCE = 2 << 20 /* a huge page */
-};
-
 struct clearing {
     uint8_t *memory;
     size_t size;
@@ -186,13 +182,13 @@ struct clearing {
 static void clear_part(void *state, size_t part)
 {
     const struct clearing *self = state;
-    const size_t start = part * CLEARED_AT_ONCE;
-    memset(self->memory + start, 0, MIN(self->size - start, CLEARED_AT_ONCE));
+    const size_t start = part * HUGE_PAGE_BYTES;
+    memset(self->memory + start, 0, MIN(self->size - start, HUGE_PAGE_BYTES));
 }
 
 int csvjet_clear_in_parallel(void *memory, size_t size, struct crew *crew, csvjet_error *error)
 {
     struct clearing self = {memory, size};
-    return csvjet_crew_for_each(crew, (size + CLEARED_AT_ONCE - 1) / CLEARED_AT_ONCE, clear_part,
+    return csvjet_crew_for_each(crew, (size + HUGE_PAGE_BYTES - 1) / HUGE_PAGE_BYTES, clear_part,
                                 &self, error);
 }
