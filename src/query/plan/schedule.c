@@ -184,6 +184,31 @@ static void schedule(struct scheduler *scheduler, struct pipeline *pipeline)
     append(scheduler, pipeline);
 }
 
+static bool applies_filter(const struct pipeline *pipeline, struct key_filter_use filter)
+{
+    for (const struct query_step *step = pipeline->first; step; step = step->next)
+        for (size_t i = 0; i < step->key_filter_count; i++)
+            if (step->key_filters[i].join == filter.join &&
+                step->key_filters[i].column == filter.column)
+                return true;
+    return false;
+}
+
+/* A filter adds little beside one on the same key whose table has been through it already. It was
+ * there in case that table would come too late. */
+static void drop_weaker_key_filters(struct query_step *step)
+{
+    struct key_filter_use *filters = step->key_filters;
+    for (size_t i = step->key_filter_count; i--;) {
+        bool is_weaker = false;
+        for (size_t other = 0; other < step->key_filter_count; other++)
+            is_weaker |= filters[other].key == filters[i].key &&
+                         applies_filter(filters[other].join->builder, filters[i]);
+        if (is_weaker)
+            memmove(filters + i, filters + i + 1, (--step->key_filter_count - i) * sizeof *filters);
+    }
+}
+
 void csvjet_schedule(struct planner *planner, struct pipeline *last)
 {
     struct query *query = planner->query;
@@ -196,6 +221,10 @@ void csvjet_schedule(struct planner *planner, struct pipeline *last)
         if (planner->pipelines[i]->source == FROM_INPUT)
             scheduler.scan_counts[planner->pipelines[i]->input]++;
     schedule(&scheduler, last);
-    for (size_t i = 0; i < query->pipeline_count; i++)
+    /* From the last, so that each is judged by the earlier ones' filters before any of those go. */
+    for (size_t i = query->pipeline_count; i--;) {
         query->pipelines[i]->number = i;
+        for (struct query_step *step = query->pipelines[i]->first; step; step = step->next)
+            drop_weaker_key_filters(step);
+    }
 }
