@@ -43,11 +43,11 @@ static inline uint64_t input_end(const struct load *load, const struct pass_goal
 }
 
 /* Whether a device, not the host, finds where chunks end. It does so for text that is already on
- * the device, and for pinned text whose batches will stay on the device. */
+ * the device, and for pinned text whose batches will not come back. */
 static inline bool is_cut_on_device(const struct source *source, const struct pass_goal *goal)
 {
-    return source->is_direct &&
-           (source->buffer || (source->is_pinned && destination_of(goal) == TO_DEVICE));
+    const bool stays = destination_of(goal) == TO_DEVICE || destination_of(goal) == TO_NOWHERE;
+    return source->is_direct && (source->buffer || (source->is_pinned && stays));
 }
 
 enum claim_kind {

@@ -205,7 +205,7 @@ static void size_decoding(struct policy *policy, struct input_totals survey, uin
 struct policy csvjet_choose_policy(const struct load *load, const struct pass_goal *goal)
 {
     const struct run *run = load->run;
-    const struct input_totals survey = survey_inputs(load, goal);
+    struct input_totals survey = survey_inputs(load, goal);
     const uint64_t chunk_size = run->chunk_size;
     struct policy policy = {
         .total_size = survey.size == UINT64_MAX ? 0 : survey.size,
@@ -221,6 +221,8 @@ struct policy csvjet_choose_policy(const struct load *load, const struct pass_go
         policy.lanes = most_lanes = 1;
     size_decoding(&policy, survey, run->memory_limit);
     policy.reason = choose_backend(load, goal, survey, &policy);
+    survey.is_cut_on_device &=
+        policy.needs_opencl; /* lanes that share with the CPU cut as it does */
     if (survey.is_remote && !run->threads && !run->memory_limit && most_lanes > policy.lanes) {
         size_t lanes = MIN(policy.lanes + MIN(policy.lanes, MOST_SPARE_LANES), MOST_THREADS);
         policy.lanes = (size_t)MIN(lanes, most_lanes);
@@ -240,10 +242,10 @@ struct policy csvjet_choose_policy(const struct load *load, const struct pass_go
 
     /* A couple of claims each lets the lanes finish together. */
     uint64_t share = policy.lanes > 1 ? survey.size / (2 * policy.lanes) + 1 : survey.size;
-    const uint64_t ample = destination_of(goal) == TO_TABLE
-                               ? MIN(survey.fields * AMPLE_CLAIM_PER_FIELD,
-                                     survey.size / (MANY_CLAIMS * policy.lanes))
-                               : 0;
+    const uint64_t ample =
+        destination_of(goal) == TO_TABLE
+            ? MIN(survey.fields * AMPLE_CLAIM_PER_FIELD, survey.size / (MANY_CLAIMS * policy.lanes))
+            : 0;
     const uint64_t for_width = MAX(survey.fields * CLAIM_PER_FIELD, ample);
     const uint64_t largest = MIN(MAX(CPU_CLAIM, for_width), OPENCL_CLAIM);
     policy.cpu_claim = (size_t)MIN(MAX(share, SMALLEST_CPU_CLAIM), largest);
