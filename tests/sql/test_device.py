@@ -11,6 +11,7 @@ import csvjet
 
 pytest.importorskip("pyarrow")
 
+from answers import rows_of
 from device_cases import CASES, check, device_counts, run
 
 IS_THOROUGH = os.environ.get("CSVJET_LARGE") == "yes"
@@ -59,3 +60,17 @@ def test_held_rows_cross_only_if_they_can_match():
 def test_the_host_finds_a_row_that_fails(sql, message):
     with pytest.raises(csvjet.DataError, match=message):
         run(sql, backend="opencl", chunk_size="50K")
+
+
+@thorough
+def test_a_large_table_whose_matches_all_come_back_is_probed_by_the_host():
+    notes = b"k,note\n" + b"".join(b"%d,%s\n" % (k, b"x" * 10_000) for k in range(4000))
+    links = b"k,j\n" + b"".join(b"%d,%d\n" % (k, 2 * k) for k in range(20_000))
+    tables = {"notes": notes, "links": links, "many": b"j\n" + b"6\n7\n" * 200_000}
+    sql = (
+        "select count(*), sum(length(note)) from many join links on many.j = links.j"
+        " join notes on notes.k = links.k where note > 'a'"
+    )
+    result = csvjet.query(sql, tables=tables, backend="opencl", stats=True)
+    assert rows_of(result.to_arrow()) == [(200_000, 2_000_000_000)]
+    assert "left to the CPU: probes of large tables" in result.report.stats

@@ -81,6 +81,22 @@ static void add_filters(struct device_chain *chain, const struct plan_state *pla
     }
 }
 
+/* A probe whose matches all cross back, to be built into another table, drops hardly more rows than
+ * its key filter does. Then copying a large table to the device only holds up the pass, while the
+ * lanes can probe it as they wait for text. */
+static bool is_better_left_to_host(const struct device_goal *goal, const struct query_step *step,
+                                   uint64_t table_size)
+{
+    const uint64_t large_table = 32 << 20;
+    const struct query_join *join = step->join;
+    bool is_filtered = false;
+    for (size_t i = 0; i < step->key_filter_count; i++)
+        is_filtered |= step->key_filters[i].join == join;
+    return table_size > large_table && is_filtered && join->kind == JOIN_INNER &&
+           join->key_count == 1 && goal->pipeline->sink == INTO_JOIN && !step->next->next &&
+           step->next->filter == NO_NODE;
+}
+
 /* Sets `last->table` if the chain can go on to the next step. Otherwise returns why not. */
 static const char *cross_link(struct chain_step *last, const struct device_goal *goal,
                               size_t *nodes, uint64_t *room)
@@ -98,6 +114,8 @@ static const char *cross_link(struct chain_step *last, const struct device_goal 
     const uint64_t size = csvjet_table_size(step, table);
     if (size > *room || sizeof(struct cursor) != sizeof(struct wide))
         return "join tables too large for the device";
+    if (is_better_left_to_host(goal, step, size))
+        return "probes of large tables, whose matches all come back";
     obstacle = obstacle_in_nodes(goal->plan->query, step->join->test, nodes);
     last->table = obstacle ? NULL : table;
     *room -= obstacle ? 0 : size;
