@@ -137,6 +137,7 @@ def test_inference(values, is_late):
         ("a,b\n18446744073709551615,-1\n1,18446744073709551615\n", {}),
         ("a\n2026-04\n", {"dtype": "period[M]"}),
         ("d,n\n20260413,1\n,2\n", {"parse_dates": True, "index_col": 0}),
+        ("d,n\n1,1\n5,2\n", {"parse_dates": True, "index_col": 0}),
         ("d\n13 Apr 2026\n1 May 2026\n", {"parse_dates": [0]}),
         ("d\n2026-04-13\n2026-02-30\n", {"parse_dates": [0]}),
         ("d\n2026-04-13 01:02:03.123456789\n1969-12-31 23:59:59.000000001\n", {"parse_dates": [0]}),

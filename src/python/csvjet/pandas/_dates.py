@@ -77,7 +77,7 @@ def _like_the_first(texts: Texts, spelling: str | None, keywords: Keywords) -> A
 
 
 def dates(values: Any, column: Column, keywords: Keywords) -> Any:
-    """`values` is Texts, or an array. What is not all dates comes back as text."""
+    """`values` is Texts, or an array. What is not all dates becomes text, or in an index stays as it is."""
     spelling = keywords.date_format
     spelling = spelling.get(column.label) if isinstance(spelling, Mapping) else spelling
     if isinstance(values, Texts):
@@ -107,13 +107,11 @@ def dates(values: Any, column: Column, keywords: Keywords) -> Any:
             cache=keywords.caches_dates,
         )
     except (ValueError, TypeError):
-        if column.is_index and isinstance(values, pandas.Categorical):
+        if column.is_index:
             return values
-        return (
-            text_array(values, keywords.plain_text_dtype)
-            if isinstance(values, Texts)
-            else pandas.array(objects, keywords.plain_text_dtype)
-        )
+        if isinstance(values, Texts):
+            return text_array(values, keywords.plain_text_dtype)
+        return pandas.array(objects, keywords.plain_text_dtype)
     return times.array
 
 

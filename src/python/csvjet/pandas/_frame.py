@@ -46,9 +46,9 @@ def _array(values: Values, column: Column, keywords: Keywords) -> Any:
         array = _dtypes.converted(values, column)
     elif column.dtype is not None:
         array = _dtypes.declared(values, column, keywords)
-    elif not column.is_date:
-        return _inferred_array(values, column, keywords)
-    return _dates.dates(array, column, keywords) if column.is_date else array
+    if column.is_date:
+        array = _dates.dates(array, column, keywords)
+    return _inferred_array(values, column, keywords) if array is values else array
 
 
 def _level(array: Any, name: Hashable) -> Any:
