@@ -19,7 +19,8 @@ void csvjet_scan_block(const struct grammar *grammar, const uint8_t *text, size_
             !(byte == '\n' && (i ? text[i - 1] == '\r' : scan->after_cr))) {
             scan->line_ends++;
             scan->sightings |=
-                (state == AT_RECORD_START ? SAW_EMPTY_LINE : 0) | (byte == '\r' ? SAW_RETURN : 0);
+                (state == AT_RECORD_START && (action & IS_DROPPED) ? SAW_EMPTY_LINE : 0) |
+                (byte == '\r' ? SAW_RETURN : 0);
         }
         state = for_state(grammar->next[byte], state);
         states |= 1U << state;

@@ -92,7 +92,8 @@ def _date_text(days: int) -> str:
     """The calendar repeats, which reaches the years that Python's dates do not."""
     cycles, days = divmod(days, _DAYS_IN_400_YEARS)
     day = _EPOCH + timedelta(days)
-    return f"{day.year + 400 * cycles:04}-{day:%m-%d}"
+    year = day.year + 400 * cycles
+    return f"{'-' if year < 0 else ''}{abs(year):04}-{day:%m-%d}"
 
 
 def _clock_text(field: Field, ticks: int) -> str:

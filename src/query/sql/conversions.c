@@ -73,6 +73,8 @@ static uint32_t convert_moment(struct binder *binder, uint32_t node, struct type
         return unary_node(
             binder, OP_check_date, type,
             node_with_integer(binder, OP_quotient_down, plain_type(TYPE_INT64), node, from));
+    if (type.id == TYPE_TIME)
+        node = require_finite(binder, node);
     node = from <= to ? node_with_integer(binder, OP_multiply_integers, step, node, to / from)
                       : node_with_integer(binder, OP_nearest_quotient, step, node, from / to);
     return type.id == TYPE_TIME ? node_with_integer(binder, OP_remainder_down, type, node, to)

@@ -49,8 +49,10 @@ static uint32_t date_arithmetic(struct binder *binder, enum term_kind kind, uint
         binder, other, kind == TERM_SUBTRACT && other != NULL_NODE ? plain_type(TYPE_DATE) : days);
     const struct type type = type_of(binder, other);
     const enum operation operation = kind == TERM_ADD ? OP_add_integers : OP_subtract_integers;
-    if (kind == TERM_SUBTRACT && type.id == TYPE_DATE)
-        return csvjet_node(binder, operation, days, date, other);
+    if (kind == TERM_SUBTRACT && type.id == TYPE_DATE) {
+        date = require_finite(binder, date);
+        return csvjet_node(binder, operation, days, date, require_finite(binder, other));
+    }
     if (kind > TERM_SUBTRACT || !is_integer_type(type.id) || form_of(type) != FORM_integer)
         return refuse_term(
             binder, "a date takes only + and - of whole days or an interval, and - of a date");
@@ -211,7 +213,7 @@ static uint32_t bind_aggregate(struct binder *binder, enum term_kind kind, uint3
     if (kind == TERM_COUNT)
         return count_values(binder, node);
     if ((kind == TERM_MIN || kind == TERM_MAX) && binder->query->nodes[node].is_vacant)
-        return NULL_NODE; /* which still passes for any type */
+        return NULL_NODE;                     /* which still passes for any type */
     if (kind == TERM_MIN || kind == TERM_MAX) /* the folds are in the order of enum value_form */
         return aggregate(binder,
                          (kind == TERM_MIN ? FOLD_least_integer : FOLD_greatest_integer) +

@@ -26,6 +26,19 @@ static inline uint32_t node_with_integer(struct binder *binder, enum operation o
     return csvjet_node(binder, operation, type, node, integer_constant(binder, value));
 }
 
+/* For arithmetic that would take an infinite date or timestamp for its count: that is then an
+ * error. */
+static inline uint32_t require_finite(struct binder *binder, uint32_t moment)
+{
+    const struct type type = type_of(binder, moment);
+    const int64_t most = (type.id == TYPE_DATE ? INFINITE_DAYS : INFINITE_MICROSECONDS) - 1;
+    if (family_of(type.id) != NOT_DATE || (type.modifiers & IN_NANOSECONDS))
+        return moment;
+    return node_with_integer(binder, OP_require_at_most, type,
+                             node_with_integer(binder, OP_require_at_least, type, moment, -most),
+                             most);
+}
+
 static inline int64_t ticks_a_second(struct type type)
 {
     return type.modifiers & IN_NANOSECONDS ? 1000000000 : 1000000;

@@ -46,7 +46,7 @@ uint32_t csvjet_extract(struct binder *binder, enum time_unit unit, uint32_t mom
     if (!is_within_day(unit) && unit != UNIT_EPOCH)
         return apply(binder, OP_part_of_date, csvjet_convert(binder, moment, plain_type(TYPE_DATE)),
                      unit);
-    moment = in_ticks(binder, moment);
+    moment = in_ticks(binder, require_finite(binder, moment));
     const struct type type = type_of(binder, moment);
     if (unit == UNIT_EPOCH)
         return csvjet_node(binder, OP_divide_reals, real,
