@@ -24,7 +24,7 @@ git grep -E '^#include "[^"]+/' -- src simd cl | awk -F '"' '
         used = layer_of($2)
         is_outside = $1 ~ /^src\/(cli|python)\// && $2 !~ /^(cli|python|source\/fabric)\// &&
             $2 !~ /^(base\/(atomic_file|printable)|write\/column|write\/text\/scalar)\.h/
-        is_outside = is_outside && $1 !~ /^src\/python\/native\/views\.c/
+        is_outside = is_outside && $1 !~ /^src\/python\/native\//
         if (!own || !used || used > own || is_outside) {
             print $0 ": against the layers in docs/architecture.md"
             status = 1

@@ -8,7 +8,9 @@ opencl_default = no
 endif
 # Built kernels stay out of the home folder, and Python's bytecode out of the sources.
 test_cache = $(abs_builddir)/tests/cache
+# The tests' inputs are small, so pocl would spend longer on optimising each kernel than that saves.
 AM_TESTS_ENVIRONMENT = \
+	export POCL_WORK_GROUP_METHOD=loops POCL_WORK_GROUP_SPECIALIZATION=0; \
 	export PATH=$${CSVJET_TEST_TOOLS:-/opt/csvjet-test-tools}/bin:$$PATH; \
 	export CSVJET=$(abs_builddir)/csvjet CSVJET_LIBRARY=$(abs_builddir)/.libs/libcsvjet.so; \
 	export CSVJET_GENERATE=$(abs_builddir)/bench/generate; \
