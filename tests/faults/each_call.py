@@ -42,7 +42,7 @@ SQL_COMMAND = "query -f join.sql --table o=other.csv.gz -o out.csv"
 ONLY_SQL = "--sql" in sys.argv
 # Its input is a pipe where a command reads "-".
 COMMANDS = [
-    "convert late.csv --infer-rows all --batch-rows 25 -o out.arrow",
+    "convert late.csv --types name=category --infer-rows all --batch-rows 25 -o out.arrow",
     "convert bad.csv --on-error null --rejects rejects.jsonl -o out.csv",
     "convert late.csv other.csv.gz --filename-column file -o out.jsonl",
     "convert - --skip-footer 1 -o out.csv",
@@ -54,7 +54,7 @@ COMMANDS = [
     "convert late.csv --limit 3 --columns id,name --partition-by name -o out.parquet",
     "schema bad.csv --on-error skip --where price>1",
     SQL_COMMAND,
-    "head late.csv",
+    "head late.csv --types name=category",
     "convert *.zip -o out.csv" + " *.tgz/**/a*" * has_libarchive(),
 ]
 
