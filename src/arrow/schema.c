@@ -49,7 +49,8 @@ int csvjet_arrow_schema_set(struct ArrowSchema *schema, size_t column, const cha
     return 0;
 }
 
-int csvjet_arrow_schema_make_category(struct ArrowSchema *schema, size_t column, csvjet_error *error)
+int csvjet_arrow_schema_make_category(struct ArrowSchema *schema, size_t column,
+                                      csvjet_error *error)
 {
     struct ArrowSchema *field = schema->children[column];
     if (!(field->dictionary = malloc(sizeof *field->dictionary))) {

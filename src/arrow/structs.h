@@ -51,7 +51,8 @@ int csvjet_arrow_schema_set(struct ArrowSchema *schema, size_t column, const cha
                             const char *format, csvjet_error *error);
 
 /* Makes a column that has been set a dictionary of text, with int32 codes. It fails likewise. */
-int csvjet_arrow_schema_make_category(struct ArrowSchema *schema, size_t column, csvjet_error *error);
+int csvjet_arrow_schema_make_category(struct ArrowSchema *schema, size_t column,
+                                      csvjet_error *error);
 
 /* What a stream is made from. The functions return an enum csvjet_code. */
 struct stream_source {

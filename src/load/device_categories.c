@@ -94,9 +94,7 @@ int csvjet_categories_attach_opencl(struct categories *categories, struct ArrowA
 int csvjet_categories_attach_cuda(struct categories *categories, struct bridge bridge,
                                   struct ArrowArray *table, csvjet_error *error)
 {
-    if (!categories->count)
-        return 0;
-    struct cuda_category *listed = calloc(categories->count, sizeof *listed);
+    struct cuda_category *listed = calloc(categories->count + 1, sizeof *listed);
     if (!listed)
         return fail_memory(error);
     for (size_t i = 0; i < categories->count; i++)

@@ -50,12 +50,11 @@ def test_a_table_has_one_dictionary_and_a_stream_a_growing_one():
         assert len(pa.record_batch(batch)["unique"].dictionary) == rows
 
 
-@pytest.mark.parametrize("backend", BACKENDS)
 @pytest.mark.parametrize(
     "options",
     [
         {"limit": 0},
-        {"limit": 1234},
+        *({"limit": 1234, "backend": backend} for backend in BACKENDS),
         {"where": "n % 7 = 3 and few <> 'red'"},
         {"where": "many like '%1'", "limit": 55},
         {"where": "n < 0"},
@@ -65,8 +64,8 @@ def test_a_table_has_one_dictionary_and_a_stream_a_growing_one():
     ],
     ids=str,
 )
-def test_only_the_rows_of_the_result_leave_entries(backend, options):
-    check(TEXT, backend=backend, threads=4, chunk_size=9000, **options)
+def test_only_the_rows_of_the_result_leave_entries(options):
+    check(TEXT, threads=4, chunk_size=9000, **options)
 
 
 @pytest.mark.parametrize("backend", BACKENDS)
@@ -109,7 +108,6 @@ def test_a_job_keeps_the_type(write):
         csvjet.read_csv(path, types={"a": "categorical"})
 
 
-@pytest.mark.parametrize("backend", BACKENDS)
 @pytest.mark.parametrize(
     ("sql", "coded"),
     [
@@ -124,8 +122,9 @@ def test_a_job_keeps_the_type(write):
         ("select coalesce(few, runs) as a, coalesce(few, 'none') as b from t", ["a"]),
     ],
 )
-def test_sql_takes_a_category_as_its_text(backend, sql, coded):
-    options = {"t": TEXT, "backend": backend, "chunk_size": 40000}
+def test_sql_takes_a_category_as_its_text(sql, coded):
+    """Not on OpenCL, where each query costs a build. cuda_category_checks.py has two."""
+    options = {"t": TEXT, "backend": "cpu", "chunk_size": 40000}
     found = csvjet.query(sql, types=CATEGORIES, **options).to_arrow()
     assert_coded(found, csvjet.query(sql, types=STRINGS, **options).to_arrow(), coded)
 

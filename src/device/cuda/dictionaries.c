@@ -130,6 +130,8 @@ int csvjet_cuda_attach_dictionaries(struct cuda_dictionaries **copies, struct br
                                     const struct cuda_category *categories, size_t count,
                                     struct ArrowArray *table, csvjet_error *error)
 {
+    if (!count)
+        return 0;
     if (!*copies || !has_room(*copies, categories)) {
         const uint64_t growth = *copies ? 2 : 1;
         csvjet_cuda_dictionaries_free(*copies);

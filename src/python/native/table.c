@@ -163,43 +163,44 @@ static void leave_view(struct table_view *view)
 
 /* Schemas and arrays name their tree's members alike. csvjet's trees have one level, and below that
  * only dictionaries. */
-#define VIEW_OF(member, type) \
-    static void release_##member##_view(struct type *node) \
-    { \
-        for (int64_t i = 0; i < node->n_children; i++) \
-            if (node->children[i]->release) \
-                node->children[i]->release(node->children[i]); \
-        if (node->dictionary && node->dictionary->release) \
-            node->dictionary->release(node->dictionary); \
-        node->release = NULL; \
-        leave_view(node->private_data); \
-    } \
-    static void copy_##member(struct type *node, const struct type *original, struct table_view *view, struct type **unused) \
-    { \
-        *node = *original; \
-        node->release = release_##member##_view; \
-        node->private_data = view; \
-        if (original->dictionary) \
-            copy_##member(node->dictionary = (*unused)++, original->dictionary, view, unused); \
-    } \
-    static int view_##member(struct shared *shared, struct type *out) \
-    { \
-        const struct type *original = &shared->member; \
-        const size_t children = (size_t)original->n_children; \
-        size_t dictionaries = original->dictionary != NULL; \
-        for (size_t i = 0; i < children; i++) \
-            dictionaries += original->children[i]->dictionary != NULL; \
-        struct table_view *view = new_view(shared, children, dictionaries, sizeof *out); \
-        if (!view) \
-            return ENOMEM; \
-        struct type *unused = (struct type *)(view->children + children); \
-        copy_##member(out, original, view, &unused); \
-        out->children = (struct type **)view->children; \
-        for (size_t i = 0; i < children; i++) { \
-            out->children[i] = unused++; \
-            copy_##member(out->children[i], original->children[i], view, &unused); \
-        } \
-        return 0; \
+#define VIEW_OF(member, type)                                                                      \
+    static void release_##member##_view(struct type *node)                                         \
+    {                                                                                              \
+        for (int64_t i = 0; i < node->n_children; i++)                                             \
+            if (node->children[i]->release)                                                        \
+                node->children[i]->release(node->children[i]);                                     \
+        if (node->dictionary && node->dictionary->release)                                         \
+            node->dictionary->release(node->dictionary);                                           \
+        node->release = NULL;                                                                      \
+        leave_view(node->private_data);                                                            \
+    }                                                                                              \
+    static void copy_##member(struct type *node, const struct type *original,                      \
+                              struct table_view *view, struct type **unused)                       \
+    {                                                                                              \
+        *node = *original;                                                                         \
+        node->release = release_##member##_view;                                                   \
+        node->private_data = view;                                                                 \
+        if (original->dictionary)                                                                  \
+            copy_##member(node->dictionary = (*unused)++, original->dictionary, view, unused);     \
+    }                                                                                              \
+    static int view_##member(struct shared *shared, struct type *out)                              \
+    {                                                                                              \
+        const struct type *original = &shared->member;                                             \
+        const size_t children = (size_t)original->n_children;                                      \
+        size_t dictionaries = original->dictionary != NULL;                                        \
+        for (size_t i = 0; i < children; i++)                                                      \
+            dictionaries += original->children[i]->dictionary != NULL;                             \
+        struct table_view *view = new_view(shared, children, dictionaries, sizeof *out);           \
+        if (!view)                                                                                 \
+            return ENOMEM;                                                                         \
+        struct type *unused = (struct type *)(view->children + children);                          \
+        copy_##member(out, original, view, &unused);                                               \
+        out->children = (struct type **)view->children;                                            \
+        for (size_t i = 0; i < children; i++) {                                                    \
+            out->children[i] = unused++;                                                           \
+            copy_##member(out->children[i], original->children[i], view, &unused);                 \
+        }                                                                                          \
+        return 0;                                                                                  \
     }
 
 VIEW_OF(schema, ArrowSchema)
