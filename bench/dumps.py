@@ -15,8 +15,9 @@ from pathlib import Path
 
 sys.path.append(str(Path(__file__).parents[1] / "tests/postgres"))
 
-import csvjet
 from server import postgres
+
+import csvjet
 
 TABLES = {
     "orders": """i, (random() * 1000)::numeric(9,2) AS price, random() < 0.5 AS paid,

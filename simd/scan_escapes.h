@@ -10,7 +10,7 @@ struct escapes {
     uint64_t any;
     uint64_t returns;    /* escaped CRs, which are left to the automaton */
     uint32_t line_feeds; /* that were struck, but still count as lines */
-    bool ends_in_return; /* which was struck */
+    bool has_struck_returns, ends_in_return;
 };
 
 INLINE bool is_after_escape(uint32_t state)
@@ -34,7 +34,8 @@ INLINE void note_escapes(const struct dialect *dialect, const struct escapes *es
 {
     scan->line_ends += escapes->line_feeds;
     scan->after_cr |= escapes->ends_in_return;
-    scan->sightings |= escapes->any ? SAW_ESCAPES : 0;
+    scan->sightings |=
+        (escapes->any ? SAW_ESCAPES : 0) | (escapes->has_struck_returns ? SAW_RETURN : 0);
     if (escapes->is_next_escaped && scan->state == IN_QUOTES)
         scan->state = AFTER_ESCAPE_IN_QUOTES;
     else if (escapes->is_next_escaped && !dialect->escapes_in_quotes)

@@ -137,6 +137,7 @@ INLINE void strike_returns(size_t count, struct class_arrays *found, struct esca
         escapes->line_feeds +=
             (uint32_t)(__builtin_popcountll(returns) - __builtin_popcountll(paired));
         found->returns[i] = 0;
+        escapes->has_struck_returns |= returns != 0;
         before = returns;
     }
     escapes->ends_in_return = before >> 63;
