@@ -144,6 +144,14 @@ def test_inference(values, is_late):
         ("d\n2026-04-13T01:02Z\n2026-04-13T01:02+01:00\n", {"parse_dates": [0]}),
         ("d,e\n2026-04-13,04.2026\n2026-04-13 01:02,05.2026\n", {"parse_dates": ["d", "e"], "date_format": {"d": "ISO8601", "e": "%m.%Y"}}),
         ("d,t,c\n2026-04-13,2026-04-13T01:02:03Z,10:30\n", {"engine": "pyarrow"}),
+        (SMALL, {"engine": "pyarrow", "usecols": ["c", "a"]}),
+        (SMALL, {"engine": "pyarrow", "usecols": ["c", "b", "a"], "index_col": 1}),
+        ("1,x,2.5\n", {"engine": "pyarrow", "usecols": [2, 0], "header": None}),
+        ("1,x,2.5\n", {"engine": "pyarrow", "usecols": [2, 0], "names": ["p", "q"]}),
+        ("a,b\n1,x,9\n3,y\n", {"engine": "pyarrow", "on_bad_lines": "skip"}),
+        ("a,b,c\n1,2,2\n", {"engine": "python", "usecols": [1, 2], "na_values": {1: [2]}}),
+        ("1,2,3\n", {"engine": "python", "usecols": [1, 2], "header": None, "dtype": {1: str}}),
+        ("a::b::c\n1::2::3\n", {"sep": "::", "usecols": ["b", "c"], "converters": {1: str}}),
     ],
 )  # fmt: skip
 def test_layouts_and_keywords(text, keywords):

@@ -122,6 +122,16 @@ def _dialect(given: dict[str, Any]) -> Dialect:
     )
 
 
+def _engine(given: dict[str, Any], dialect: Dialect) -> str:
+    """The one that pandas would use. They differ in what some keywords mean."""
+    if given["engine"] not in (None, "c", "python", "pyarrow"):
+        raise ValueError(f"Unknown engine: {given['engine']}")
+    separator = dialect.separator or ""
+    is_simple = separator == WHITESPACE or (len(separator) == 1 and separator.isascii())
+    suits_c = is_simple and (dialect.quote or "").isascii() and not given["skipfooter"]
+    return given["engine"] or ("c" if suits_c else "python")
+
+
 def _header(header: Any, has_names: bool) -> list[int]:
     if isinstance(header, str) and header == "infer":
         return [] if has_names else [0]
@@ -267,8 +277,7 @@ class Keywords:
             raise ValueError(f"encoding_errors must be a string, got {kind}")  # noqa: TRY004
         self.dialect = _dialect(given)
         self.threads: int = getattr(pandas.options.mode, "max_threads", None) or 0  # 0 for all
-        if given["engine"] not in (None, "c", "python", "pyarrow"):
-            raise ValueError(f"Unknown engine: {given['engine']}")
+        self.engine = _engine(given, self.dialect)
 
     def _read_rows(self, given: dict[str, Any]) -> None:
         self.skips = _skips(given["skiprows"])
@@ -287,7 +296,7 @@ class Keywords:
         self.on_bad_lines = given["on_bad_lines"]
         if not callable(self.on_bad_lines) and self.on_bad_lines not in ("error", "warn", "skip"):
             raise ValueError(f"Argument {self.on_bad_lines} is invalid for on_bad_lines")
-        if callable(self.on_bad_lines) and given["engine"] == "pyarrow":
+        if callable(self.on_bad_lines) and self.engine == "pyarrow":
             raise ValueError(
                 "on_bad_lines: a function gets a list of fields, not pyarrow's InvalidRow; "
                 "write it as for engine='python'"
@@ -298,7 +307,11 @@ class Keywords:
         self.header = _header(given["header"], self.names is not None)
         self.index = _index(given["index_col"])
         self.may_imply_index = given["index_col"] is not False
-        self.usecols = _usecols(given["usecols"])
+        picks = list(given["usecols"]) if is_list_like(given["usecols"]) else given["usecols"]
+        self.usecols = _usecols(picks)
+        # The other engines keep the order of the file.
+        is_ordered = self.engine == "pyarrow" and isinstance(picks, list)
+        self.usecols_order: list[Hashable] = list(dict.fromkeys(picks)) if is_ordered else []
         if not is_list_like(given["header"]):
             return
         for name in ("usecols", "names"):
@@ -339,7 +352,7 @@ class Keywords:
 
         self.date_format = given["date_format"]
         self.dayfirst, self.caches_dates = bool(given["dayfirst"]), bool(given["cache_dates"])
-        self.infers_dates = given["engine"] == "pyarrow"
+        self.infers_dates = self.engine == "pyarrow"
         dates = (
             self.date_format is not None if given["parse_dates"] is None else given["parse_dates"]
         )

@@ -63,7 +63,7 @@ def _position(columns: list[Column], label: Hashable) -> int | None:
 
 
 class Layout:
-    """`columns` are in the order of the file, and include those of `index`."""
+    """`columns` include those of `index`. They are in the order of the file, or of `usecols_order`."""
 
     def __init__(self, records: Records, keywords: Keywords) -> None:
         self._keywords = keywords
@@ -71,6 +71,8 @@ class Layout:
         sample = first_rows(records, keywords.nrows)
         in_first_row = len(sample[0]) if sample else 0
         found = max(in_first_row, len(header.labels) if header else 0)
+        if header and keywords.engine == "pyarrow" and keywords.names is None:
+            found = len(header.labels)  # a longer first row is a bad line, and implies no index
         if keywords.names is not None:
             if header and sample and len(keywords.names) > found:
                 raise ParserError(
@@ -87,6 +89,8 @@ class Layout:
         self.is_full_at_top = in_first_row == self.width
         self.unlabelled: list[Column] = []  # at the end of the rows, with index_col=False
         self._pick_columns(header)
+        if keywords.usecols_order and not self.implied:
+            self._order_columns(header)
         self._pick_index(header)
         self._pick_dates()
         self._describe_values(header)
@@ -132,6 +136,17 @@ class Layout:
             self.columns = _picked(labels, usecols, self.implied)
         if usecols is None and not keywords.may_imply_index:
             self.unlabelled = [Column(field, None) for field in range(len(labels), self.width)]
+
+    def _order_columns(self, header: Header) -> None:
+        keywords, order = self._keywords, self._keywords.usecols_order
+        by_position = is_integer(order[0])
+        picked = {column.field if by_position else column.label: column for column in self.columns}
+        self.columns = [picked[key] for key in order]
+        # Labels that come from no header go to the picked columns in turn.
+        is_numbered = keywords.names is None and not keywords.header
+        if by_position and (is_numbered or len(keywords.names or ()) == len(order)):
+            for column, label in zip(self.columns, header.labels):
+                column.label = label
 
     def _pick_implied_index(self) -> None:
         wanted = self._keywords.index or list(range(self.implied))
@@ -191,18 +206,21 @@ class Layout:
     def _describe_values(self, header: Header) -> None:
         keywords, missing = self._keywords, MissingByColumn(self._keywords)
         is_uniform = not (missing.own or keywords.dtypes or keywords.converters)
-        for column in self.columns + self.unlabelled:
+        # An integer key is a field of the file to the C engine, and a picked column to the others.
+        counts_picks = keywords.engine != "c" and keywords.usecols is not None and not self.implied
+        labels = {column.label for column in self.columns} if counts_picks else set()
+        for position, column in enumerate(self.columns + self.unlabelled):
             column.missing, column.dtype = missing.others, keywords.other_dtype
             if column.is_index and is_object_dtype(column.dtype):
                 column.dtype = None  # pandas infers an index unless it is declared by name
             if is_uniform:
                 continue
-            keys = (column.label, column.field)
+            number = position if counts_picks else column.field
+            numbers = () if number in labels else (number,)
+            keys = (column.label, *numbers)
             column.missing = find(missing.own, keys, column.missing)
             original = header.originals.get(column.label, column.label)
-            column.dtype = find(
-                keywords.dtypes, (column.label, original, column.field), column.dtype
-            )
+            column.dtype = find(keywords.dtypes, (column.label, original, *numbers), column.dtype)
             column.converter = find(keywords.converters, keys)
             if column.converter is not None and column.dtype is not None:
                 column.dtype = None

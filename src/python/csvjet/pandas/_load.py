@@ -108,7 +108,7 @@ class Loader:
             "decimal": keywords.point if self._knows_marks else ".",
             "thousands": (self._knows_marks and keywords.thousands) or "none",
             "columns": ",".join(f"#{field}" for field in fields)
-            if len(fields) < self._width
+            if fields != list(range(1, self._width + 1))
             else None,
             "types": ",".join(types) or None,
             "threads": keywords.threads or None,
