@@ -151,6 +151,16 @@ def test_data_frames(limit):
         assert [None if pandas.isna(value) else value for value in frame[name]] == plain[name]
 
 
+def test_a_late_batch_decodes_only_its_own_categories(monkeypatch):
+    pytest.importorskip("polars")
+    texts = [f"é{row * 7 % 100}" if row % 5 and row < 190 else None for row in range(200)]
+    data = "n,a\n" + "".join(f"1,{text or ''}\n" for text in texts)
+    batches = list(csvjet.open_csv(data.encode(), types={"a": "category"}, batch_rows=10))[5:]
+    monkeypatch.setattr("csvjet._cells.strings", None)  # which decodes a whole dictionary
+    assert [text for batch in batches for text in batch["a"].to_numpy()] == texts[50:]
+    assert [text for batch in batches for text in batch.to_polars()["a"]] == texts[50:]
+
+
 def test_dask(write):
     pytest.importorskip("csvjet.dask", exc_type=ImportError)
     path = write("a.csv", TEXT)

@@ -109,21 +109,19 @@ class Batches:
         """Borrowed: they are valid while this object is."""
         return [array.contents for array in _native.listed(_batch, self.handle)]
 
-    def categories_at(self, index: int) -> list[str]:
-        """The texts of a category column on the host. The last batch has them all."""
+    def categories_at(self, index: int, codes: Iterable[int] | None = None) -> list[str]:
+        """The texts of a category column on the host, or of some codes. The last batch has all."""
         from ._cells import categories
 
         arrays = self.arrays()
-        return categories(arrays[-1].children[index].contents) if arrays else []
+        return categories(arrays[-1].children[index].contents, codes) if arrays else []
 
-    def categories(self) -> dict[str, list[str]]:
-        """Those of each such column."""
-        children = self.schema.children
-        return {
-            name: self.categories_at(index)
-            for index, name in enumerate(self.names)
-            if children[index].contents.dictionary
-        }
+    def has_unused_categories(self, index: int) -> bool:
+        """Whether they far outnumber the rows, as in a late batch of a stream. To decode them all
+        for each batch would take quadratic time."""
+        arrays = self.arrays()
+        dictionary = arrays[-1].children[index].contents.dictionary if arrays else None
+        return bool(dictionary and ArrowArray.from_address(dictionary).length > 2 * self.rows)
 
     def export_first(self, address: int) -> int:
         return int(_export_batch(self.handle, 0, address))

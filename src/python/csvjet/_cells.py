@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import struct
-from ctypes import string_at
+from collections.abc import Iterable
+from ctypes import c_int32, string_at
 from datetime import date, datetime, timedelta, timezone
 from decimal import Decimal
 from typing import Any
@@ -47,9 +48,14 @@ def _texts(array: ArrowArray, offset_code: str, rows: range) -> list[bytes]:
     return [text[start - first : end - first] for start, end in zip(ends, ends[1:])]
 
 
-def categories(array: ArrowArray) -> list[str]:
-    """The text of each code of a category column."""
-    return strings(ArrowArray.from_address(array.dictionary))
+def categories(array: ArrowArray, codes: Iterable[int] | None = None) -> list[str]:
+    """The text of each code of a category column, or of only these."""
+    dictionary = ArrowArray.from_address(array.dictionary)
+    if codes is None:
+        return strings(dictionary)
+    ends = (c_int32 * (dictionary.length + 1)).from_address(dictionary.buffers[1] or 0)
+    text = dictionary.buffers[2] or 0
+    return [string_at(text + ends[code], ends[code + 1] - ends[code]).decode() for code in codes]
 
 
 def strings(array: ArrowArray) -> list[str]:

@@ -29,7 +29,12 @@ def _objects(column: Column, null: object) -> Any:
     batches, field = column._batches, column._field
     objects = numpy.empty(len(column), object)
     if field.kind == "category":
-        numpy.array([*column.categories, None], object).take(column.codes.to_numpy(), out=objects)
+        codes, used = column.codes.to_numpy(), None
+        if batches.has_unused_categories(column._index):
+            distinct, codes = numpy.unique(codes.clip(0), return_inverse=True)  # nulls come below
+            used = distinct.tolist()
+        texts = batches.categories_at(column._index, used)
+        numpy.array([*texts, None], object).take(codes, out=objects)
     elif field.kind in _TEXT:
         _text_objects(batches.handle, column._index, objects.ctypes.data)
     elif field.kind in ("bool", "int", "uint", "float"):

@@ -153,10 +153,15 @@ class Rows(Columns):
         """A polars.DataFrame."""
         polars = peer("polars", "to_polars")
         frame = polars.DataFrame(Rows(self._batches.with_views(polars.thread_pool_size())))
-        categorical = [
-            polars.Series(name, texts, polars.Categorical).gather(frame.get_column(name))
-            for name, texts in self._batches.categories().items()
-        ]
+        batches, categorical = self._batches, []
+        for index in range(frame.width):
+            if not batches.schema.children[index].contents.dictionary:
+                continue
+            codes, used = frame.to_series(index), None
+            if batches.has_unused_categories(index):
+                codes, used = codes.rank("dense") - 1, codes.drop_nulls().unique().sort().to_list()
+            texts = batches.categories_at(index, used)
+            categorical.append(polars.Series(codes.name, texts, polars.Categorical).gather(codes))
         return frame.with_columns(categorical) if categorical else frame
 
     def to_pydict(self) -> dict[str, list[Any]]:
