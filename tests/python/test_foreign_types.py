@@ -77,6 +77,8 @@ def test_each_package_has_its_own_names(value, name):
         (numpy.float16, "float16"),
         (numpy.floating, "floating"),
         (numpy.dtype(object), "object; for text, use str"),
+        (object, "object; for text, use str"),
+        (None, "None"),
         (numpy.dtype("m8[us]"), "timedelta64"),
         (polars.Int128, "Int128"),
         (polars.List(polars.Int8), "List"),
@@ -88,6 +90,15 @@ def test_each_package_has_its_own_names(value, name):
 def test_what_csvjet_lacks_is_refused_by_name(value, words):
     with pytest.raises(csvjet.UsageError, match=f"column 'a': csvjet has no type for {words}"):
         declared(value)
+
+
+def test_the_dtypes_of_a_pandas_frame():
+    pandas = pytest.importorskip("pandas", "3")
+    names = {"str": "string", "boolean": "bool", "UInt8": "uint8", "int8[pyarrow]": "int8"}
+    names |= {"category": "category", "datetime64[ns, UTC]": "timestamp_tz(ns)"}
+    assert {name: declared(pandas.api.types.pandas_dtype(name)) for name in names} == names
+    with pytest.raises(csvjet.UsageError, match="no type for an ordered Categorical"):
+        declared(pandas.CategoricalDtype(["low", "high"], ordered=True))
 
 
 def test_what_is_no_schema():

@@ -1,4 +1,4 @@
-"""The types and schemas of Python, Arrow, NumPy and Polars, as the `types` option spells them.
+"""The types and schemas of Python, Arrow, NumPy, pandas and Polars, as the `types` option spells them.
 
 None of those packages is imported: whoever has one of its types has imported it already.
 """
@@ -126,6 +126,22 @@ def _of_polars(dtype: Any) -> str:
     return _time("timestamp", dtype.time_unit, dtype.time_zone)
 
 
+def _of_pandas(dtype: Any) -> str:
+    if hasattr(dtype, "pyarrow_dtype"):
+        return _of_any(dtype.pyarrow_dtype)
+    if hasattr(dtype, "numpy_dtype") and dtype.kind in "biuf":
+        return _of_numpy(dtype.numpy_dtype)
+    if dtype.name in ("str", "string"):
+        return "string"
+    if dtype.name == "category":
+        if dtype.ordered:
+            raise _Lacked("an ordered Categorical; a category's codes are in order of appearance")
+        return "category"
+    if hasattr(dtype, "tz"):
+        return _time("timestamp", dtype.unit, str(dtype.tz))
+    raise _Lacked(dtype.name)
+
+
 def _is_of(value: object, package: str, base_name: str) -> bool:
     """Whether it is an instance or a subclass of that class."""
     base = getattr(sys.modules.get(package), base_name, ())
@@ -139,6 +155,8 @@ def _of_any(value: Any) -> str:
         return _of_polars(value)
     if isinstance(value, str):
         return value
+    if value is object or value is None:
+        raise _Lacked("object; for text, use str" if value else "None; leave the column out")
     if _is_of(value, "numpy", "generic") or _is_of(value, "numpy", "dtype"):
         try:
             return _of_numpy(sys.modules["numpy"].dtype(value))
@@ -146,7 +164,8 @@ def _of_any(value: Any) -> str:
             raise _Lacked(getattr(value, "__name__", repr(value))) from None
     if isinstance(value, type):
         return _PYTHON_TYPES.get(value, value.__name__)
-    value = getattr(value, "pyarrow_dtype", value)  # of pandas
+    if _is_of(value, "pandas.api.extensions", "ExtensionDtype"):
+        return _of_pandas(value)
     if hasattr(value, "__arrow_c_schema__"):
         capsule = value.__arrow_c_schema__()
         return _of_arrow(_schema_in(capsule))
