@@ -159,6 +159,11 @@ def test_a_file_that_changes_is_not_misread(write):
         lazy.collect()
 
 
+@pytest.mark.filterwarnings("ignore::csvjet.Notice")
+def test_an_empty_input_is_an_empty_frame():
+    assert scan_csv(b"").collect().shape == (0, 0)
+
+
 def test_what_a_lazy_frame_cannot_take(tmp_path):
     os.mkfifo(tmp_path / "pipe")
     for source in (io.BytesIO(numbers(2)), [tmp_path / "pipe"]):

@@ -190,7 +190,7 @@ class _Scan:
         has_yielded = False
         try:
             self._check_undecided(used, limit)
-            for frame in self._frames(names, where, limit):
+            for frame in self._frames(names, where, limit) if names else ():
                 frame = frame if is_complete else frame.filter(predicate)
                 yield frame[:, : len(wanted)] if 0 < len(wanted) < len(names) else frame
                 has_yielded = True
