@@ -26,6 +26,9 @@ for output in out.parquet out.csv.gz; do
     fixed_addresses ./csvjet convert lineitem.csv --threads 4 --chunk-size 64K --partition-by l_shipmode -o "by-mode-$output"
 done
 fixed_addresses ./csvjet convert lineitem.csv --threads 4 --chunk-size 64K -o out.jsonl
-for query in --no-distinct --distinct --sort-by=l_comment; do
+fixed_addresses ./csvjet profile lineitem.csv --threads 4 --chunk-size 64K >profile.txt
+fixed_addresses ./csvjet query --table l=lineitem.csv --threads 4 --chunk-size 64K -o out.parquet \
+    'select a.l_shipmode, count(*) from l a join l b on a.l_orderkey = b.l_orderkey group by 1'
+for query in --no-distinct --distinct --sort-by=l_comment --types=l_shipmode=category; do
     fixed_addresses ./csvjet convert lineitem.csv "$query" --threads 4 --chunk-size 64K -o out.parquet
 done

@@ -87,7 +87,7 @@ def least_free_memory(file: File) -> int:
 def cudf_rate(program: Path, file: File, types: list[str]) -> float | None:
     kinds = [re.split(r"\W", name)[0] for name in types]
     names = {"decimal": "float64", "timestamp_tz": "timestamp", "time": "string"}
-    command = [program, file.path, "tab" if file.delimiter == "\t" else file.delimiter]
+    command: list[str | Path] = [program, file.path, "tab" if file.delimiter == "\t" else file.delimiter]
     command.append(",".join(names.get(kind, kind) for kind in kinds))
     output = subprocess.run(command, capture_output=True, check=False, env=os.environ).stdout
     found = re.search(rb"^RESULT file +declared +([0-9.]+) GB/s", output, re.MULTILINE)

@@ -51,7 +51,7 @@ INLINE void read_plain_part(const uint8_t *text, const uint32_t *ends, bytes siz
     for (int i = 0; i < count; i++) {
         slices[i + 1] &= bytes_above(found.sizes, every_byte((uint8_t)(i + 1)));
         if (has_points) {
-            found.has_point |= (bytes)(slices[i] == (point ^ '0'));
+            found.has_point |= (bytes)(slices[i] == (uint8_t)(point ^ '0'));
             moved += found.has_point;
             slices[i] = choose_bytes(found.has_point, slices[i + 1], slices[i]);
         }

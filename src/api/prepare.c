@@ -214,10 +214,12 @@ static int open_tables(csvjet_reader *reader, csvjet_error *error)
         if (table->reader)
             table->reader->load.report->forgoes_bad_records =
                 reader->load.report->forgoes_bad_records;
-        if (!table->held && table->reader->querier != reader)
+        if (table->reader && !table->held && table->reader->querier != reader)
             TRY(hold_result(table, error));
-        TRY(table->held ? csvjet_held_table_take_rows(table->held, &reader->run, error)
-                        : begin_load(table->reader, error));
+        if (table->held)
+            TRY(csvjet_held_table_take_rows(table->held, &reader->run, error));
+        else if (table->reader)
+            TRY(begin_load(table->reader, error));
     }
     return 0;
 }

@@ -109,6 +109,8 @@ static int append_news(struct cuda_dictionaries *copies, const struct cuda_categ
                        csvjet_error *error)
 {
     struct delivery delivery = {0};
+    if (!copies->count)
+        return 0;
     for (size_t i = 0; i < copies->count; i++) {
         const struct text_rows texts = csvjet_dictionary_rows(categories[i].dictionary);
         struct cuda_column *column = &copies->columns[i];

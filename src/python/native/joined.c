@@ -86,7 +86,7 @@ bool csvjet_python_is_worth_joining(const struct held_table *table, size_t batch
         else
             return false;
     }
-    return copied / columns < BYTES_PER_THREAD * MIN(threads, MOST_COPYING_THREADS);
+    return copied < columns * BYTES_PER_THREAD * MIN(threads, MOST_COPYING_THREADS);
 }
 
 static struct column_parts find_parts(const struct joining *joining, size_t joined, size_t column)

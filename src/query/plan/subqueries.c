@@ -249,6 +249,7 @@ static struct relation *join_subquery(struct planner *planner, struct subquery *
 static uint32_t join_scalar(struct planner *planner, struct subquery *subquery)
 {
     struct bound_select *inner = &subquery->inner;
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a scalar subquery has one item */
     uint32_t value = inner->items.items[0];
     const bool is_inner = csvjet_provides(planner, inner->relation, value);
     /* A value that uses outer columns is computed after the join, where a row has matched. */

@@ -302,7 +302,7 @@ static void resolve_result_names(struct resolver *resolver, const struct select 
             continue;
         const size_t column = term->is_in_statement ? find_column(&select->names, term) : NOT_FOUND;
         uint32_t item = find_alias(&select->items, term);
-        if (item == NO_TERM && column != NOT_FOUND)
+        if (item == NO_TERM && column < select->items.count)
             item = select->items.items[column].term;
         if (item != NO_TERM)
             point_at(term, TERM_ALIAS, item, item);
