@@ -87,7 +87,11 @@ def least_free_memory(file: File) -> int:
 def cudf_rate(program: Path, file: File, types: list[str]) -> float | None:
     kinds = [re.split(r"\W", name)[0] for name in types]
     names = {"decimal": "float64", "timestamp_tz": "timestamp", "time": "string"}
-    command: list[str | Path] = [program, file.path, "tab" if file.delimiter == "\t" else file.delimiter]
+    command: list[str | Path] = [
+        program,
+        file.path,
+        "tab" if file.delimiter == "\t" else file.delimiter,
+    ]
     command.append(",".join(names.get(kind, kind) for kind in kinds))
     output = subprocess.run(command, capture_output=True, check=False, env=os.environ).stdout
     found = re.search(rb"^RESULT file +declared +([0-9.]+) GB/s", output, re.MULTILINE)
@@ -132,7 +136,9 @@ def main() -> None:
     print(*csvjet.devices(), f"\nGB/s, median of {arguments.runs}.\n", sep="\n")
     print("| File | csvjet | cuDF | Table, MB | Peak, MB |\n| --- | ---: | ---: | ---: | ---: |")
     gpu = torch.cuda.get_device_name()
-    results = Results(cpu_model(), len(os.sched_getaffinity(0)), arguments.runs, True, {}, [gpu], [])
+    results = Results(
+        cpu_model(), len(os.sched_getaffinity(0)), arguments.runs, True, {}, [gpu], []
+    )
     with tempfile.TemporaryDirectory(dir=arguments.dir) as folder:
         for name, file in make_files(arguments, Path(folder)).items():
             types, table_size = compare(file)
@@ -145,15 +151,22 @@ def main() -> None:
             peak = free_at_first - least_free_memory(file)
             theirs = cudf_rate(arguments.cudf, file, types) if arguments.cudf else None
             if theirs:
-                results.outcomes.append(Outcome(name, size, "cuDF", False, seconds=[size / theirs / 1e9]))
+                results.outcomes.append(
+                    Outcome(name, size, "cuDF", False, seconds=[size / theirs / 1e9])
+                )
             beside = f" ({ours / theirs:.1f}x) | {theirs:.1f}" if theirs else " |"
-            print(f"| {name} | {ours:.1f}{beside} | {table_size / 1e6:,.0f} | {peak / 1e6:,.0f} |", flush=True)
+            print(
+                f"| {name} | {ours:.1f}{beside} | {table_size / 1e6:,.0f} | {peak / 1e6:,.0f} |",
+                flush=True,
+            )
             if arguments.stats:
                 stats = csvjet.read_csv(file.path, device="cuda", stats=True).report.stats
                 print(f"{name}:\n{stats}", file=sys.stderr)
             if arguments.json:
                 results.save(arguments.json)
-    mean = statistics.geometric_mean(o.gigabytes_per_second for o in results.outcomes if o.is_csvjet)
+    mean = statistics.geometric_mean(
+        o.gigabytes_per_second for o in results.outcomes if o.is_csvjet
+    )
     print(f"| Geometric mean | {mean:.1f} | | | |")
 
 

@@ -22,7 +22,8 @@ static uint32_t *compact(const uint64_t *masks, size_t count, uint32_t base, uin
     for (size_t some; count; count -= some, masks += some, base += (uint32_t)some * MASK_BITS) {
         some = count < MASK_BITS ? count : MASK_BITS;
         /* The first few masks stand for the rest. */
-        const size_t sampled = 16, mean_bits = some < sampled ? 0 : count_bits(masks, sampled) / sampled;
+        const size_t sampled = 16,
+                     mean_bits = some < sampled ? 0 : count_bits(masks, sampled) / sampled;
         if (mean_bits >= LEAST_DENSE_BITS) {
             some -= some % LANES;
             out = list_dense(masks, some, base, out, mean_bits);

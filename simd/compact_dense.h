@@ -90,7 +90,8 @@ static uint32_t *list_crowded(const uint64_t *masks, size_t count, uint32_t base
 }
 
 /* `count` is a multiple of LANES, up to MASK_BITS. */
-static uint32_t *list_dense(const uint64_t *masks, size_t count, uint32_t base, uint32_t *out, size_t mean_bits)
+static uint32_t *list_dense(const uint64_t *masks, size_t count, uint32_t base, uint32_t *out,
+                            size_t mean_bits)
 {
     if (mean_bits >= LEAST_CROWDED_BITS)
         return list_crowded(masks, count, base, out);

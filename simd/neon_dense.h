@@ -8,7 +8,8 @@ enum {
     LEAST_DENSE_BITS = 6
 };
 
-static uint32_t *list_dense(const uint64_t *masks, size_t count, uint32_t base, uint32_t *out, size_t mean_bits)
+static uint32_t *list_dense(const uint64_t *masks, size_t count, uint32_t base, uint32_t *out,
+                            size_t mean_bits)
 {
     (void)mean_bits;
     static const uint64_t bits_of_bytes[256] = {FOR_EACH_BYTE(BIT_POSITIONS)};

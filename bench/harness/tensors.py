@@ -13,7 +13,11 @@ torch = importlib.import_module("torch")
 def as_tensors(column: Any) -> list[Any]:
     """Of a column of csvjet's on the GPU."""
     is_text = column.type == "string"
-    parts = [column.offsets, column.text] if is_text else [column.fill_null(False if column.type == "bool" else 0)]
+    parts = (
+        [column.offsets, column.text]
+        if is_text
+        else [column.fill_null(False if column.type == "bool" else 0)]
+    )
     return [torch.from_dlpack(part) for part in parts]
 
 

@@ -130,8 +130,7 @@ __kernel void run_pieces(__global const uchar *from, __global uchar *destination
         break;
     case PIECE_OFFSETS:
         for (ulong row = turn.first; row < piece.count + 1; row += turn.step)
-            ((__global uint *)to)[piece.position + row] =
-                (uint)moved_offset(from, piece, row);
+            ((__global uint *)to)[piece.position + row] = (uint)moved_offset(from, piece, row);
         break;
     case PIECE_LARGE_OFFSETS:
         for (ulong row = turn.first; row < piece.count + 1; row += turn.step)

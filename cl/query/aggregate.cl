@@ -14,7 +14,8 @@ INLINE ulong hash_keys(ulong hash, const struct outputs *row)
 {
 #pragma unroll
     for (int i = 0; i < KEYS; i++)
-        hash = row->marks[i] ? hash_integer(hash, 0x5555555555555555L) : hash_value(hash, forms[i], row->values[i]);
+        hash = row->marks[i] ? hash_integer(hash, 0x5555555555555555L)
+                             : hash_value(hash, forms[i], row->values[i]);
     return hash;
 }
 
@@ -23,11 +24,14 @@ INLINE bool have_same_keys(const struct outputs *a, const struct outputs *b)
     bool is_same = true;
 #pragma unroll
     for (int i = 0; i < KEYS; i++)
-        is_same &= a->marks[i] | b->marks[i] ? a->marks[i] == b->marks[i] : are_same_values(forms[i], a->values[i], b->values[i]);
+        is_same &= a->marks[i] | b->marks[i]
+                       ? a->marks[i] == b->marks[i]
+                       : are_same_values(forms[i], a->values[i], b->values[i]);
     return is_same;
 }
 
-/* A slot has 16 bits of its group's hash, and then the place in the span of the group's first row. */
+/* A slot has 16 bits of its group's hash, and then the place in the span of the group's first row.
+ */
 INLINE uint find_slot(struct sources in, uint first, uint at, __local uint *slots,
                       __global struct query_report *report)
 {

@@ -2,7 +2,7 @@
  * order of the rows. One kernel counts them, and after a prefix sum another places them. */
 
 #define EMIT_PARAMETERS                                                                            \
-    SOURCE_PARAMETERS, __global const ushort *picks, __global const struct partial *partials, \
+    SOURCE_PARAMETERS, __global const ushort *picks, __global const struct partial *partials,      \
         __global uint *sums, uint pitch
 
 INLINE bool take_group(struct sources in, uint row, uint pick,
@@ -29,11 +29,11 @@ INLINE bool take_group(struct sources in, uint row, uint pick,
 /* This work-item's row, counted in the low half, and its text in the high half. */
 INLINE ulong measure_output(struct sources in, uint rows, __global struct query_report *report,
                             __global const ushort *picks, __global const struct partial *partials,
-struct outputs *out)
+                            struct outputs *out)
 {
     const uint row = get_global_id(0);
     if (row >= rows || !(GROUPS ? take_group(in, row, picks[row], partials, out)
-                                       : take_item(in, row, out, report)))
+                                : take_item(in, row, out, report)))
         return 0;
     ulong size = 0;
 #pragma unroll
@@ -51,8 +51,7 @@ KERNEL count_output(EMIT_PARAMETERS)
     const struct sources in = SOURCES;
     struct outputs own;
     ulong total;
-    packed_sums_before(
-        slots, measure_output(in, rows, report, picks, partials, &own), &total, 0);
+    packed_sums_before(slots, measure_output(in, rows, report, picks, partials, &own), &total, 0);
     if (get_local_id(0) == 0) {
         sums[get_group_id(0)] = (uint)total;
         sums[pitch + get_group_id(0)] = (uint)(total >> 32);

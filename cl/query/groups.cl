@@ -14,10 +14,11 @@
 #if GROUPS
 #define UNNUMBERED 0x80000000U
 
-#define GROUP_PARAMETERS \
+#define GROUP_PARAMETERS                                                                           \
     __global uchar *entries, __global uchar *text, uint capacity, __global uint *slots, ulong seed
-#define MERGE_PARAMETERS \
-    GROUP_PARAMETERS, __global uchar *output, uint rows, __global struct group_link *links, __global uint *sums
+#define MERGE_PARAMETERS                                                                           \
+    GROUP_PARAMETERS, __global uchar *output, uint rows, __global struct group_link *links,        \
+        __global uint *sums
 
 /* The capacity is a power of two, and there are twice as many slots. */
 INLINE uint slot_at(ulong hash, uint probe, uint capacity)
@@ -27,7 +28,8 @@ INLINE uint slot_at(ulong hash, uint probe, uint capacity)
 
 KERNEL link_partials(MERGE_PARAMETERS)
 {
-    const struct columns groups = {entries, text, capacity}, partials = output_columns(output, rows);
+    const struct columns groups = {entries, text, capacity},
+                         partials = output_columns(output, rows);
     const uint row = get_global_id(0), claim = UNNUMBERED | row;
     struct outputs own, other;
     if (row >= rows)
@@ -66,17 +68,20 @@ KERNEL choose_folders(MERGE_PARAMETERS)
         sums[get_group_id(0)] = total;
 }
 
-KERNEL fold_partials(MERGE_PARAMETERS, uint count, uint text_size, __global struct query_report *report)
+KERNEL fold_partials(MERGE_PARAMETERS, uint count, uint text_size,
+                     __global struct query_report *report)
 {
     __local uint scan_slots[SCAN_SLOTS];
-    const struct columns groups = {entries, text, capacity}, partials = output_columns(output, rows);
+    const struct columns groups = {entries, text, capacity},
+                         partials = output_columns(output, rows);
     const uint row = get_global_id(0);
     const bool is_new = row < rows && links[row].starts_group;
     uint total;
     const uint before = sum_before(scan_slots, is_new, &total, 0);
     if (row >= rows || !links[row].folds_group)
         return;
-    const uint slot = links[row].slot, group = is_new ? count + sums[get_group_id(0)] + before : slots[slot];
+    const uint slot = links[row].slot,
+               group = is_new ? count + sums[get_group_id(0)] + before : slots[slot];
     struct outputs states, partial;
     load_row(is_new ? partials : groups, is_new ? row : group, &states);
     const struct outputs earlier = states;
@@ -84,13 +89,17 @@ KERNEL fold_partials(MERGE_PARAMETERS, uint count, uint text_size, __global stru
         load_row(partials, at, &partial);
 #pragma unroll
         for (uint i = KEYS; i < OUTPUTS; i++)
-            fold_in(&states, i, partial.values[i], is_new && at == row ? MARK_NULL : partial.marks[i]);
+            fold_in(&states, i, partial.values[i],
+                    is_new && at == row ? MARK_NULL : partial.marks[i]);
     }
 #pragma unroll
     for (uint i = 0; i < OUTPUTS; i++) {
         const struct cursor value = states.values[i].text;
-        if (forms[i] == FORM_text && !states.marks[i] && (is_new || earlier.marks[i] || value.at != earlier.values[i].text.at))
-            states.values[i].text = copy_text(text + text_size + atomic_add(&report->new_text_size, (uint)(value.end - value.at)), value);
+        if (forms[i] == FORM_text && !states.marks[i] &&
+            (is_new || earlier.marks[i] || value.at != earlier.values[i].text.at))
+            states.values[i].text = copy_text(
+                text + text_size + atomic_add(&report->new_text_size, (uint)(value.end - value.at)),
+                value);
     }
     store_row(groups, group, &states);
     slots[slot] = group;
@@ -100,7 +109,8 @@ KERNEL fold_partials(MERGE_PARAMETERS, uint count, uint text_size, __global stru
 /* Copies the groups to a larger table, whose slots are all NO_ROW. */
 KERNEL move_groups(GROUP_PARAMETERS, __global uchar *old_entries, uint old_capacity, uint count)
 {
-    const struct columns old = {old_entries, text, old_capacity}, groups = {entries, text, capacity};
+    const struct columns old = {old_entries, text, old_capacity},
+                         groups = {entries, text, capacity};
     const uint group = get_global_id(0);
     struct outputs own;
     if (group >= count)
@@ -108,7 +118,8 @@ KERNEL move_groups(GROUP_PARAMETERS, __global uchar *old_entries, uint old_capac
     load_row(old, group, &own);
     store_row(groups, group, &own);
     const ulong hash = hash_keys(seed, &own);
-    for (uint probe = 0; atomic_cmpxchg(slots + slot_at(hash, probe, capacity), NO_ROW, group) != NO_ROW;)
+    for (uint probe = 0;
+         atomic_cmpxchg(slots + slot_at(hash, probe, capacity), NO_ROW, group) != NO_ROW;)
         probe++;
 }
 #endif

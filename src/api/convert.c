@@ -85,7 +85,8 @@ static int encode(struct consumer *consumer, void *encoder, struct parcel *parce
         csvjet_parcel_clear(parcel);
         return 0;
     }
-    if (self->reader->load.settings.batch_rows || !csvjet_writer_suits_one_piece(self->writer, &parcel->batch))
+    if (self->reader->load.settings.batch_rows ||
+        !csvjet_writer_suits_one_piece(self->writer, &parcel->batch))
         return 0;
     struct encoded_batch *encoded = malloc(sizeof *encoded);
     if (!encoded)
@@ -116,12 +117,14 @@ static int take_cut_batch(void *state, struct ArrowArray *batch, csvjet_error *e
                : csvjet_cutter_take(&self->cutter, csvjet_cut_of(self->reader), batch, error);
 }
 
-static int write_cut_batches(struct writing_consumer *self, uint64_t fewest_rows, csvjet_error *error)
+static int write_cut_batches(struct writing_consumer *self, uint64_t fewest_rows,
+                             csvjet_error *error)
 {
     self->fewest_rows = fewest_rows;
     return self->cutter.rows < fewest_rows
                ? 0
-               : postpone_refusal(self, csvjet_writer_pull(self->writer, take_cut_batch, self, error), error);
+               : postpone_refusal(
+                     self, csvjet_writer_pull(self->writer, take_cut_batch, self, error), error);
 }
 
 static int commit(struct consumer *consumer, struct parcel *parcel, csvjet_error *error)

@@ -15,7 +15,7 @@ int csvjet_next_cut_batch(csvjet_reader *reader, struct ArrowArray *batch, csvje
 
 /* Cuts a loaded table, whose batches are those of `earlier` and then of `later`. They all end up in
  * `earlier`. */
-int csvjet_cut_table(const csvjet_reader *reader, struct collector *earlier, struct collector *later,
-                     csvjet_error *error);
+int csvjet_cut_table(const csvjet_reader *reader, struct collector *earlier,
+                     struct collector *later, csvjet_error *error);
 
 #endif

@@ -40,7 +40,7 @@ void csvjet_blame_damage(struct load *load, csvjet_error *error)
         const bool is_packed = source->compression || source->kind->stream;
         if (is_packed && !source->is_pipe && !is_downloaded(source) &&
             source->raw_size < MOST_TEXT / 2 && finds_corruption(source, &found))
-*error = found;
+            *error = found;
         return;
     }
 }

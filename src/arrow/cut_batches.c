@@ -36,7 +36,8 @@ static struct column_form form_of(const struct schema *schema, const struct segm
         return (struct column_form){OF_VIEWS, sizeof(struct view)};
     if (is_text_type(type.id))
         return (struct column_form){OF_OFFSETS, sizeof(int32_t)};
-    return (struct column_form){type.id == TYPE_BOOL ? OF_BITS : OF_ONE_WIDTH, csvjet_type_width(type)};
+    return (struct column_form){type.id == TYPE_BOOL ? OF_BITS : OF_ONE_WIDTH,
+                                csvjet_type_width(type)};
 }
 
 /* With the word to spare that csvjet_append_bitmap needs. */
@@ -204,12 +205,15 @@ static void copy_column(void *state, size_t column)
             memcpy(values + part->position * form.width, from + part->first * form.width,
                    part->count * form.width);
     }
-    to->n_buffers = 1 + (form.kind == OF_VIEWS ? TEXT_SIZE : form.kind == OF_OFFSETS ? TEXT : VALUES);
+    to->n_buffers = 1 + (form.kind == OF_VIEWS     ? TEXT_SIZE
+                         : form.kind == OF_OFFSETS ? TEXT
+                                                   : VALUES);
     to->buffers[VALUES] = values;
     if (to->n_buffers > TEXT)
         to->buffers[TEXT] = text;
     if (to->n_buffers > TEXT_SIZE)
-        to->buffers[TEXT_SIZE] = memcpy(text + align_block(size), &(int64_t){(int64_t)size}, sizeof(int64_t));
+        to->buffers[TEXT_SIZE] =
+            memcpy(text + align_block(size), &(int64_t){(int64_t)size}, sizeof(int64_t));
 }
 
 static int lay_out_column(const struct batch_copy *copy, const struct schema *schema, size_t index,
@@ -223,7 +227,8 @@ static int lay_out_column(const struct batch_copy *copy, const struct schema *sc
         text_size += text_size_of(part, index, column->form);
     }
     if (text_size > INT32_MAX)
-        return fail_at(error, CSVJET_ERROR_USAGE, (struct place){.column = schema->names.items[index]},
+        return fail_at(error, CSVJET_ERROR_USAGE,
+                       (struct place){.column = schema->names.items[index]},
                        TOO_MUCH_TEXT_FOR_A_BATCH);
     *size += (column->has_validity ? room_for_bits(copy->rows) : 0) +
              room_for_values(column->form, copy->rows) + align_block((size_t)text_size) +

@@ -93,7 +93,8 @@ int csvjet_cutter_take(struct cutter *cutter, struct cut cut, struct ArrowArray 
     /* The last is shortened only while it is copied. */
     const size_t whole = last->count;
     last->count = (size_t)cut.rows - last->position;
-    const int status = csvjet_join_batches(segments, (size_t)(last - segments) + 1, cut, batch, error);
+    const int status =
+        csvjet_join_batches(segments, (size_t)(last - segments) + 1, cut, batch, error);
     last->count = whole;
     drop_rows(cutter, cut.rows);
     return status;

@@ -1,6 +1,6 @@
-/* Cuts a series of batches anew, for `batch-rows`. Rows that lie in one batch share its memory; only
- * those that span several are copied. Either way the result is like any other batch: its columns
- * have no offset, and its text starts at 0. */
+/* Cuts a series of batches anew, for `batch-rows`. Rows that lie in one batch share its memory;
+ * only those that span several are copied. Either way the result is like any other batch: its
+ * columns have no offset, and its text starts at 0. */
 #ifndef CSVJET_ARROW_CUTTER_H
 #define CSVJET_ARROW_CUTTER_H
 

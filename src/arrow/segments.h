@@ -52,7 +52,8 @@ struct cursor csvjet_segment_text(const struct segment *segment, size_t column);
 size_t csvjet_copy_segment_text(void *offsets, size_t width, uint8_t *text, size_t base,
                                 const struct segment *segment, size_t column);
 
-/* Calls `copy` for each index below `count`, on as many of `threads` as `bytes` in all are worth. */
+/* Calls `copy` for each index below `count`, on as many of `threads` as `bytes` in all are worth.
+ */
 void csvjet_share_copying(size_t threads, size_t bytes, size_t count,
                           void (*copy)(void *state, size_t index), void *state);
 

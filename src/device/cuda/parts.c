@@ -7,7 +7,9 @@ enum {
 
 struct part csvjet_part_of_batch(const struct ArrowArray *child)
 {
-    struct part part = {.first = (uint64_t)child->offset, .rows = (uint64_t)child->length, .width = sizeof(int32_t)};
+    struct part part = {.first = (uint64_t)child->offset,
+                        .rows = (uint64_t)child->length,
+                        .width = sizeof(int32_t)};
     for (size_t i = 0; i < MIN((size_t)child->n_buffers, BUFFERS_OF_A_COLUMN); i++) {
         part.buffers[i].memory = span_of(child, i)->memory;
         part.buffers[i].offset = span_of(child, i)->offset;

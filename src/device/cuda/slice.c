@@ -1,4 +1,5 @@
-/* Some rows of a batch on the device, for a builder. Nothing is copied until the builder does so. */
+/* Some rows of a batch on the device, for a builder. Nothing is copied until the builder does so.
+ */
 #include "arrow/dictionary.h"
 #include "arrow/structs.h"
 #include "device/cuda/cuda.h"

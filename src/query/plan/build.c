@@ -92,8 +92,7 @@ static void finish_pipelines(struct planner *planner)
                 csvjet_finish_step(planner, step->join->test);
         }
         pipeline->keeps_batches |= pipeline->source == FROM_INPUT && makes_batches(pipeline) &&
-                                   pipeline->first &&
-                                   changes_nothing(pipeline->first);
+                                   pipeline->first && changes_nothing(pipeline->first);
     }
 }
 

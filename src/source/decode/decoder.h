@@ -9,10 +9,11 @@
 int csvjet_decoder_open(struct stream **stream, const struct codec *codec,
                         const struct decoding *decoding, csvjet_error *error);
 
-#define fail_truncated(error, stream, format) \
+#define fail_truncated(error, stream, format)                                                      \
     fail_in(error, CSVJET_ERROR_DATA, (stream)->name, "the %s data is truncated", format)
-#define fail_corrupt(error, stream, format, fault) \
-    (atomic_store(&(stream)->is_corrupt, true), \
-    fail_in(error, CSVJET_ERROR_DATA, (stream)->name, "the %s data is corrupt: %s", format, fault))
+#define fail_corrupt(error, stream, format, fault)                                                 \
+    (atomic_store(&(stream)->is_corrupt, true),                                                    \
+     fail_in(error, CSVJET_ERROR_DATA, (stream)->name, "the %s data is corrupt: %s", format,       \
+             fault))
 
 #endif

@@ -72,7 +72,8 @@ static int explain(struct filter *self)
         return fail_memory(&self->failure);
     if (self->input_ended)
         return fail_truncated(&self->failure, &self->stream, format);
-    return fail_corrupt(&self->failure, &self->stream, format, message ? message : "it does not decode");
+    return fail_corrupt(&self->failure, &self->stream, format,
+                        message ? message : "it does not decode");
 }
 
 static int start(struct filter *self)

@@ -84,7 +84,7 @@ static int outline(struct zstd_pipeline *self, struct zstd_block *block,
                    struct block_header *header, csvjet_error *error)
 {
     struct lookahead *input = self->input;
-        TRY(csvjet_lookahead_fill(input, BLOCK_HEADER_BYTES, error));
+    TRY(csvjet_lookahead_fill(input, BLOCK_HEADER_BYTES, error));
     if (held_size(input) < BLOCK_HEADER_BYTES)
         return fail_truncated(error, &input->stream, "zstd");
     *header = read_block_header(held_bytes(input));
