@@ -194,6 +194,14 @@ def test_damage_names_the_member(folder):
     has(refusal(folder, "-", piped=data + data), "corrupt")
 
 
+def test_a_damaged_name_gives_no_wrong_key(folder):
+    data = zip_of({"year=2024/a.csv": table(1), "year=2026/a.csv": table(2)})
+    damaged = patched(data, data.rindex(b"2024"), "4s", b"2025")
+    has(refusal(folder, "-", piped=damaged), "stdin/year=2025/a.csv", "another name")
+    other_slash = data.replace(b"2024/", b"2024\\", 1)
+    assert load(folder, "-", piped=other_slash) == load(folder, "-", piped=data)
+
+
 def test_a_cut_is_found_where_headers_lack_sizes(folder):
     out = Unseekable()
     with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:

@@ -19,8 +19,9 @@ struct member_entry {
     uint64_t start, end;  /* in the container's bytes; in a zip, these include a header */
     uint64_t size;        /* of the plain bytes */
     uint64_t packed_size; /* this and the rest are a zip's */
+    uint64_t name_hash;   /* of the name as the directory stores it */
     uint32_t crc;
-    uint16_t method, flags;
+    uint16_t method, flags, name_length;
 };
 
 struct container {

@@ -157,6 +157,8 @@ static int add_entry(struct container *container, const uint8_t *header, csvjet_
                                              : flags & FLAG_ENCRYPTED ? ENTRY_ENCRYPTED
                                                                       : ENTRY_FILE,
                                      .flags = flags,
+                                     .name_length = (uint16_t)stored_length,
+                                     .name_hash = csvjet_zip_name_hash(stored_name, stored_length),
                                      .method = (uint16_t)zip_number(header + 10, 2),
                                      .crc = (uint32_t)zip_number(header + 16, 4),
                                      .packed_size = zip_number(header + 20, 4),

@@ -31,4 +31,7 @@ int csvjet_fail_cut_zip(const struct container *container, csvjet_error *error);
 /* zip_member.c: sets the functions that read a member. */
 void csvjet_zip_member_kind(struct source_kind *kind);
 
+/* zip_member.c: for comparing the two copies of a name, whose slashes may lean either way. */
+uint64_t csvjet_zip_name_hash(const uint8_t *name, size_t length);
+
 #endif

@@ -2,8 +2,10 @@
 #include <pthread.h>
 #include <string.h>
 
+#include "base/names.h"
 #include "source/archive/feed.h"
 #include "source/archive/zip.h"
+#include "source/patterns.h"
 
 enum {
     STORED = 0,
@@ -36,20 +38,34 @@ static int check_method(const struct source *source, unsigned method, csvjet_err
     }
 }
 
-/* Only the member's own header says how long that header is. */
+uint64_t csvjet_zip_name_hash(const uint8_t *name, size_t length)
+{
+    uint64_t hash = HASH_START;
+    for (size_t i = 0; i < length; i++)
+        hash = csvjet_hash(hash, name[i] == '\\' ? (const uint8_t *)"/" : name + i, 1);
+    return hash;
+}
+
+/* Only the member's own header says how long that header is. Its copy of the name is the only check
+ * on the directory's, which no checksum covers, and which may give columns their values. */
 static int open_member(struct source *source, bool keep_open, csvjet_error *error)
 {
     (void)keep_open;
     struct member *member = source->state;
     const struct member_entry *entry = &member->entry;
-    uint8_t header[LOCAL_HEADER_BYTES];
+    uint8_t header[LOCAL_HEADER_BYTES + LONGEST_SEGMENT];
+    const size_t length = MIN(entry->name_length, LONGEST_SEGMENT);
     TRY(check_method(source, entry->method, error));
-    TRY(csvjet_container_read(member->container, entry->start, header, sizeof header, error));
+    TRY(csvjet_container_read(member->container, entry->start, header, LOCAL_HEADER_BYTES + length,
+                              error));
     if (memcmp(header, LOCAL_SIGNATURE, 4) != 0)
         return fail_in(error, CSVJET_ERROR_DATA, source->name,
                        "the archive is corrupt: this member has no header");
-    member->data_start =
-        entry->start + sizeof header + zip_number(header + 26, 2) + zip_number(header + 28, 2);
+    if (zip_number(header + 26, 2) != length ||
+        csvjet_zip_name_hash(header + LOCAL_HEADER_BYTES, length) != entry->name_hash)
+        return fail_in(error, CSVJET_ERROR_DATA, source->name,
+                       "the archive is corrupt: this member's own header gives it another name");
+    member->data_start = entry->start + LOCAL_HEADER_BYTES + length + zip_number(header + 28, 2);
     return member->data_start + entry->packed_size <= entry->end
                ? 0
                : fail_in(error, CSVJET_ERROR_DATA, source->name, OVERLAP_CAUSE);
