@@ -210,6 +210,10 @@ static int ready_load(csvjet_reader *table, bool has_limit, const char *name, in
 static int write_reader(csvjet_reader *reader, const char *name, int fd, csvjet_error *error)
 {
     TRY(csvjet_begin_whole(reader, name, error));
+    /* Whoever adds explain to a command that works does not mean to lose its last result. */
+    if (fd < 0 && reader->load.settings.explain)
+        return fail_usage(error, "explain would write the plan in place of the output's rows; "
+                                 "leave the output out to see it");
     TRY(csvjet_find_tables(reader, error));
     csvjet_reader *table;
     for (size_t at = 0; (table = csvjet_next_load(reader, &at));)

@@ -42,6 +42,13 @@ test_explain_prints_plain_lines() {
     ! grep -q -x plan out || fail "the plan has a header"
 }
 
+test_explain_leaves_the_last_result_alone() {
+    echo earlier >result.csv
+    csvjet 2 query 'select 1' -o result.csv --explain
+    has err 'leave the output out'
+    holds result.csv earlier
+}
+
 test_bad_usage() {
     shop
     csvjet 2 query
