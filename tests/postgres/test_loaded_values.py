@@ -63,6 +63,8 @@ NEW = [
 CONVERTED = [
     (-32768, None, "smallint", "-32768"),
     (1, None, "boolean", "t"),
+    ("t", None, "boolean", "t"),
+    ("No", None, "boolean", "f"),
     (2**53, None, "float8", "9.007199254740992e+15"),
     (-3.0, None, "int", "-3"),
     (0.1, None, "real", "0.1"),
@@ -95,6 +97,7 @@ REFUSED = [
     (2**63, "uint64", "bigint", "this far from zero"),
     (1e19, None, "bigint", "this far from zero"),
     (2, None, "boolean", "0 and 1"),
+    ("maybe", None, "boolean", "does not know this word"),
     (2**53 + 1, None, "float8", "would round"),
     (0.123456789, None, "real", "would round"),
     (1e300, None, "real", "would round"),

@@ -1,6 +1,8 @@
 /* The forms are those that the server's functions such as date_recv read. */
 #include "write/postgres/fields.h"
 
+#include <strings.h>
+
 #include "write/text/scalar.h"
 
 #define MICROSECONDS_PER_DAY 86400000000
@@ -43,6 +45,21 @@ static uint8_t *put_bool(uint8_t *out, const struct postgres_field *field,
                                : load_unsigned(cells->values, from->width, row);
     return value <= 1 ? put_big_endian(out, value, 1)
                       : refuse_field(reason, "takes no numbers but 0 and 1");
+}
+
+/* The words that the server takes, false and true in turn. */
+static uint8_t *put_spelled_bool(uint8_t *out, const struct postgres_field *field,
+                                 const struct write_cells *cells, size_t row, const char **reason)
+{
+    static const char *const words[] = {"f",  "t",   "false", "true", "n", "y",
+                                        "no", "yes", "off",   "on",   "0", "1"};
+    (void)field;
+    const struct cell_text text = text_of_cell(cells, row);
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        if (text.size == strlen(words[i]) && strncasecmp(text.data, words[i], text.size) == 0)
+            return put_big_endian(out, i % 2, 1);
+    return refuse_field(
+        reason, "does not know this word; true-values and false-values give more spellings");
 }
 
 static uint8_t *put_same_8_bytes(uint8_t *out, const struct postgres_field *field,
@@ -262,6 +279,8 @@ void csvjet_postgres_choose_put(struct postgres_field *field)
         field->put = from->width == 8 ? put_same_8_bytes : put_same_bytes;
     else if (fits_int64 && to == POSTGRES_INT)
         field->put = put_integer;
+    else if (from->kind == COLUMN_STRING && to == POSTGRES_BOOL)
+        field->put = put_spelled_bool;
     else
         field->put = ways[to].sources >> from->kind & 1 ? ways[to].put : put_nothing;
     const bool is_spelled =
