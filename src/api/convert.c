@@ -187,7 +187,7 @@ static int convert(struct writing_consumer *self, const char *name, int fd, csvj
                                        .finish = finish,
                                        .destination = TO_STREAM};
     if (!reader->statement.is_query)
-        reader->text_columns = csvjet_writer_text_columns(self->writer);
+        reader->kept_columns = csvjet_writer_kept_columns(self->writer);
     TRY(csvjet_reader_feed(reader, &self->consumer, error));
     return csvjet_writer_finish(self->writer, &reader->load.report->notices, error);
 }
@@ -223,7 +223,7 @@ static int write_reader(csvjet_reader *reader, const char *name, int fd, csvjet_
         return fail_memory(error);
     self->reader = reader;
     const int status = convert(self, name, fd, error);
-    reader->text_columns = NULL;
+    reader->kept_columns = NULL;
     csvjet_consumer_free_locals(&self->consumer);
     csvjet_cutter_clear(&self->cutter);
     csvjet_writer_close(self->writer);

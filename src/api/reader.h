@@ -46,8 +46,8 @@ struct csvjet_reader {
     csvjet_reader *querier;
     bool is_table;
     bool shares_types, shares_defaults; /* those options are the query's, for all its tables */
-    /* Columns that the output stores as text, so that 1.50 must not become 1.5; or NULL. */
-    const struct names *text_columns;
+    /* Of the table that the rows are added to; or NULL. */
+    const struct kept_columns *kept_columns;
     /* Between the two halves of preparing: the start of an input, and that input or NULL. */
     struct prefix sample;
     const struct input *sampled;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "api/reader.h"
+#include "write/kept_columns.h"
 
 static bool has_column(const struct load *load, const char *name)
 {
@@ -29,13 +30,18 @@ static bool keep_own_items(struct list *own, const struct list *all, bool is_sha
     return own->items;
 }
 
-static int declare_text(struct load *load, const struct names *names, csvjet_error *error)
+static int keep_columns(struct load *load, const struct kept_columns *kept, csvjet_error *error)
 {
-    for (size_t i = 0; names && i < load->schema.names.count; i++) {
+    for (size_t i = 0; kept && i < load->schema.names.count; i++) {
         struct schema_column *column = &load->schema.columns[i];
-        if (column->typing == INFERRING && !column->key &&
-            csvjet_names_find(names, load->schema.names.items[i]) != NOT_FOUND)
+        const char *name = load->schema.names.items[i];
+        if (column->typing != INFERRING || column->key)
+            continue;
+        if (csvjet_names_find(&kept->as_text, name) != NOT_FOUND)
             TRY(csvjet_declare_column(column, "string", &load->settings, error));
+        /* Inference then gives fractions a decimal, or leaves them as text if none holds them. */
+        if (csvjet_names_find(&kept->as_exact, name) != NOT_FOUND)
+            column->evidence |= FLOAT_CHANGES;
     }
     return 0;
 }
@@ -56,7 +62,7 @@ int csvjet_bind_columns(csvjet_reader *reader, csvjet_error *error)
     free(settings->defaults.items);
     settings->types = types;
     settings->defaults = defaults;
-    return status ? status : declare_text(load, reader->text_columns, error);
+    return status ? status : keep_columns(load, reader->kept_columns, error);
 }
 
 static int check_item(csvjet_reader *reader, enum key key, const char *name, csvjet_error *error)

@@ -28,6 +28,7 @@ libcore_la_SOURCES += \
 	src/write/folder.c \
 	src/write/folder.h \
 	src/write/format.h \
+	src/write/kept_columns.h \
 	src/write/output.c \
 	src/write/output.h \
 	src/write/parquet/bounds.c \

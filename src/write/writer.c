@@ -170,12 +170,12 @@ int csvjet_writer_open(struct writer **opened, const struct write_goal *goal, cs
 
 bool csvjet_writer_can_start_over(const struct writer *writer)
 {
-    return writer->output.kind != OUTPUT_IN_ORDER && !csvjet_writer_text_columns(writer);
+    return writer->output.kind != OUTPUT_IN_ORDER && !csvjet_writer_kept_columns(writer);
 }
 
-const struct names *csvjet_writer_text_columns(const struct writer *writer)
+const struct kept_columns *csvjet_writer_kept_columns(const struct writer *writer)
 {
-    return writer->database ? csvjet_database_text_columns(writer->database) : NULL;
+    return writer->database ? csvjet_database_kept_columns(writer->database) : NULL;
 }
 
 /* Frees all that depends on the schema, once the crew is done with it. */

@@ -25,6 +25,7 @@
 #include "base/crew.h"
 #include "base/notices.h"
 
+struct kept_columns;
 struct settings;
 struct writer;
 struct write_encoder;
@@ -49,8 +50,8 @@ int csvjet_writer_open(struct writer **writer, const struct write_goal *goal, cs
  * taken back, and rows that were added to an old table leave dead space and used-up sequences. */
 bool csvjet_writer_can_start_over(const struct writer *writer);
 
-/* If the rows are to be added to an old table: the columns that are text there. Otherwise NULL. */
-const struct names *csvjet_writer_text_columns(const struct writer *writer);
+/* If the rows are to be added to an old table: what its columns ask for. Otherwise NULL. */
+const struct kept_columns *csvjet_writer_kept_columns(const struct writer *writer);
 
 /* Refuses a type that it cannot write. If it was started before, all that was committed is dropped,
  * with its notices and its refusal of a value; encoders stay usable. The schema is not kept. */

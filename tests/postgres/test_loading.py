@@ -132,6 +132,17 @@ def test_append_goes_by_name_and_keeps_the_spelling_of_text(database, write):
         csvjet.convert(write("b.csv", "Price\n1\n"), database.url, **options)
 
 
+def test_append_keeps_every_digit_of_a_numeric(database, write):
+    database.ask("create table t (a numeric(20,17), b numeric, c numeric, d numeric)")
+    text = "a,b,c,d\n0.12345678901234567,1.50,NaN,7\n0.5,NA,0.30000000000000001,8\n"
+    with pytest.warns(csvjet.Notice, match='"c": kept as text'):
+        csvjet.convert(write("a.csv", text), database.url, into="t", if_exists="append")
+    assert database.ask("table t").split() == [
+        "0.12345678901234567|1.50|NaN|7",
+        "0.50000000000000000||0.30000000000000001|8",
+    ]
+
+
 def test_what_the_server_refuses_leaves_no_rows(database, write):
     database.ask(
         "create table now (id int primary key)",

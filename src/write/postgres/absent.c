@@ -22,7 +22,7 @@ const char *csvjet_database_label(const struct database *database)
     return "";
 }
 
-const struct names *csvjet_database_text_columns(const struct database *database)
+const struct kept_columns *csvjet_database_kept_columns(const struct database *database)
 {
     (void)database;
     return NULL;

@@ -24,7 +24,7 @@ struct database {
     struct text named, filled;
     struct text sql; /* the statement that is being put together */
     struct table_columns columns;
-    struct names text_columns;
+    struct kept_columns kept_columns;
     struct postgres_field *fields;
     bool is_in_transaction;
 };
@@ -73,15 +73,19 @@ static int name_replacement(struct database *database, csvjet_error *error)
                                    csvjet_pq.getvalue(session->result, 0, 0), error);
 }
 
-static int find_text_columns(struct database *database, csvjet_error *error)
+static int find_kept_columns(struct database *database, csvjet_error *error)
 {
     const struct table_columns *columns = &database->columns;
     TRY(csvjet_catalog_describe(&database->session, database->named.data, &database->columns,
                                 error));
-    for (size_t i = 0; i < columns->names.count; i++)
-        if (columns->types[i].kind >= POSTGRES_TEXT &&
-            csvjet_names_add(&database->text_columns, columns->names.items[i]) == NOT_FOUND)
+    for (size_t i = 0; i < columns->names.count; i++) {
+        const enum postgres_kind kind = columns->types[i].kind;
+        struct names *kept = kind >= POSTGRES_TEXT      ? &database->kept_columns.as_text
+                             : kind == POSTGRES_NUMERIC ? &database->kept_columns.as_exact
+                                                        : NULL;
+        if (kept && csvjet_names_add(kept, columns->names.items[i]) == NOT_FOUND)
             return fail_memory(error);
+    }
     return 0;
 }
 
@@ -102,7 +106,7 @@ static int choose_action(struct database *database, enum if_exists if_exists, cs
         return name_replacement(database, error);
     }
     TRY(csvjet_table_name_quote(session, &database->filled, name, NULL, error));
-    return database->action == APPENDING ? find_text_columns(database, error) : 0;
+    return database->action == APPENDING ? find_kept_columns(database, error) : 0;
 }
 
 int csvjet_database_open(struct database **opened, const char *url, const struct settings *settings,
@@ -125,9 +129,9 @@ const char *csvjet_database_label(const struct database *database)
     return database->label.data;
 }
 
-const struct names *csvjet_database_text_columns(const struct database *database)
+const struct kept_columns *csvjet_database_kept_columns(const struct database *database)
 {
-    return database->action == APPENDING ? &database->text_columns : NULL;
+    return database->action == APPENDING ? &database->kept_columns : NULL;
 }
 
 /* ---- The transaction ---- */
@@ -273,7 +277,8 @@ void csvjet_database_close(struct database *database)
     csvjet_text_free(&database->filled);
     csvjet_text_free(&database->sql);
     csvjet_table_columns_free(&database->columns);
-    csvjet_names_free(&database->text_columns);
+    csvjet_names_free(&database->kept_columns.as_text);
+    csvjet_names_free(&database->kept_columns.as_exact);
     free(database->fields);
     free(database);
 }

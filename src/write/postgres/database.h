@@ -5,6 +5,7 @@
 
 #include "base/crew.h"
 #include "base/notices.h"
+#include "write/kept_columns.h"
 
 struct database;
 struct postgres_field;
@@ -19,9 +20,8 @@ int csvjet_database_open(struct database **database, const char *url,
 /* What messages call the output. */
 const char *csvjet_database_label(const struct database *database);
 
-/* NULL unless rows are to be added to a table that exists. Then it names the columns of that table
- * which take text. */
-const struct names *csvjet_database_text_columns(const struct database *database);
+/* NULL unless rows are to be added to a table that exists. */
+const struct kept_columns *csvjet_database_kept_columns(const struct database *database);
 
 /* Drops whatever was sent so far, begins the transaction, makes the table if need be, and begins
  * the COPY. `table` must stay as it is until the next start. */
