@@ -172,6 +172,8 @@ static bool keeps_every_row(const struct settings *settings)
 static int profile_reader(csvjet_reader *reader, csvjet_error *error)
 {
     TRY(csvjet_begin_whole(reader, reader, error));
+    if (reader->load.settings.explain)
+        return fail_usage(error, "explain reads no rows, so there is nothing to profile");
     struct profiler *self = reader->profiler = calloc(1, sizeof *self);
     if (!self)
         return fail_memory(error);

@@ -266,6 +266,8 @@ int csvjet_reader_table(csvjet_reader *reader, struct ArrowArrayStream *table, c
 int csvjet_reader_check(csvjet_reader *reader, csvjet_error *error)
 {
     TRY(csvjet_begin_whole(reader, reader, error));
+    if (reader->load.settings.explain)
+        return fail_usage(error, "explain reads no rows, so there is nothing to check");
     return read_whole(reader, NULL, error);
 }
 

@@ -49,6 +49,14 @@ test_explain_leaves_the_last_result_alone() {
     holds result.csv earlier
 }
 
+test_explain_passes_no_unread_file_as_good() {
+    printf 'a,b\n1,2\n3,4,5\n' >bad.csv
+    csvjet 2 check bad.csv bad.csv --where 'a > 0' --explain
+    has err 'nothing to check'
+    csvjet 2 check bad.csv --where 'a > 0' --explain
+    csvjet 2 profile bad.csv --where 'a > 0' --explain
+}
+
 test_bad_usage() {
     shop
     csvjet 2 query
