@@ -238,7 +238,7 @@ static bool draft_built_in(struct layout_draft *draft, const struct column *colu
 }
 
 /* Whether a format that refuses this field must refuse every other with its layout, too. It need
- * not: %Y-%d-%m refuses 2021-03-14, which is then read as ISO, but it takes 2021-03-04. */
+ * not, since it may refuse only the value of a part, as %m does 14. */
 static bool refuses_layout(const uint8_t *format, struct cursor text,
                            const struct layout_draft *draft)
 {

@@ -91,10 +91,18 @@ static inline void clear_moment(struct moment *moment)
     moment->evidence = 0;
 }
 
+/* Such a format reads 2024-02-03 as 2 March, so 2024-02-28 beside it must not pass as ISO. */
+static inline bool has_day_after_year(GLOBAL const uint8_t *format)
+{
+    return format[0] == '%' && format[1] == 'Y' && (format[2] == '-' || format[2] == '/') &&
+           format[3] == '%' && format[4] == 'd' && format[5] == format[2] && format[6] == '%' &&
+           format[7] == 'm';
+}
+
 static inline bool scan_timestamp(GLOBAL const struct rules *rules, struct cursor text,
                                   GLOBAL const struct column *column, struct moment *moment)
 {
-    bool has_format = false;
+    bool has_format = false, contradicts_iso = false;
     for (int i = 0; i < 2; i++) {
         if (!rules->formats[i][0])
             continue;
@@ -102,10 +110,11 @@ static inline bool scan_timestamp(GLOBAL const struct rules *rules, struct curso
         clear_moment(moment);
         if (scan_formatted(rules->formats[i], text, moment))
             return true;
+        contradicts_iso |= has_day_after_year(rules->formats[i]);
     }
     clear_moment(moment);
     const struct cursor whole = text;
-    if (!take_date(&text, column, has_format, moment)) {
+    if (contradicts_iso || !take_date(&text, column, has_format, moment)) {
         text = whole;
         if (!take_named_date(&text, moment))
             return false;

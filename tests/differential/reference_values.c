@@ -374,12 +374,23 @@ bool is_reading_dump(void)
     return of_database.dialect.database != NO_DATABASE;
 }
 
+static bool starts_as_iso(struct slice text)
+{
+    size_t digits = 0;
+    while (digits < text.size && text.data[digits] >= '0' && text.data[digits] <= '9')
+        digits++;
+    return digits == 4 && text.size > 4 && (text.data[4] == '-' || text.data[4] == '/');
+}
+
 bool read_moment(struct slice text, struct moment *moment)
 {
     for (size_t i = 0; i < COUNT_OF(formats); i++)
         if (formats[i] && read_known_spelling(respell_formatted(text, formats[i]), moment) &&
             !moment->finer)
             return true;
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        if (formats[i] && strncmp(formats[i], "%Y-%d-%m", 8) == 0 && starts_as_iso(text))
+            return false;
     return read_known_spelling(text, moment) && !(moment->year_last && (formats[0] || formats[1]));
 }
 

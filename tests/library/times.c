@@ -114,6 +114,8 @@ static const struct example clocks[] = {
 static const struct example formats[] = {
     {"date-format, and ISO beside it", "v\n01/02/2031\n2031-03-04\n",
      .options = "date-format=%m/%d/%Y", .table = "v:date\n2031-01-02\n2031-03-04"},
+    {"no ISO beside a format that contradicts it", "v\n2031-02-03\n2031-02-28\n",
+     .options = "date-format=%Y-%d-%m & types=v=date", .error = "2031-02-28"},
     {"names of days and months", "v\n\"Sunday, 2 March 2031\"\n\"Mon, 3 Mar 2031\"\n",
      .options = "date-format=%a, %e %B %Y", .table = "v:date\n2031-03-02\n2031-03-03"},
     {"two-digit years", "v\n68.060\n69.365\n", .options = "date-format=%y.%j & types=v=date",
