@@ -9,7 +9,7 @@ cd "$1"
 
 # Tracing comparisons would treble the time; the fuzzers have dictionaries instead.
 flags='-O1 -gline-tables-only -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all
-    -fno-sanitize-coverage=trace-cmp,indirect-calls,stack-depth'
+    -fno-sanitize-coverage=trace-cmp,indirect-calls,stack-depth -DCSVJET_SANITIZED'
 [ -f Makefile ] || "$top/configure" -q --disable-static CC="${CC:-clang-14}" CFLAGS="$(xargs <<<"$flags")"
 # The tests need only the generator among the benchmarks' programs.
 build=(make -s -j"$(nproc)" noinst_PROGRAMS=bench/generate)

@@ -157,8 +157,10 @@ INLINE void value_of_four(const bytes *digits, int count, bytes halves[2])
                                    : none;
     halves[0] = interleave_low(low, high);
     halves[1] = interleave_high(low, high);
+    if (count <= 2)
+        return;
 #pragma GCC unroll 2
-    for (int i = 0; count > 2 && i < 2; i++)
+    for (int i = 0; i < 2; i++)
         halves[i] = (bytes)weigh_pairs((words)halves[i], splat(0x6401640164016401)); /* 1, 100 */
 }
 

@@ -71,7 +71,13 @@
 
 #include "simd/stages.h"
 
+/* The stages are fast only with their helpers inlined and their constants folded. A sanitizer takes
+ * minutes over that much code, and a build without optimisation gains nothing from it. */
+#if defined(__OPTIMIZE__) && !defined(CSVJET_SANITIZED)
 #define INLINE static inline __attribute__((always_inline))
+#else
+#define INLINE static __attribute__((noinline, unused))
+#endif
 
 #define ALIGNED _Alignas(VECTOR_BYTES)
 

@@ -83,8 +83,8 @@ END_TEST
 START_TEST(categories_and_their_dictionaries_stay_on_the_device)
 {
     static const char *const inputs[] = {"n,s\n1,b\n2,a\n3,b\n", "n,s\n4,c\n5,a\n6,c\n",
-                                         "n,s\n7,b\n8,c\n9,a text that is far too long for the "
-                                         "room that the others have left in the buffer\n"};
+                                         ("n,s\n7,b\n8,c\n9,a text that is far too long for the "
+                                          "room that the others have left in the buffer\n")};
     static const int32_t codes[][3] = {{0, 1, 0}, {2, 1, 2}, {0, 2, 3}}, offsets[] = {0, 1, 2, 3};
     csvjet_options *options = options_with("types=s=category");
     csvjet_options_set_context(options, borrowing_context);

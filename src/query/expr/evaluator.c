@@ -111,11 +111,11 @@ bool csvjet_evaluator_init(struct evaluator *evaluator, const struct query *quer
                            stages,
                            rows,
                            .inputs = calloc(step->input_count + 1, sizeof *evaluator->inputs),
-                           .texts = {pool},
+                           .texts = {.pool = pool},
                            .states = calloc(query->node_count + 1, sizeof *evaluator->states),
                            .pending = calloc(needed + 1, sizeof *evaluator->pending),
                            .memory = aligned_alloc(BLOCK_ALIGNMENT, row_size * rows),
-                           .constant_texts = {pool}};
+                           .constant_texts = {.pool = pool}};
     evaluator->conditions = csvjet_list_conditions(query, step, &evaluator->condition_count);
     if (!evaluator->inputs || !evaluator->states || !evaluator->pending || !evaluator->memory ||
         !evaluator->conditions)

@@ -107,8 +107,8 @@ struct chain *csvjet_chain_new(const struct plan_state *plan, const struct pipel
                             pipeline,
                             sink_of(plan, pipeline),
                             thread,
-                            .batch = {layout->count, layout->types},
-                            .batch_text = {plan->run->context->pool},
+                            .batch = {.count = layout->count, .types = layout->types},
+                            .batch_text = {.pool = plan->run->context->pool},
                             .link_count = count};
     struct link *link = chain->links;
     for (const struct query_step *step = pipeline->first; step; step = step->next, link++) {
