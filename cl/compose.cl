@@ -102,7 +102,8 @@ KERNEL compose_offsets(COMPOSE_ARGUMENTS, __global uchar *out, __global const ui
     __global const struct column_recipe *recipe = recipes + recipes[launch_line()].of_line;
     __global uint *offsets = (__global uint *)(out + recipe->to_values);
     const uint row = get_global_id(0);
-    const bool has_offset = row < rows && recipe->kind == KIND_TEXT;
+    /* With &&, pocl can take this to be the same for every work-item after the barrier. */
+    const bool has_offset = (row < rows) & (recipe->kind == KIND_TEXT);
     const uint size = has_offset ? take_value(from, recipe, row).size : 0;
     uint total;
     const uint before = sum_before(slots, size, &total, 0);
