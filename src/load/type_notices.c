@@ -57,6 +57,12 @@ static void note_late_cause(const struct schema *schema, size_t position,
         csvjet_notice(
             notices, (struct place){.column = schema->names.items[position]},
             "kept as text because of a value beyond limit, which a load without it names");
+    /* With true-values=1, a chunk may pass as booleans, and so count no misfit, before a 2 comes.
+     */
+    else if (ledger && ledger->load->settings.rules.bool_word_count &&
+             column->family == NOT_NUMBER && (column->evidence & NOT_NUMBER))
+        csvjet_notice(notices, (struct place){.column = schema->names.items[position]},
+                      "the column is text because it has both numbers and booleans");
 }
 
 static void note_borrowed_orders(const struct schema *schema, size_t position,
