@@ -9,6 +9,8 @@ cmake_DATA = csvjetConfig.cmake csvjetConfigVersion.cmake
 lib_LTLIBRARIES = libcsvjet.la
 libcsvjet_la_SOURCES =
 libcsvjet_la_LIBADD = libcore.la
+# Only this is linked both ways.
+libcsvjet_la_LIBTOOLFLAGS =
 # current:revision:age. An addition raises current and age together, which keeps the soname.
 libcsvjet_la_LDFLAGS = $(AM_LDFLAGS) -version-info 1:0:1 -no-undefined
 
@@ -332,6 +334,7 @@ libcore_la_SOURCES = \
 	src/query/ops/stage.h \
 	src/query/ops/uploader.c \
 	src/query/ops/uploader.h \
+	src/query/copy_text.h \
 	src/query/query.h \
 	src/query/sort/device_runs.c \
 	src/query/sort/device_split.c \

@@ -1,6 +1,7 @@
 /* From columns to rows, a tile at a time. */
 #include <stdlib.h>
 
+#include "query/copy_text.h"
 #include "query/sort/sparse.h"
 
 enum {
@@ -14,24 +15,6 @@ struct tile_to_pack {
     size_t sizes[TILE_ROWS];
     uint8_t *fields[TILE_ROWS], *texts[TILE_ROWS];
 };
-
-/* Reads and writes exactly `size` bytes, with no call for the short text that most is. */
-static inline void copy_text(uint8_t *to, const uint8_t *from, size_t size)
-{
-    if (size > 16) {
-        memcpy(to, from, size);
-    } else if (size >= 8) {
-        memcpy(to, from, 8);
-        memcpy(to + size - 8, from + size - 8, 8);
-    } else if (size >= 4) {
-        memcpy(to, from, 4);
-        memcpy(to + size - 4, from + size - 4, 4);
-    } else if (size) {
-        to[0] = from[0];
-        to[size / 2] = from[size / 2];
-        to[size - 1] = from[size - 1];
-    }
-}
 
 static inline void pack_values(const struct tile_to_pack *tile, const uint8_t *values,
                                size_t offset, size_t width)
