@@ -3,6 +3,8 @@ AM_CPPFLAGS = -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 \
 AM_CFLAGS = -std=c11 -pthread -fvisibility=hidden -ffp-contract=off \
 	-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 $(WERROR)
 AM_LDFLAGS = -pthread
+# libtool would compile each file a second time for the static library, with the same flags.
+AM_LIBTOOLFLAGS = --tag=disable-static
 
 bin_PROGRAMS =
 noinst_PROGRAMS =

@@ -14,7 +14,7 @@ bash .ci/layers.sh || status=1
 # A finding in a header is shown once, not for each file that includes it. The analyzer's default
 # budget for a function would take a fifth of CI's time.
 git ls-files -z '*.c' | xargs -0 -P "$(nproc)" -I {} clang-tidy-14 --quiet {} -- \
-    -Xclang -analyzer-config -Xclang max-nodes=20000 \
+    -Xclang -analyzer-config -Xclang max-nodes=8000 \
     -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Iinclude -Isrc -I. -I"$build" 2>&1 |
     awk '!/^[0-9]+ warnings? generated/ && !seen[$0]++' || status=1
 

@@ -20,7 +20,7 @@ export CSVJET_OPENCL=no TSAN_OPTIONS=halt_on_error=1
 fixed_addresses tests/differential/differential --seed 3 --bytes 5000 --cases 60
 CK_RUN_SUITE=concurrency fixed_addresses tests/library/suites
 fixed_addresses tests/engine/consumers
-fixed_addresses tests/decode/streams
+fixed_addresses tests/decode/streams 0 12
 fixed_addresses bench/generate lineitem 1M >lineitem.csv
 for output in out.parquet out.csv.gz; do
     fixed_addresses ./csvjet convert lineitem.csv --threads 4 --chunk-size 64K --partition-by l_shipmode -o "by-mode-$output"

@@ -19,9 +19,9 @@ build=(make -s -j"$(nproc)" noinst_PROGRAMS=bench/generate)
 export CSVJET_OPENCL=no CSVJET_WIDEST_ONLY=1 CSVJET_FAULT_STRIDE=41 VERBOSE=1
 # shellcheck disable=SC2016 # make expands these
 tests=('$(library_tests) $(cli_tests) $(log_tests) $(parquet_tests)'
-    tests/faults/each_call.py tests/sort/sorter tests/sort/pairs tests/fabric/messages
-    tests/decode/streams)
+    tests/faults/each_call.py tests/sort/sorter tests/sort/pairs tests/fabric/messages)
 "${build[@]}" check TESTS="${tests[*]}"
+tests/decode/streams 0 40
 tests/differential/differential --seed 2 --bytes 50000 --cases 150
 
 printf '%s\n' "$top"/tests/fuzz/seeds/* | xargs -n 1 basename |

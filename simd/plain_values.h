@@ -19,8 +19,8 @@ struct tally {
 };
 
 struct plain_column {
-    const struct column *column;
     struct tally tally;
+    const struct column *column;
     bool had_exponents; /* so the next group probably has some too */
 };
 

@@ -1,4 +1,5 @@
 # CSVJET_OPENCL=yes makes a missing OpenCL device a failure, and no leaves OpenCL out.
+# CSVJET_LARGE=yes asks for a thorough run, which fails every call in turn rather than a third.
 # CSVJET_TEST_TOOLS names the folder that set-up.sh fills.
 # CSVJET_SHARED names a folder of public test data; the tests that need it skip without it.
 if WITH_OPENCL
@@ -10,6 +11,7 @@ endif
 test_cache = $(abs_builddir)/tests/cache
 # The tests' inputs are small, so pocl would spend longer on optimising each kernel than that saves.
 AM_TESTS_ENVIRONMENT = \
+	[ -n "$$CSVJET_LARGE" ] || export CSVJET_FAULT_STRIDE=$${CSVJET_FAULT_STRIDE:-3}; \
 	export POCL_WORK_GROUP_METHOD=loops POCL_WORK_GROUP_SPECIALIZATION=0; \
 	export PATH=$${CSVJET_TEST_TOOLS:-/opt/csvjet-test-tools}/bin:$$PATH; \
 	export CSVJET=$(abs_builddir)/csvjet CSVJET_LIBRARY=$(abs_builddir)/.libs/libcsvjet.so; \

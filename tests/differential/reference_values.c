@@ -379,7 +379,8 @@ static bool starts_as_iso(struct slice text)
     size_t digits = 0;
     while (digits < text.size && text.data[digits] >= '0' && text.data[digits] <= '9')
         digits++;
-    return digits == 4 && text.size > 4 && (text.data[4] == '-' || text.data[4] == '/');
+    return digits == 4 && text.size > 5 && (text.data[4] == '-' || text.data[4] == '/') &&
+           text.data[5] <= '9';
 }
 
 bool read_moment(struct slice text, struct moment *moment)

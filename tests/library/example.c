@@ -1,6 +1,7 @@
 #include "example.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "spell.h"
@@ -123,13 +124,27 @@ static const char *load_fault(const struct example *example, const struct load *
     return fault ? fault : rejects_fault(example, load);
 }
 
+/* The way in and out is the same code for every instruction set, so the narrower ones take only the
+ * first trial. So does OpenCL with a large input, on which pocl is slow. */
+static bool is_spared(size_t target, const struct trial *trial, size_t input_size)
+{
+    if (trial == trials || (trial->way & ON_DEVICE))
+        return false;
+    if (strcmp(targets[target], OPENCL_TARGET) == 0)
+        return input_size > LARGE_INPUT / 16;
+    return target + 1 < target_count && strcmp(targets[target + 1], OPENCL_TARGET) != 0;
+}
+
 static void run_trial(const struct example *example, const struct slice inputs[MOST_INPUTS],
                       const struct trial *trial, size_t chunk_size)
 {
+    const bool is_thorough = getenv("CSVJET_LARGE");
     for (size_t i = 0; i < target_count; i++) {
         bool is_opencl = strcmp(targets[i], OPENCL_TARGET) == 0;
         if (is_opencl ? example->spares_opencl
                       : (trial->way & ON_DEVICE) && example->ways != ON_DEVICE)
+            continue;
+        if (!is_thorough && is_spared(i, trial, inputs[0].size))
             continue;
         void *mark = scratch_mark();
         const char *running = formatted("%s & threads=%d", targets[i], trial->threads);

@@ -190,12 +190,12 @@ def test_a_load_that_ends_midway_leaves_the_old_table(database, ending):
             process.stdin.flush()
         assert database.ask("table t") == "old"  # and its readers do not wait
         if ending == "signal":
-            process.send_signal(signal.SIGINT)
+            process.send_signal(signal.SIGTERM)
         else:
             database.ask("select pg_terminate_backend(pid) from pg_stat_progress_copy")
             wait_until(database, WAITING, "0")
         said = process.communicate(timeout=120)[0]
-    assert process.returncode == (-signal.SIGINT if ending == "signal" else 1)
+    assert process.returncode == (-signal.SIGTERM if ending == "signal" else 1)
     assert ("csvjet: cannot write the table t: " in said) == (ending != "signal")
     wait_until(database, WAITING, "0")
     assert (database.tables(), database.ask("table t")) == ("t", "old")
@@ -212,8 +212,8 @@ def test_a_wait_for_a_lock_can_be_interrupted(database, write):
         with start("convert", *arguments) as process:
             stuck = f"{WAITING} and wait_event_type = 'Lock' and query like 'DROP TABLE IF%'"
             wait_until(database, stuck, "1")
-            process.send_signal(signal.SIGINT)
-        assert process.returncode == -signal.SIGINT
+            process.send_signal(signal.SIGTERM)
+        assert process.returncode == -signal.SIGTERM
         wait_until(database, WAITING, "0")
     assert (database.tables(), database.ask("table t")) == ("t", "")
 
