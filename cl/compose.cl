@@ -74,21 +74,23 @@ INLINE struct taken_value take_value(struct origins from,
     return found;
 }
 
-/* A line of the launch for each column of text. Sums the bytes of each group's rows. */
+/* A line of the launch for each column of text. Sums the bytes of each group's rows.
+ *
+ * A spare line does not return early. After a barrier that some groups skip, pocl can make every
+ * work-item take the branch of the first. */
 KERNEL measure_composed(COMPOSE_ARGUMENTS, __global uint *sums, uint pitch)
 {
     __local uint slots[SCAN_SLOTS];
     const struct origins from = ORIGINS;
-    if (launch_line() >= lines)
-        return;
-    __global const struct column_recipe *recipe = recipes + recipes[launch_line()].of_line;
+    const uint line = min(launch_line(), lines - 1);
+    __global const struct column_recipe *recipe = recipes + recipes[line].of_line;
     const uint row = get_global_id(0);
     uint total, size = 0;
     if (row < rows)
         size = recipe->width ? recipe->width : take_value(from, recipe, row).size;
     sum_before(slots, size, &total, 0);
-    if (get_local_id(0) == 0)
-        sums[launch_line() * pitch + get_group_id(0)] = total;
+    if (get_local_id(0) == 0 && line == launch_line())
+        sums[line * pitch + get_group_id(0)] = total;
 }
 
 /* The same lines, once those sums have been added up. */
@@ -97,18 +99,16 @@ KERNEL compose_offsets(COMPOSE_ARGUMENTS, __global uchar *out, __global const ui
 {
     __local uint slots[SCAN_SLOTS];
     const struct origins from = ORIGINS;
-    if (launch_line() >= lines)
-        return;
-    __global const struct column_recipe *recipe = recipes + recipes[launch_line()].of_line;
+    const uint line = min(launch_line(), lines - 1);
+    __global const struct column_recipe *recipe = recipes + recipes[line].of_line;
     __global uint *offsets = (__global uint *)(out + recipe->to_values);
     const uint row = get_global_id(0);
-    /* With &&, pocl can take this to be the same for every work-item after the barrier. */
-    const bool has_offset = (row < rows) & (recipe->kind == KIND_TEXT);
+    const bool has_offset = line == launch_line() && row < rows && recipe->kind == KIND_TEXT;
     const uint size = has_offset ? take_value(from, recipe, row).size : 0;
     uint total;
     const uint before = sum_before(slots, size, &total, 0);
     if (has_offset)
-        offsets[row + 1] = sums[launch_line() * pitch + get_group_id(0)] + before + size;
+        offsets[row + 1] = sums[line * pitch + get_group_id(0)] + before + size;
     if (has_offset && !row)
         offsets[0] = 0;
 }
