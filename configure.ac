@@ -9,10 +9,14 @@ dnl A checkout's file times are arbitrary, and must not make anyone need the aut
 AM_MAINTAINER_MODE([disable])
 AM_SILENT_RULES([yes])
 
+dnl Autoconf's default adds -g, which makes the build a quarter slower.
+: "${CFLAGS=-O2}"
 AC_PROG_CC
 AC_PROG_SED
 AM_PROG_AR
 LT_INIT([pic-only])
+dnl libtool starts once for each file, and much faster under a plain shell than under bash.
+LIBTOOL='/bin/sh $(top_builddir)/libtool'
 AM_CONDITIONAL([WITH_SHARED], [test "x$enable_shared" = xyes])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make compiler warnings errors])])

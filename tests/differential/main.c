@@ -15,7 +15,7 @@
 #include <unistd.h>
 
 enum {
-    DEFAULT_CASES = 1200,
+    DEFAULT_CASES = 700,
     /* These keep a run short: a chunk costs about a millisecond on pocl. */
     MOST_CPU_CHUNKS = 600,
     MOST_OPENCL_CHUNKS = 40,

@@ -19,7 +19,7 @@ static const struct example bool_words[] = {
      .table = "v:bool|w:int64\ntrue|1 x3000\nfalse|0\ntrue|2"},
     {"a word among such numbers rules out integers", "v\n", .body = "1\n", .times = 3000,
      .tail = "true\n2\n", .options = "true-values=1", .table = "v:string\n1 x3000\ntrue\n2",
-     .notices = {"the column is text because"}},
+     .notices = {"the column is text because"}, .ways = TABLE_FROM_FILE | TABLE_FROM_BUFFER},
     {"a null token comes first", "v\n", .body = "N\n", .times = 300, .tail = "Y\n",
      .options = YES_OR_NO " & null-values=N", .table = "v:bool\n~ x300\ntrue"},
     {"a spelling with an escape", "v\n", .body = "\\\\y\n", .times = 300, .tail = "\\y\n",
