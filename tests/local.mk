@@ -26,7 +26,7 @@ PY_LOG_COMPILER = $(SHELL) $(srcdir)/tests/with-python.sh
 
 # Tests that start together would each build the parser's kernels, so one load does that first.
 check_DATA = tests/kernels-are-cached
-CLEANFILES += $(check_DATA)
+CLEANFILES += tests/kernels-are-cached
 tests/kernels-are-cached: csvjet$(EXEEXT)
 	$(AM_V_GEN)$(AM_TESTS_ENVIRONMENT) [ "$$CSVJET_OPENCL" = no ] || \
 		./csvjet check --backend opencl $(srcdir)/docs/sample.csv >/dev/null 2>&1; touch $@

@@ -18,7 +18,7 @@ tests_fabric_messages_LDADD = libwire.la
 # It has the real library's name. -rpath makes libtool build it shared; it is never installed.
 if WITH_LIBFABRIC
 if WITH_SHARED
-check_DATA = tests/fabric/libfabric.la
+check_DATA += tests/fabric/libfabric.la
 endif
 endif
 EXTRA_LTLIBRARIES += tests/fabric/libfabric.la
