@@ -1,7 +1,7 @@
 #!/bin/bash
 # Usage: sql.sh [all], in a build folder after `make check`. Runs what is too slow for that: TPC-H
-# on OpenCL, and a failure at calls of a query. Every query costs pocl several builds, so only every
-# third one runs, with inferred types or with decimals. `all` asks for all 22 in both ways, for
+# on OpenCL, and failures at the calls of a query. Every query costs pocl several builds, so the
+# odd ones run with inferred types and the even ones with decimals. `all` asks for both ways, for
 # random statements, and for a failure at every call.
 set -euo pipefail
 tests=$(cd "$(dirname "$0")/../tests" && pwd)
@@ -25,10 +25,10 @@ on_opencl() {
 
 # Both halves need the parser's kernels, which are built once here.
 printf 'n\n1\n' | ./csvjet check - --backend opencl >/dev/null
-step=6 first_with_decimals=3 stride=3
-[ "${1:-}" != all ] || step=1 first_with_decimals=1 stride=1
-on_opencl inferred "$step" "$step" &
-on_opencl decimals "$first_with_decimals" "$step"
+step=2 stride=3
+[ "${1:-}" != all ] || step=1 stride=1
+on_opencl inferred 1 "$step" &
+on_opencl decimals "$step" "$step"
 wait $!
 [ "${1:-}" != all ] || "$python" "$tests/sql/run.py" "$answers::test_random_statements" --backend opencl
 CSVJET=$PWD/csvjet CSVJET_FAULT_STRIDE=$stride CSVJET_WITH_FAULTS=$PWD/tests/faults/csvjet \

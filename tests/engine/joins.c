@@ -361,7 +361,8 @@ static void check_key_filter(const struct trial *trial)
         for (size_t row = 0, at = 0; row < rows; row++) {
             const bool is_kept = at < count && kept[at] == row;
             require(is_kept || !is_built[trial->probe.codes[first + row] + 1], "a match is kept");
-            require(!is_kept || columns[0].marks[row] != MARK_NULL, "a null is dropped");
+            require(!is_kept || trial->probe.rows.columns[0].marks[first + row] != MARK_NULL,
+                    "a null is dropped");
             at += is_kept;
         }
     }
