@@ -9,7 +9,7 @@ dnl A checkout's file times are arbitrary, and must not make anyone need the aut
 AM_MAINTAINER_MODE([disable])
 AM_SILENT_RULES([yes])
 
-dnl Autoconf's default adds -g, which makes the build a quarter slower.
+dnl Autoconf's default adds -g, which slows the build.
 : "${CFLAGS=-O2}"
 AC_PROG_CC
 AC_PROG_SED
