@@ -21,12 +21,12 @@ import threading
 import time
 import warnings
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from compare import byte_count, cpu_model, positive
 from harness.dataset import Generator
-from harness.defaults import File
 from harness.results import Outcome, Results
 from harness.tensors import as_numpy, as_tensors, torch
 from real import enlarge
@@ -34,14 +34,26 @@ from real import enlarge
 import csvjet
 
 
-def load(file: File) -> Any:
-    return csvjet.read_csv(file.path, device="cuda")
+@dataclass(frozen=True)
+class File:
+    path: Path
+    delimiter: str
+    options: dict[str, Any] = field(default_factory=dict)  # without which it is an error
+
+    @property
+    def suits_cudf(self) -> bool:
+        """It has no escape character, and cannot leave bad rows out."""
+        return not {"escape", "on_error"} & self.options.keys()
+
+
+def load(file: File, **options: Any) -> Any:
+    return csvjet.read_csv(file.path, device="cuda", **file.options, **options)
 
 
 def compare(file: File) -> tuple[list[str], int]:
     """Returns the columns' types, and the bytes that Arrow needs for them."""
     table = load(file)
-    expected = csvjet.read_csv(file.path, backend="cpu").to_arrow()
+    expected = csvjet.read_csv(file.path, backend="cpu", **file.options).to_arrow()
     with ThreadPoolExecutor() as pool:
         arrays = pool.map(lambda column: column.combine_chunks(), expected.columns)
         for column, array in zip(table.columns.values(), arrays, strict=True):
@@ -105,14 +117,23 @@ def make_files(arguments: argparse.Namespace, folder: Path) -> dict[str, File]:
 
     def generated(shape: str) -> File:
         dataset = generator.dataset(shape, arguments.size)
-        return File(dataset.path, dataset.delimiter)
+        needs: dict[str, object] = {
+            "escape": dataset.escape,
+            "max_record_size": dataset.giant_record_room and "1G",
+        }
+        if dataset.skips_bad_rows:  # inference would take its bad values for text
+            needs |= {"on_error": "skip", "types": dataset.types}
+        return File(dataset.path, dataset.delimiter, {k: v for k, v in needs.items() if v})
+
+    def enlarged(original: Path, copy: Path) -> File:
+        return File(copy, enlarge(original, arguments.size, copy).delimiter)
 
     with ThreadPoolExecutor() as pool:
         made = {}
         for original in sorted(arguments.folder.iterdir()):
             name = original.name.split(".")[0]
             copy = folder / f"real-{name}.csv"
-            made[f"{name} (real)"] = pool.submit(enlarge, original, arguments.size, copy)
+            made[f"{name} (real)"] = pool.submit(enlarged, original, copy)
         made |= {shape: pool.submit(generated, shape) for shape in arguments.shapes}
     return {name: future.result() for name, future in made.items()}
 
@@ -149,7 +170,8 @@ def main() -> None:
             results.outcomes.append(Outcome(name, size, "csvjet", True, seconds=seconds))
             ours = results.outcomes[-1].gigabytes_per_second
             peak = free_at_first - least_free_memory(file)
-            theirs = cudf_rate(arguments.cudf, file, types) if arguments.cudf else None
+            has_peer = arguments.cudf and file.suits_cudf
+            theirs = cudf_rate(arguments.cudf, file, types) if has_peer else None
             if theirs:
                 results.outcomes.append(
                     Outcome(name, size, "cuDF", False, seconds=[size / theirs / 1e9])
@@ -160,8 +182,7 @@ def main() -> None:
                 flush=True,
             )
             if arguments.stats:
-                stats = csvjet.read_csv(file.path, device="cuda", stats=True).report.stats
-                print(f"{name}:\n{stats}", file=sys.stderr)
+                print(f"{name}:\n{load(file, stats=True).report.stats}", file=sys.stderr)
             if arguments.json:
                 results.save(arguments.json)
     mean = statistics.geometric_mean(

@@ -16,6 +16,7 @@ enum {
     ARENA_UNIT = 64,
     /* A work-item gathers this many values of its row, so that their loads overlap. */
     GATHERED_COLUMNS = 6,
+    MEASURED_TILES = 8, /* for each work-group of measure_text */
     /* One work-group would take half a millisecond over this much text. */
     LONG_TILE_BYTES = 1 << 20,
     /* One work-item takes some milliseconds over this much, and reads no more: see long_runs.cl. It

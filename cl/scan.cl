@@ -359,12 +359,12 @@ KERNEL scan_general(TEXT_ARGUMENTS, uint text_size, __global const struct gramma
     store_word(word, masks, counts, pitch, slots);
 }
 
-/* After a scan of text that may end anywhere. The last byte cannot end a chunk, since an LF may
- * follow it unseen. Only the tiles from the last record end but one do any work, and if cuts are
- * preferred at multiples of `step`, those of the last eighth. */
+/* After a scan of text that may end anywhere. Unless the input ends there too, the last byte cannot
+ * end a chunk, since an LF may follow it unseen. Only the tiles from the last record end but one do
+ * any work, and if cuts are preferred at multiples of `step`, those of the last eighth. */
 KERNEL find_last_cut(TEXT_ARGUMENTS, uint text_size, __global const ulong2 *masks,
                      __global const uint *counts, uint pitch, uint step, uint phase,
-                     __global struct summary *summary)
+                     uint ends_input, __global struct summary *summary)
 {
     text += text_start;
     const uint start = get_global_id(0) * WORD_BYTES, next_tile = get_group_id(0) + 1;
@@ -375,10 +375,10 @@ KERNEL find_last_cut(TEXT_ARGUMENTS, uint text_size, __global const ulong2 *mask
     if (!may_be_last && !may_be_preferred)
         return;
     const ulong2 stored = masks[get_global_id(0)];
-    for (ulong left = stored.x & stored.y & low_bits(sub_sat(text_size - 1, start)); left;
+    for (ulong left = stored.x & stored.y & low_bits(sub_sat(text_size - !ends_input, start)); left;
          left &= left - 1) {
         uint cut = start + lowest_bit(left) + 1;
-        cut += text[cut - 1] == '\r' && text[cut] == '\n';
+        cut += cut < text_size && text[cut - 1] == '\r' && text[cut] == '\n';
         if (may_be_last)
             atomic_max(&summary->last_cut, cut);
         if (may_be_preferred && (phase + cut) % step == 0)

@@ -10,20 +10,30 @@ INLINE __global uint *offsets_of(struct table_shape shape,
                                      placements[text_placements[number].column].values);
 }
 
+/* Loads have so little to do here that their latency would set the pace. So a work-item adds up
+ * MEASURED_TILES rows, and a group measures as many tiles. */
 KERNEL measure_text(struct table_shape shape, uint text_columns,
                     __global const struct placement *placements,
                     __global const struct text_placement *text_placements, __global uchar *arena,
                     __global uint *tile_sizes, uint pitch)
 {
-    __local uint slots[SCAN_SLOTS];
-    if (launch_line() >= text_columns)
+    __local uint sums[GROUP_SIZE];
+    const uint number = min(launch_line(), text_columns - 1), item = get_local_id(0);
+    __global const uint *sizes = offsets_of(shape, placements, text_placements, arena, number) + 1;
+    const uint first = get_global_id(0) * MEASURED_TILES;
+    uint sum = 0;
+#pragma unroll
+    for (uint i = 0; i < MEASURED_TILES; i++)
+        sum += first + i < shape.rows ? sizes[first + i] : 0;
+    sums[item] = sum;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    const uint tile = get_group_id(0) * MEASURED_TILES + item, count = GROUP_SIZE / MEASURED_TILES;
+    if (item >= MEASURED_TILES || tile * GROUP_SIZE >= shape.rows || number != launch_line())
         return;
-    __global const uint *sizes =
-        offsets_of(shape, placements, text_placements, arena, launch_line()) + 1;
-    uint total;
-    sum_before(slots, get_global_id(0) < shape.rows ? sizes[get_global_id(0)] : 0, &total, 0);
-    if (get_local_id(0) == 0)
-        tile_sizes[launch_line() * pitch + get_group_id(0)] = total;
+    sum = 0;
+    for (uint i = 0; i < count; i++)
+        sum += sums[item * count + i];
+    tile_sizes[number * pitch + tile] = sum;
 }
 
 /* Even a column without text takes some room, since OpenCL has no empty sub-buffers. */
@@ -152,7 +162,11 @@ KERNEL pack_text(PACK_ARGUMENTS, uint text_columns, __global const uint *tile_st
         offsets[0] = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    if (total <= LONG_TILE_BYTES)
+    /* With values this short, most work-items would have no word to fill. */
+    if (total <= 4 * GROUP_SIZE && !is_bytea)
+        for (uint i = 0; i < size; i++)
+            data[start + i] = text[source + i];
+    else if (total <= LONG_TILE_BYTES)
         copy_values((struct values){ends, displacements, first, first + total, is_bytea}, text,
                     data, item, GROUP_SIZE);
     else if (item == 0)

@@ -20,7 +20,8 @@ bool csvjet_lane_is_wanted(const struct lane *lane)
 }
 
 /* A few lanes keep a GPU busy, and each holds much of its memory. More are needed only if the host
- * has work to do on the chunks, such as explaining bad records. */
+ * has work to do on the chunks, such as explaining bad records. They take their cores from the
+ * pump, since a thread that loses its core inside the driver holds up all the others. */
 static void call_for_lanes(const struct lane *lane, uint64_t bytes)
 {
     struct pass *pass = lane->pass;
@@ -29,11 +30,13 @@ static void call_for_lanes(const struct lane *lane, uint64_t bytes)
     const uint64_t more = (csvjet_now() - lane->parsed_at) * LINK_PACE / MAX(bytes, 1);
     const size_t wanted = (size_t)MIN(pass->policy.first_lanes + more, pass->policy.lanes);
     pthread_mutex_lock(&pass->lock);
-    if (wanted > pass->working_lanes) {
-        pass->working_lanes = wanted;
+    const size_t added = wanted - MIN(wanted, pass->working_lanes);
+    pass->working_lanes += added;
+    if (added)
         pthread_cond_broadcast(&pass->lanes_wanted);
-    }
     pthread_mutex_unlock(&pass->lock);
+    if (added && pass->pump)
+        csvjet_pump_spare_threads(pass->pump, added);
 }
 
 static void reset_buffer(struct lane *lane)

@@ -204,6 +204,9 @@ void csvjet_lane_finish(struct lane *lane);
 int csvjet_pump_start(struct pass *pass, const struct worker *worker, csvjet_error *error);
 void csvjet_pump_stop(struct pump *pump);
 
+/* Ends that many of its threads, but at most half, so that further lanes have cores. */
+void csvjet_pump_spare_threads(struct pump *pump, size_t count);
+
 /* As a worker's `take_records`, from the text that the pump has uploaded. Claims must come in file
  * order. */
 int csvjet_pump_take_records(struct lane *lane, const struct claim *claim, size_t *size,

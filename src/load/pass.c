@@ -46,6 +46,9 @@ static size_t count_slots(const struct load *load, const struct pass_goal *goal,
 {
     if (policy->lanes == 1)
         return 1;
+    /* Each open claim holds a batch in the memory of the device, beside the table that is made. */
+    if (policy->first_lanes < policy->lanes)
+        return policy->lanes + 1;
     /* A CPU lane must be able to run ahead of a GPU's much larger claim. */
     if (policy->opencl_lanes)
         return (policy->opencl_lanes < policy->lanes ? 16 : 2) * policy->lanes + 2;

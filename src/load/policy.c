@@ -20,7 +20,7 @@ enum {
     PIECE = 2 << 20,
     PIECE_MARGIN = 64 << 10,
     /* A pump's segments. Large ones mean fewer launches, but the lanes' buffers take several times
-     * their size, so they are only for inputs of 32 such segments or more. */
+     * their size, so they are only for wide tables, and inputs of 32 such segments or more. */
     SEGMENT = 32 << 20,
     LARGE_SEGMENT = 64 << 20,
     /* Enough pinned memory that the link has work queued while the next packets are filled. */
@@ -29,9 +29,12 @@ enum {
     PUMPED_PIECE = 1 << 20,
     /* With a pump: one lane waits for text, while the others' kernels and launches overlap. */
     LANES_BEHIND_A_PUMP = 3,
+    MOST_LANES_BEHIND_A_PUMP = 6,
+    /* The host's work for each column of each batch would hold up a table with more fields. */
+    MOST_FIELDS_FOR_SEGMENT = 256,
     /* For text that the device cuts itself. The host has no reading to share among lanes, so fewer
      * and larger launches are best. */
-    RESIDENT_CLAIM = 256 << 20,
+    RESIDENT_CLAIM = 512 << 20,
     /* A lane's buffers take about six times its claim, and most of a device is left for results. */
     DEVICE_MEMORY_PER_CLAIMED_BYTE = 24,
     /* More lanes than this would only queue for the link to the GPU. */
@@ -165,7 +168,11 @@ static void consider_pump(struct policy *policy, const struct load *load,
 {
     const struct run *run = load->run;
     const enum destination destination = destination_of(goal);
-    const uint64_t wanted = survey.size < 32 * (uint64_t)LARGE_SEGMENT ? SEGMENT : LARGE_SEGMENT;
+    const uint64_t large_segments = survey.size / goal->input_count / LARGE_SEGMENT;
+    const bool is_wide = survey.fields > MOST_FIELDS_FOR_SEGMENT && large_segments >= 4;
+    const uint64_t wanted =
+        is_wide || (survey.size >= 32 * (uint64_t)LARGE_SEGMENT && large_segments) ? LARGE_SEGMENT
+                                                                                   : SEGMENT;
     const uint64_t allowed =
         run->memory_limit ? claim_within(run->memory_limit, policy->lanes) : UINT64_MAX;
     const size_t segment = (size_t)(run->chunk_size ? run->chunk_size : MIN(wanted, allowed));
@@ -189,8 +196,10 @@ static void consider_pump(struct policy *policy, const struct load *load,
     policy->opencl_claim = 2 * segment;
     policy->staggers = false;
     policy->staged_size = 0;
-    if (destination == TO_DEVICE)
-        policy->first_lanes = LANES_BEHIND_A_PUMP;
+    if (destination != TO_DEVICE)
+        return;
+    policy->first_lanes = LANES_BEHIND_A_PUMP;
+    policy->opencl_lanes = policy->lanes = MIN(policy->lanes, MOST_LANES_BEHIND_A_PUMP);
 }
 
 static void size_decoding(struct policy *policy, struct input_totals survey, uint64_t memory_limit)

@@ -15,6 +15,12 @@
 #include "device/opencl/opencl.h"
 #include "load/lanes.h"
 
+enum {
+    /* A long record is scanned again with each segment that is added to it, so one of more segments
+     * than this is left to the host. */
+    MOST_SEGMENTS_A_RECORD = 8
+};
+
 /* The bytes from `begin` to `end` of one input. */
 struct segment {
     size_t input;
@@ -54,6 +60,7 @@ struct pump {
     uint64_t position;
     size_t claim_input; /* with `claim_begin`: no lane needs the text before this */
     uint64_t claim_begin;
+    size_t threads_wanted; /* those with a higher index end */
     bool is_stopping;
     csvjet_error failure; /* the first, which stops the pump */
 };
@@ -186,6 +193,14 @@ static bool can_await(const struct pump *pump, uint64_t sent)
            packet_numbered(pump, last)->is_sent;
 }
 
+/* Once the last packet is open, other threads may have ended, and rely on this one to see to it. */
+static bool is_wanted(const struct pump_thread *self)
+{
+    const struct pump *pump = self->pump;
+    return (size_t)(self - pump->threads) < pump->threads_wanted ||
+           pump->input == pump->pass->goal.input_count;
+}
+
 /* Waiting for a packet spins, so one thread at a time does it, and only once the next has been sent
  * too or nothing can be read. Where reading is slower than the link, the packet has arrived by
  * then, and no core is lost. */
@@ -196,7 +211,7 @@ static void *run_pump_thread(void *argument)
     csvjet_error error;
     int status = 0;
     pthread_mutex_lock(&pump->lock);
-    while (!status && !pump->is_stopping) {
+    while (!status && !pump->is_stopping && is_wanted(self)) {
         struct packet *packet = can_await(pump, 2) ? NULL : find_packet(pump);
         if (packet)
             status = fill_some(self, packet, &error);
@@ -210,9 +225,9 @@ static void *run_pump_thread(void *argument)
     if (status && !pump->is_stopping) {
         pump->failure = error;
         pump->is_stopping = true;
-        pthread_cond_broadcast(&pump->room_made);
         pthread_cond_signal(&pump->text_arrived);
     }
+    pthread_cond_broadcast(&pump->room_made); /* this thread may leave a packet to be waited for */
     pthread_mutex_unlock(&pump->lock);
     return NULL;
 }
@@ -222,7 +237,10 @@ int csvjet_pump_start(struct pass *pass, const struct worker *worker, csvjet_err
     struct pump *pump = pass->pump = calloc(1, sizeof *pump);
     if (!pump)
         return fail_memory(error);
-    *pump = (struct pump){.pass = pass, .shape = pass->policy.inlet, .is_stopping = true};
+    *pump = (struct pump){.pass = pass,
+                          .shape = pass->policy.inlet,
+                          .threads_wanted = pass->policy.pump_threads,
+                          .is_stopping = true};
     pthread_mutex_init(&pump->lock, NULL);
     pthread_cond_init(&pump->room_made, NULL);
     pthread_cond_init(&pump->text_arrived, NULL);
@@ -247,6 +265,13 @@ int csvjet_pump_start(struct pass *pass, const struct worker *worker, csvjet_err
     if (!pump->threads_started) /* no error: the lanes then read the text themselves */
         pump->is_stopping = true;
     return 0;
+}
+
+void csvjet_pump_spare_threads(struct pump *pump, size_t count)
+{
+    pthread_mutex_lock(&pump->lock);
+    pump->threads_wanted -= MIN(count, pump->threads_wanted / 2);
+    pthread_mutex_unlock(&pump->lock);
 }
 
 void csvjet_pump_stop(struct pump *pump)
@@ -294,27 +319,48 @@ static bool find_text(const struct pump *pump, size_t size, struct inlet_text pa
     return true;
 }
 
+/* Waits for at most `size` bytes from `begin`, and gives up the text before. False if the pump has
+ * stopped, or has given up that text already, for a record that the host then found shorter. */
+static bool await_text(struct pump *pump, size_t input, uint64_t begin, size_t size,
+                       struct inlet_text parts[2])
+{
+    if (ends_before_claim(pump, input, begin + 1))
+        return false;
+    pump->claim_input = input;
+    pump->claim_begin = begin;
+    retire_segments(pump);
+    while (!pump->is_stopping && !find_text(pump, size, parts))
+        pthread_cond_wait(&pump->text_arrived, &pump->lock);
+    return !pump->is_stopping;
+}
+
 int csvjet_pump_take_records(struct lane *lane, const struct claim *claim, size_t *size,
                              csvjet_error *error)
 {
-    struct pump *pump = lane->pass->pump;
-    struct inlet_text parts[2];
-    bool has_text = false;
-    pthread_mutex_lock(&pump->lock);
-    pump->claim_input = claim->input;
-    pump->claim_begin = claim->begin;
-    retire_segments(pump);
-    while (!pump->is_stopping && !(has_text = find_text(pump, *size, parts)))
-        pthread_cond_wait(&pump->text_arrived, &pump->lock);
-    const csvjet_error *failure = pump->failure.code == CSVJET_ERROR_DEVICE ? &pump->failure : NULL;
-    pthread_mutex_unlock(&pump->lock);
-    csvjet_spent(&lane->timeline, DOING_WAIT);
-    if (has_text)
-        return csvjet_inlet_take_records(pump->inlet, lane->parser, &lane->grammar, parts, size,
-                                         error);
-    /* A failure to read is left for the lane to meet, after the rows that come before it. */
-    *size = 0;
-    if (failure)
-        *error = *failure;
-    return failure ? failure->code : 0;
+    const struct pass *pass = lane->pass;
+    struct pump *pump = pass->pump;
+    const uint64_t left = input_end(pass->load, &pass->goal, claim->input) - claim->begin;
+    const size_t step = *size, affordable = MIN(MOST_SEGMENTS_A_RECORD * pump->shape.segment_size,
+                                                csvjet_opencl_most_text(lane->parser));
+    const size_t most = (size_t)MIN(MIN(left, lane->splitter.max_record_size), affordable);
+    struct inlet_portion portion = {0};
+    for (*size = 0; !*size && portion.kept < most;) {
+        pthread_mutex_lock(&pump->lock);
+        const bool has_text = await_text(pump, claim->input, claim->begin + portion.kept,
+                                         MIN(step, most - portion.kept), portion.parts);
+        /* A failure to read is left for the lane to meet, after the rows that come before it. */
+        const bool has_failed = pump->failure.code == CSVJET_ERROR_DEVICE;
+        pthread_mutex_unlock(&pump->lock);
+        csvjet_spent(&lane->timeline, DOING_WAIT);
+        if (has_failed)
+            *error = pump->failure;
+        if (!has_text)
+            return has_failed ? error->code : 0;
+        const size_t taken = portion.kept + portion.parts[0].size + portion.parts[1].size;
+        portion.ends_input = claim->begin + taken == lane->splitter.input->text_size;
+        TRY(csvjet_inlet_take_records(pump->inlet, lane->parser, &lane->grammar, &portion, size,
+                                      error));
+        portion.kept = taken;
+    }
+    return 0;
 }

@@ -29,6 +29,14 @@ def test_a_wrong_forecast_costs_only_a_copy(body):
     assert_same_as_on_the_host(b"n,text\n" + body, **PUMPED)
 
 
+@pytest.mark.parametrize("last", [b"", b"9,z", b"9," + b"z" * 9000, b"9," + b"z" * 9000 + b"\r"])
+def test_records_and_gaps_of_several_segments(last):
+    """The device gathers up to eight segments. The host then reads from text that is given up."""
+    widths = [2990, 7000, 23_990, 24_010, 5, 40_000, 6000]
+    body = b"".join(rows_of(2, width) + rows_of(50, 3) for width in widths)
+    assert_same_as_on_the_host(b"n,text\n" + body + b"\n" * 30_000 + body + last, **PUMPED)
+
+
 def test_an_input_of_unknown_size():
     assert_same_as_on_the_host(gzip.compress(b"n,text\n" + rows_of(5000, 9)), **PUMPED)
 

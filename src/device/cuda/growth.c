@@ -11,7 +11,8 @@ enum {
      * only with its last column. */
     SMALLEST_SHARED_LIMIT = 256 << 20,
     LARGEST_SHARED_LIMIT = 1 << 30,
-    /* Spare room is left alone up to this much in an allocation, or an eighth of it. */
+    /* Spare room is left alone up to this much in an allocation, or a sixth of it, which is more
+     * than the margin of a second forecast. */
     TOLERATED_SPARE = 16 << 20
 };
 
@@ -159,7 +160,7 @@ static bool is_too_large(const struct flush *flush, size_t first, size_t end)
     for (size_t i = first; i < end; i++)
         if (columns[i].width != flush->moved[i].width)
             return true;
-    return columns[first].memory->size > needed + MAX(needed / 8, TOLERATED_SPARE);
+    return columns[first].memory->size > needed + MAX(needed / 6, TOLERATED_SPARE);
 }
 
 static int work_allocations(struct flush *flush, move_test_fn *must_move, double growth,

@@ -278,9 +278,10 @@ void csvjet_gpu_send_plan(struct gpu_worker *worker, const struct parse_plan *pl
 int csvjet_gpu_parse(struct gpu_worker *worker, const struct parse_plan *plan, size_t size,
                      struct parsed *parsed, csvjet_error *error);
 
-/* Cuts at multiples of `step`, counted from `phase` bytes before the text. None if `step` is 0. */
 struct cut_preference {
+    /* Cuts at multiples of `step`, counted from `phase` bytes before the text. None if it is 0. */
     uint32_t step, phase;
+    bool ends_input; /* nothing follows the text, so a cut after its last byte is safe */
 };
 
 /* The position after the last whole record in the first `size` bytes of BUFFER_TEXT, or 0. A
@@ -295,6 +296,10 @@ static inline size_t csvjet_gpu_text_size(const struct gpu_worker *worker, size_
 }
 
 /* transfer.c */
+
+/* Makes room for `size` bytes in BUFFER_TEXT, and keeps the first `kept`, which no queue may still
+ * be writing, except `uploads`. */
+void csvjet_gpu_reserve_text(struct gpu_worker *worker, size_t kept, size_t size);
 void csvjet_gpu_send(struct worker *worker, const uint8_t *text, size_t size, size_t offset,
                      size_t expected_total);
 int csvjet_gpu_deliver(struct gpu_worker *worker, struct parsed *parsed, csvjet_error *error);

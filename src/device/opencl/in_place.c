@@ -10,7 +10,9 @@
 #include "device/opencl/gpu.h"
 
 enum {
-    TEXT_ALIGNMENT = 128 /* a line of a GPU's cache */
+    TEXT_ALIGNMENT = 128, /* a line of a GPU's cache */
+    /* Copying this much takes less time than the launches for one more chunk. */
+    CHEAP_COPY = 8 << 20
 };
 
 /* Kernels may not read a write-only buffer, and the caller's own memory need not be aligned. */
@@ -46,17 +48,24 @@ int csvjet_gpu_take_records(struct worker *base, const struct grammar *grammar,
     const uint64_t start = source->raw_start + offset, left = source->size - offset;
     const bool is_last = *size == left;
     const size_t padded = (size_t)MIN(*size, left - MIN(left, TEXT_PADDING));
+    /* Kernels read past the end of a chunk, so the input's last records are always copied. */
+    const bool may_borrow = !source->is_pinned && padded > *size / 2 &&
+                            (!is_last || padded > CHEAP_COPY) &&
+                            suits_kernels(worker->gpu->cl, source->buffer);
     worker->borrowed_text = (struct device_text){0};
     csvjet_gpu_send_grammar(worker, grammar);
-    if (!source->is_pinned && start % step == 0 && padded > *size / 2 &&
-        suits_kernels(worker->gpu->cl, source->buffer)) {
+    if (may_borrow && start % step == 0) {
         worker->borrowed_text = (struct device_text){source->buffer, start};
         *size = padded;
     } else {
+        /* After the header, a short chunk is enough to reach a record that is aligned. */
+        *size = may_borrow && offset < CHEAP_COPY / 2 ? MIN(*size, CHEAP_COPY) : *size;
         copy_text(worker, source, offset, *size);
     }
-    const struct cut_preference preference = {source->is_pinned || is_last ? 0 : (uint32_t)step,
-                                              (uint32_t)(start % step)};
+    const struct cut_preference preference = {
+        .step = source->is_pinned || left - *size <= TEXT_PADDING ? 0 : (uint32_t)step,
+        .phase = (uint32_t)(start % step),
+        .ends_input = *size == left};
     *size = csvjet_gpu_find_last_cut(worker, grammar, *size, preference);
     return csvjet_gpu_check(worker, error);
 }

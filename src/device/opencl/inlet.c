@@ -77,19 +77,21 @@ int csvjet_inlet_await(struct inlet *inlet, size_t number, csvjet_error *error)
 }
 
 int csvjet_inlet_take_records(const struct inlet *inlet, struct worker *base,
-                              const struct grammar *grammar, const struct inlet_text parts[2],
+                              const struct grammar *grammar, const struct inlet_portion *portion,
                               size_t *size, csvjet_error *error)
 {
     struct gpu_worker *worker = (struct gpu_worker *)base;
+    const struct inlet_text *parts = portion->parts;
     csvjet_gpu_send_grammar(worker, grammar);
-    csvjet_gpu_reserve(worker, BUFFER_TEXT, parts[0].size + parts[1].size + TEXT_PADDING);
-    *size = 0;
+    *size = portion->kept;
+    csvjet_gpu_reserve_text(worker, *size, *size + parts[0].size + parts[1].size + TEXT_PADDING);
     for (size_t i = 0; i < 2 && parts[i].size && !worker->status; *size += parts[i++].size)
         csvjet_gpu_note(worker, "copying the input",
                         inlet->gpu->cl->EnqueueCopyBuffer(
                             worker->queue, inlet->segments[parts[i].segment]->buffer,
                             worker->buffers[BUFFER_TEXT].memory, parts[i].offset, *size,
                             parts[i].size, 0, NULL, NULL));
-    *size = csvjet_gpu_find_last_cut(worker, grammar, *size, (struct cut_preference){0});
+    *size = csvjet_gpu_find_last_cut(worker, grammar, *size,
+                                     (struct cut_preference){.ends_input = portion->ends_input});
     return csvjet_gpu_check(worker, error);
 }

@@ -31,10 +31,16 @@ int csvjet_inlet_send(struct inlet *inlet, size_t packet, struct inlet_text to,
                       csvjet_error *error);
 int csvjet_inlet_await(struct inlet *inlet, size_t packet, csvjet_error *error);
 
-/* As a worker's `take_records`, for the text of both `parts`. The second may be empty. Sets `*size`
- * to the end of the last whole record. */
+/* What a worker takes at a time. */
+struct inlet_portion {
+    struct inlet_text parts[2]; /* the second may be empty */
+    size_t kept; /* the bytes of earlier portions that these follow, if no record ended there */
+    bool ends_input;
+};
+
+/* As a worker's `take_records`. Sets `*size` to the end of the last whole record, or to 0. */
 int csvjet_inlet_take_records(const struct inlet *inlet, struct worker *worker,
-                              const struct grammar *grammar, const struct inlet_text parts[2],
+                              const struct grammar *grammar, const struct inlet_portion *portion,
                               size_t *size, csvjet_error *error);
 
 #endif

@@ -35,7 +35,7 @@ int csvjet_inlet_await(struct inlet *inlet, size_t packet, csvjet_error *error)
 }
 
 int csvjet_inlet_take_records(const struct inlet *inlet, struct worker *worker,
-                              const struct grammar *grammar, const struct inlet_text parts[2],
+                              const struct grammar *grammar, const struct inlet_portion *portion,
                               size_t *size, csvjet_error *error)
 {
     return refuse(error);

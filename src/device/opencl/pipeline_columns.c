@@ -96,8 +96,8 @@ void csvjet_gpu_pack_text(struct gpu_worker *worker, const struct parse_job *job
         return;
     csvjet_gpu_reserve(worker, BUFFER_SUMS, columns * pitch * sizeof(uint32_t));
     csvjet_gpu_reserve(worker, BUFFER_TEXT_SIZES, columns * sizeof(uint32_t));
-    LAUNCH(KERNEL_measure_text, groups, columns, SHAPE, NUMBER(columns), BUFFER(PLACEMENTS),
-           BUFFER(TEXT_PLACEMENTS), BUFFER(ARENA), BUFFER(SUMS), NUMBER(pitch));
+    LAUNCH(KERNEL_measure_text, divide_up(groups, MEASURED_TILES), columns, SHAPE, NUMBER(columns),
+           BUFFER(PLACEMENTS), BUFFER(TEXT_PLACEMENTS), BUFFER(ARENA), BUFFER(SUMS), NUMBER(pitch));
     LAUNCH(KERNEL_prefix_sum, columns, 1, BUFFER(SUMS), NUMBER(groups), NUMBER(pitch),
            BUFFER(TEXT_SIZES), NUMBER(0));
     LAUNCH(KERNEL_place_text, 1, 1, BUFFER(TEXT_SIZES), NUMBER(columns), NUMBER(job->alignment),

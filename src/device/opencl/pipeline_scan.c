@@ -68,7 +68,7 @@ size_t csvjet_gpu_find_last_cut(struct gpu_worker *worker, const struct grammar 
     scan(worker, grammar, size);
     LAUNCH(KERNEL_find_last_cut, tiles, 1, TEXT_IN(BUFFER_TEXT), NUMBER(size), BUFFER(MASKS),
            BUFFER(TILE_COUNTS), NUMBER(pitch_of(tiles)), NUMBER(preference.step),
-           NUMBER(preference.phase), BUFFER(SUMMARY));
+           NUMBER(preference.phase), NUMBER(preference.ends_input), BUFFER(SUMMARY));
     LAUNCH(KERNEL_end_scan_at_cut, 1, 1, TEXT_IN(BUFFER_TEXT), BUFFER(MASKS), BUFFER(TILE_COUNTS),
            NUMBER(pitch_of(tiles)), BUFFER(SUMMARY));
     csvjet_gpu_read(worker, BUFFER_SUMMARY, 0, worker->summary, sizeof *worker->summary);

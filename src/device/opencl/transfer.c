@@ -3,12 +3,14 @@
 
 #include "device/opencl/gpu.h"
 
-/* Grows BUFFER_TEXT and keeps its first `kept` bytes, for a chunk whose last record is much longer
- * than expected. */
-static void enlarge_text(struct gpu_worker *worker, size_t kept, size_t size)
+void csvjet_gpu_reserve_text(struct gpu_worker *worker, size_t kept, size_t size)
 {
     const struct device_buffer *buffers = worker->buffers;
     cl_event event = NULL;
+    if (!kept || size <= buffers[BUFFER_TEXT].capacity) {
+        csvjet_gpu_reserve(worker, BUFFER_TEXT, size);
+        return;
+    }
     csvjet_gpu_swap(worker, BUFFER_TEXT, BUFFER_STRIPPED);
     csvjet_gpu_reserve(worker, BUFFER_TEXT, size);
     if (worker->status)
@@ -35,7 +37,7 @@ void csvjet_gpu_send(struct worker *base, const uint8_t *text, size_t size, size
     if (size && !offset)
         csvjet_gpu_reserve(worker, BUFFER_TEXT, room);
     else if (size && offset + size + TEXT_PADDING > worker->buffers[BUFFER_TEXT].capacity)
-        enlarge_text(worker, offset, gpu_with_margin(worker->gpu, room, expected_total));
+        csvjet_gpu_reserve_text(worker, offset, gpu_with_margin(worker->gpu, room, expected_total));
     if (size && !worker->status) {
         csvjet_gpu_note(worker, "uploading",
                         cl->EnqueueWriteBuffer(worker->gpu->uploads,
