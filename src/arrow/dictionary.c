@@ -5,12 +5,11 @@
 #include "arrow/structs.h"
 
 enum {
-    /* A key that is not in its first slot costs a mispredicted branch, so an index is kept sparse
+    /* A key that is not in its first slot takes a slower way, so an index is kept sparse
      * for as long as that takes little memory. */
-    SPARSE_SLOTS_PER_KEY = 8,
-    MOST_SPARSE_SLOTS = 1 << 16,
-    MOST_BRIEF_SPARSE_SLOTS = 1 << 11,
-    DENSE_SLOTS_PER_KEY = 2
+    SPARSE_SLOTS_PER_KEY = 16,
+    DENSE_SLOTS_PER_KEY = 2,
+    KEYS_AHEAD = 16 /* whose slots are asked for while an index is rebuilt */
 };
 
 /* Both kinds of shared memory start with the count of their users. */
@@ -30,7 +29,7 @@ static void leave(void *memory)
 struct dictionary csvjet_dictionary_snapshot(const struct dictionary *dictionary)
 {
     return (struct dictionary){share(dictionary->texts), share(dictionary->index),
-                               dictionary->count, dictionary->longest, dictionary->is_brief};
+                               dictionary->count};
 }
 
 struct dictionary csvjet_dictionary_keep_texts(const struct dictionary *dictionary)
@@ -53,12 +52,18 @@ struct text_rows csvjet_dictionary_rows(const struct dictionary *dictionary)
                  : (struct text_rows){NULL, &zero, (const uint8_t *)&zero, 0};
 }
 
+/* Each slot comes with half a key. */
+static size_t index_size(unsigned bits)
+{
+    return (sizeof(uint32_t) + sizeof(uint64_t)) << bits;
+}
+
 size_t csvjet_dictionary_memory(const struct dictionary *dictionary)
 {
     const struct dictionary_texts *texts = dictionary->texts;
     const struct dictionary_index *index = dictionary->index;
     return (texts ? texts->capacity * sizeof *texts->offsets + texts->text_capacity : 0) +
-           (index ? (index->mask + 1) * sizeof *index->slots : 0);
+           (index ? index_size(index->bits) : 0);
 }
 
 static bool reserve_texts(struct dictionary *dictionary, size_t count, size_t bytes)
@@ -84,40 +89,46 @@ static bool reserve_texts(struct dictionary *dictionary, size_t count, size_t by
     return true;
 }
 
-static void move_slot(struct dictionary_index *to, const struct dictionary_slot *slot)
+static void fill_slots(struct dictionary_view view)
 {
-    const uint64_t hash = read_tag(slot) >> 32 > SHORT_KEY_BYTES
-                              ? slot->words[0]
-                              : hash_short_text(to->seed, slot->words[0], slot->words[1]);
-    size_t at = hash >> to->shift;
-    while (read_tag(&to->slots[at & to->mask]))
-        at++;
-    memcpy(&to->slots[at & to->mask], slot, sizeof *slot);
+    for (uint32_t code = 0; code < view.count; code++) {
+        const uint32_t ahead = MIN(code + KEYS_AHEAD, view.count - 1);
+        __builtin_prefetch(
+            &view.slots[hash_key(view.seed, view.heads[ahead], view.tails[ahead]) >> view.shift]);
+        const uint64_t hash = hash_key(view.seed, view.heads[code], view.tails[code]);
+        size_t at = hash >> view.shift;
+        while (read_slot(view, at))
+            at = (at + 1) & view.mask;
+        write_slot(view, at, hash, code);
+    }
 }
 
 static bool reserve_slots(struct dictionary *dictionary, size_t keys)
 {
     struct dictionary_index *old = dictionary->index;
     const size_t needed =
-        MAX(MIN(keys * SPARSE_SLOTS_PER_KEY,
-                dictionary->is_brief ? MOST_BRIEF_SPARSE_SLOTS : MOST_SPARSE_SLOTS),
-            keys * DENSE_SLOTS_PER_KEY);
-    size_t slots = old ? old->mask + 1 : SPARSE_SLOTS_PER_KEY;
-    if (old && slots >= needed)
+        MAX(MIN(keys * SPARSE_SLOTS_PER_KEY, MOST_CACHED_SLOTS), keys * DENSE_SLOTS_PER_KEY);
+    unsigned bits = old ? old->bits : 1;
+    if (old && (size_t)1 << bits >= needed)
         return true;
-    while (slots < needed)
-        slots *= 2;
-    struct dictionary_index *index = calloc(1, sizeof *index + slots * sizeof *index->slots);
+    while ((size_t)1 << bits < needed)
+        bits++;
+    const size_t slots = (size_t)1 << bits;
+    struct dictionary_index *index = malloc(sizeof *index + index_size(bits));
     if (!index)
         return false;
-    csvjet_prefer_huge_pages(index, slots * sizeof *index->slots);
-    *index = (struct dictionary_index){1, old ? old->seed : csvjet_hash_seed() | 1, slots - 1,
-                                       64 - __builtin_ctzll(slots)};
-    for (size_t i = 0; old && i <= old->mask; i++)
-        if (read_tag(&old->slots[i]))
-            move_slot(index, &old->slots[i]);
+    csvjet_prefer_huge_pages(index, index_size(bits));
+    uint64_t *heads = (uint64_t *)(index->slots + slots);
+    *index = (struct dictionary_index){1, old ? old->seed : csvjet_hash_seed() | 1, bits, heads,
+                                       heads + slots / 2};
+    memset((void *)index->slots, 0, slots * sizeof *index->slots);
+    if (old) {
+        memcpy(index->heads, old->heads, dictionary->count * sizeof *heads);
+        memcpy(index->tails, old->tails, dictionary->count * sizeof *heads);
+    }
     leave(old);
     dictionary->index = index;
+    fill_slots(view_of(dictionary));
     return true;
 }
 

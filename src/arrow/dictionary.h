@@ -13,8 +13,6 @@ struct dictionary {
     struct dictionary_texts *texts; /* these two are NULL while it is empty */
     struct dictionary_index *index;
     uint32_t count;
-    uint32_t longest; /* the size of its longest text */
-    bool is_brief;    /* it serves one batch, so a small index matters more than a quick search */
 };
 
 /* A column of Arrow's type Utf8, from its first row. */

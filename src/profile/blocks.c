@@ -14,14 +14,13 @@ static inline uint64_t hash_pair(uint64_t first, uint64_t second)
     return mix_hash(mix_hash(SEED, first), second) | 1;
 }
 
-/* A hash stands for its value here, so short text is mixed more than a dictionary needs. The size
- * tells "a" from "a" and a NUL. Nothing is read from `limit` on. */
+/* A hash stands for its value here, so short text is mixed more than a dictionary needs. Nothing is
+ * read from `limit` on. */
 static inline uint64_t hash_of_text(struct cell_text text, const char *limit)
 {
     const struct dictionary_key key =
         key_of((const uint8_t *)text.data, (uint32_t)text.size, (const uint8_t *)limit, SEED);
-    return text.size > SHORT_KEY_BYTES ? key.hash | 1
-                                       : hash_pair(key.words[0] + SEED * text.size, key.words[1]);
+    return text.size > SHORT_KEY_BYTES ? key.hash | 1 : hash_pair(key.head, key.tail);
 }
 
 uint64_t csvjet_hash_of_integer(int64_t value)
