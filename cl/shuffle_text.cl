@@ -160,16 +160,16 @@ KERNEL pack_text(PACK_ARGUMENTS, uint text_columns, __global const uint *tile_st
         offsets[row + 1] = start + size;
     if (row == 0)
         offsets[0] = 0;
+    /* With values this short, most work-items would have no word to fill. */
+    const bool is_tiny = total <= 4 * GROUP_SIZE && !is_bytea;
+    for (uint i = 0; i < (is_tiny ? size : 0); i++)
+        data[start + i] = text[source + i];
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    /* With values this short, most work-items would have no word to fill. */
-    if (total <= 4 * GROUP_SIZE && !is_bytea)
-        for (uint i = 0; i < size; i++)
-            data[start + i] = text[source + i];
-    else if (total <= LONG_TILE_BYTES)
+    if (total <= LONG_TILE_BYTES && !is_tiny)
         copy_values((struct values){ends, displacements, first, first + total, is_bytea}, text,
                     data, item, GROUP_SIZE);
-    else if (item == 0)
+    else if (item == 0 && !is_tiny)
         long_tiles[atomic_inc(&summary->long_tiles)] = (uint2)(number, get_group_id(0));
 }
 
