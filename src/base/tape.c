@@ -7,10 +7,14 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/pool.h"
+
 /* The bytes kept in memory. This is more than a stream infers its types from, so that streaming
  * from a pipe needs no disk. */
 enum {
-    HEAD_BYTES = 32 << 20
+    HEAD_BYTES = 32 << 20,
+    /* Past this, all of them are reserved at once, since growing would copy them again and again. */
+    SMALL_HEAD_BYTES = 1 << 20
 };
 
 int csvjet_read_at(int fd, uint64_t offset, void *out, size_t size, size_t *count)
@@ -82,6 +86,9 @@ static int open_file(struct tape *tape, csvjet_error *error)
 int csvjet_tape_append(struct tape *tape, const void *bytes, size_t size, csvjet_error *error)
 {
     if (!tape->has_file && !tape->skips_memory && tape->size + size <= HEAD_BYTES) {
+        if (tape->size + size > SMALL_HEAD_BYTES && tape->head.capacity < HEAD_BYTES &&
+            csvjet_text_reserve(&tape->head, HEAD_BYTES - tape->head.size))
+            csvjet_prefer_huge_pages(tape->head.data, HEAD_BYTES);
         csvjet_text_append(&tape->head, bytes, size);
         if (tape->head.failed)
             return fail_memory(error);

@@ -79,6 +79,10 @@ static bool explain_next(struct lane *lane, struct cursor text, const uint8_t *c
 static bool explain_excerpts(struct lane *lane, struct result *result)
 {
     const struct parsed *parsed = &lane->parsed;
+    size_t room = parsed->flagged_count * (sizeof(struct bad_record) + sizeof(struct fault));
+    for (size_t i = 0; i < parsed->flagged_count; i++)
+        room += parsed->excerpts[i].size;
+    csvjet_text_reserve(&result->bad_records, room);
     for (size_t i = 0; i < parsed->flagged_count; i++) {
         const struct excerpt *excerpt = &parsed->excerpts[i];
         const uint8_t *text = (const uint8_t *)parsed->excerpts + excerpt->offset;

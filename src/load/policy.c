@@ -181,19 +181,20 @@ static void consider_pump(struct policy *policy, const struct load *load,
         survey.size / goal->input_count < segment ||
         csvjet_opencl_has_several(run->context->opencl, policy->devices))
         return;
-    /* Beside the packets under way, the ring holds the two segments that a claim spans, and one
-     * that is ready for the next. */
+    /* Beside the packets under way, the ring holds the segments that a claim spans, and one that is
+     * ready for the next. A claim has the end of one, and then one more, or two that are small. */
+    const size_t whole_segments = segment < LARGE_SEGMENT ? 2 : 1;
     const size_t packet = MIN((segment + 1) / 2, PACKET);
     policy->piece_size = MIN((packet + 1) / 2, PUMPED_PIECE);
     /* Lanes that export columns need a core or two as well, and a thread that lost its core in the
      * middle of a packet would hold up all the others. Lanes that only query or check use less than
      * one, which the policy has left free already. */
     policy->pump_threads = policy->lanes - (destination == TO_DEVICE ? policy->lanes / 6 : 0);
-    policy->inlet = (struct inlet_shape){.segments = 3 + PACKETS * packet / segment,
+    policy->inlet = (struct inlet_shape){.segments = whole_segments + 2 + PACKETS * packet / segment,
                                          .segment_size = segment,
                                          .packets = PACKETS,
                                          .packet_size = packet};
-    policy->opencl_claim = 2 * segment;
+    policy->opencl_claim = whole_segments * segment + segment / 4;
     policy->staggers = false;
     policy->staged_size = 0;
     if (destination != TO_DEVICE)

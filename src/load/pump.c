@@ -11,6 +11,7 @@
  * So threads do not upload their own pieces: several fill one packet, and the last to finish sends
  * it. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "device/opencl/opencl.h"
 #include "load/lanes.h"
@@ -297,24 +298,30 @@ void csvjet_pump_stop(struct pump *pump)
 }
 
 /* Whether the text for a claim of at most `size` bytes has arrived; if so, fills in `parts`. A
- * claim runs to the end of a segment. Usually it starts in the last record of the one before. */
-static bool find_text(const struct pump *pump, size_t size, struct inlet_text parts[2])
+ * claim runs to the end of a segment. Usually it starts in the last record of the one before.
+ *
+ * If a further segment has arrived too, the lanes are behind. The driver's time for a chunk hardly
+ * depends on its size, so they catch up by taking both. */
+static bool find_text(const struct pump *pump, size_t size, struct inlet_text parts[INLET_PARTS])
 {
     const uint64_t end = input_end(pump->pass->load, &pump->pass->goal, pump->claim_input);
     uint64_t position = pump->claim_begin, number = pump->retired;
     while (number < pump->opened && ends_before_claim(pump, segment_numbered(pump, number)->input,
                                                       segment_numbered(pump, number)->end))
         number++;
-    parts[1] = (struct inlet_text){0};
-    for (size_t i = 0; i < 2 && size && position < end; i++, number++) {
+    memset(parts, 0, INLET_PARTS * sizeof *parts);
+    for (size_t i = 0; i < INLET_PARTS && size && position < end; i++, number++) {
         const struct segment *segment = segment_numbered(pump, number);
+        const bool has_enough = position - pump->claim_begin > pump->shape.segment_size / 4;
         if (number == pump->opened || segment->arrived < segment->end - segment->begin)
-            return false;
+            return has_enough;
+        if (has_enough && segment->end - position > size)
+            break;
         parts[i] =
             (struct inlet_text){(size_t)(segment - pump->ring), (size_t)(position - segment->begin),
                                 (size_t)MIN(segment->end - position, size)};
         position += parts[i].size;
-        size = parts[i].size > pump->shape.segment_size / 4 ? 0 : size - parts[i].size;
+        size -= parts[i].size;
     }
     return true;
 }
@@ -322,7 +329,7 @@ static bool find_text(const struct pump *pump, size_t size, struct inlet_text pa
 /* Waits for at most `size` bytes from `begin`, and gives up the text before. False if the pump has
  * stopped, or has given up that text already, for a record that the host then found shorter. */
 static bool await_text(struct pump *pump, size_t input, uint64_t begin, size_t size,
-                       struct inlet_text parts[2])
+                       struct inlet_text parts[INLET_PARTS])
 {
     if (ends_before_claim(pump, input, begin + 1))
         return false;
@@ -356,7 +363,7 @@ int csvjet_pump_take_records(struct lane *lane, const struct claim *claim, size_
             *error = pump->failure;
         if (!has_text)
             return has_failed ? error->code : 0;
-        const size_t taken = portion.kept + portion.parts[0].size + portion.parts[1].size;
+        const size_t taken = size_of_portion(&portion);
         portion.ends_input = claim->begin + taken == lane->splitter.input->text_size;
         TRY(csvjet_inlet_take_records(pump->inlet, lane->parser, &lane->grammar, &portion, size,
                                       error));

@@ -31,12 +31,24 @@ int csvjet_inlet_send(struct inlet *inlet, size_t packet, struct inlet_text to,
                       csvjet_error *error);
 int csvjet_inlet_await(struct inlet *inlet, size_t packet, csvjet_error *error);
 
+enum {
+    INLET_PARTS = 3
+};
+
 /* What a worker takes at a time. */
 struct inlet_portion {
-    struct inlet_text parts[2]; /* the second may be empty */
+    struct inlet_text parts[INLET_PARTS]; /* the later ones may be empty */
     size_t kept; /* the bytes of earlier portions that these follow, if no record ended there */
     bool ends_input;
 };
+
+static inline size_t size_of_portion(const struct inlet_portion *portion)
+{
+    size_t size = portion->kept;
+    for (size_t i = 0; i < INLET_PARTS; i++)
+        size += portion->parts[i].size;
+    return size;
+}
 
 /* As a worker's `take_records`. Sets `*size` to the end of the last whole record, or to 0. */
 int csvjet_inlet_take_records(const struct inlet *inlet, struct worker *worker,

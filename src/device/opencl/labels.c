@@ -11,7 +11,7 @@
 enum {
     SLOTS_PER_ROW = 2,
     /* These bound the scratch memory, unless one column alone has more. */
-    MOST_CELLS_AT_ONCE = 4 << 20,
+    MOST_CELLS_AT_ONCE = 10 << 20,
     MOST_TEXT_AT_ONCE = 64 << 20
 };
 
