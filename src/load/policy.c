@@ -34,7 +34,7 @@ enum {
     MOST_FIELDS_FOR_SEGMENT = 256,
     /* For text that the device cuts itself. The host has no reading to share among lanes, so fewer
      * and larger launches are best. */
-    RESIDENT_CLAIM = 512 << 20,
+    RESIDENT_CLAIM = 256 << 20,
     /* A lane's buffers take about six times its claim, and most of a device is left for results. */
     DEVICE_MEMORY_PER_CLAIMED_BYTE = 24,
     /* More lanes than this would only queue for the link to the GPU. */
@@ -190,10 +190,11 @@ static void consider_pump(struct policy *policy, const struct load *load,
      * middle of a packet would hold up all the others. Lanes that only query or check use less than
      * one, which the policy has left free already. */
     policy->pump_threads = policy->lanes - (destination == TO_DEVICE ? policy->lanes / 6 : 0);
-    policy->inlet = (struct inlet_shape){.segments = whole_segments + 2 + PACKETS * packet / segment,
-                                         .segment_size = segment,
-                                         .packets = PACKETS,
-                                         .packet_size = packet};
+    policy->inlet =
+        (struct inlet_shape){.segments = whole_segments + 2 + PACKETS * packet / segment,
+                             .segment_size = segment,
+                             .packets = PACKETS,
+                             .packet_size = packet};
     policy->opencl_claim = whole_segments * segment + segment / 4;
     policy->staggers = false;
     policy->staged_size = 0;

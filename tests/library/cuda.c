@@ -4,6 +4,10 @@
 #include "fresh_process.h"
 #include "suites.h"
 
+enum {
+    ANCHOR = 1 /* the allocation that a device keeps while it is open */
+};
+
 static struct mock *mock;
 static struct mock_cuda *cuda;
 static struct ArrowSchema schema;
@@ -43,7 +47,7 @@ START_TEST(a_column_outlives_its_table_reader_and_context)
 
     assert_succeeds(csvjet_cuda_values(&column, &fill, &values, &error));
     column.release(&column);
-    ck_assert_int_eq(cuda->handles, 1);
+    ck_assert_int_eq(cuda->handles, 1 + ANCHOR);
     ck_assert(memcmp(values.array.buffers[1], ((int64_t[]){1, -1, 3}), 24) == 0);
     values.array.release(&values.array);
     ck_assert_int_eq(cuda->handles, 0);
@@ -81,11 +85,12 @@ START_TEST(memory_stays_mapped_until_a_wait_for_kernels_succeeds)
     assert_succeeds(load_table());
     cuda->is_capturing = true;
     table.array.release(&table.array);
-    ck_assert_int_eq(cuda->mappings, 1);
+    ck_assert_int_eq(cuda->mappings, 1 + ANCHOR);
     cuda->is_capturing = false;
     assert_succeeds(load_table());
-    ck_assert_int_eq(cuda->mappings, 1);
+    ck_assert_int_eq(cuda->mappings, 1 + ANCHOR);
     table.array.release(&table.array);
+    free_shared_context();
     ck_assert_int_eq(cuda->handles + cuda->mappings + cuda->pushes, 0);
 }
 END_TEST
@@ -103,6 +108,7 @@ START_TEST(a_failed_hand_over_is_an_error)
     table.array.release(&table.array);
     mock->failing_hand_over = 2;
     assert_fails(load_table(), CSVJET_ERROR_DEVICE, "back to CUDA");
+    free_shared_context();
     ck_assert_int_eq(cuda->handles, 0);
 }
 END_TEST

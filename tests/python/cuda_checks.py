@@ -44,8 +44,8 @@ def nothing_is_left_behind():
     gc.collect()
     if rig.MOCK:
         cuda, opencl = rig.mock_cuda, rig.mock_opencl
-        assert (cuda.handles, cuda.reservations, cuda.mappings, cuda.pushes) == (0, 0, 0, 0)
-        assert (cuda.misuses, opencl.acquired) == (0, 0)
+        assert cuda.handles == cuda.reservations == cuda.mappings <= 1  # the device's anchor
+        assert (cuda.pushes, cuda.misuses, opencl.acquired) == (0, 0, 0)
 
 
 def random_rows(count, seed=1):

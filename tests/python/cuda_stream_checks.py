@@ -116,7 +116,7 @@ def test_a_stream_is_refused_as_it_is_opened():
 def test_a_stream_holds_only_the_batches_in_use():
     with stream_of(numbers(20_000), chunk_size=5000) as stream:
         for count, batch in enumerate(stream):
-            assert batch.num_rows and (not rig.MOCK or rig.mock_cuda.handles == 1)
+            assert batch.num_rows and (not rig.MOCK or rig.mock_cuda.handles == 2)
             if count == 8:
                 break
     assert stream.report.bytes_read < len(numbers(20_000)) // 2

@@ -4,6 +4,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "device/cuda/sharing.h"
+
 static bool imports_memory(const struct gpu *gpu)
 {
     size_t size = 0;
@@ -140,7 +142,6 @@ static void give_back(struct cuda_memory *memory)
         cu->MemAddressFree(memory->address, memory->size);
     if (memory->is_created)
         cu->MemRelease(memory->handle);
-    csvjet_opencl_free(memory->bridge.gpu->registry);
     free(memory);
 }
 
@@ -154,21 +155,21 @@ static void free_released(const struct cuda_device *device)
     const bool is_idle = is_current && !device->cu->CtxSynchronize();
     for (struct cuda_memory *next; memory; memory = next) {
         next = memory->next_released;
-        if (is_idle)
-            give_back(memory);
-        else
+        if (!is_idle) {
             keep_released(memory);
+            continue;
+        }
+        struct opencl *registry = memory->bridge.gpu->registry;
+        give_back(memory);
+        csvjet_opencl_free(registry);
     }
     if (is_current)
         device->cu->CtxPopCurrent_v2(&(cuda_context){0});
 }
 
-int csvjet_cuda_allocate(struct bridge bridge, size_t size, struct cuda_memory **out,
-                         csvjet_error *error)
+static int allocate(struct bridge bridge, size_t size, struct cuda_memory **out,
+                    csvjet_error *error)
 {
-    if (csvjet_cl_is_forked())
-        return fail(error, CSVJET_ERROR_DEVICE, "a GPU's columns cannot be used after a fork");
-    free_released(bridge.cuda);
     struct cuda_memory *memory = malloc(sizeof *memory);
     if (!memory)
         return fail_memory(error);
@@ -180,6 +181,55 @@ int csvjet_cuda_allocate(struct bridge bridge, size_t size, struct cuda_memory *
     else
         *out = memory;
     return status;
+}
+
+/* No kernel of CUDA's has seen an anchor, so there is nothing to wait for. */
+static void free_anchor(struct cuda_memory *anchor)
+{
+    const struct cuda_device *device = anchor->bridge.cuda;
+    const bool is_current = !device->cu->CtxPushCurrent_v2(device->context);
+    give_back(anchor);
+    if (is_current)
+        device->cu->CtxPopCurrent_v2(&(cuda_context){0});
+}
+
+static int touch(void *buffer, struct gpu *gpu, csvjet_error *error)
+{
+    const cl_uint zero = 0;
+    const cl_int status = gpu->cl->EnqueueFillBuffer(gpu->queue, buffer, &zero, sizeof zero, 0,
+                                                     sizeof zero, 0, NULL, NULL);
+    return status ? csvjet_cl_fail(error, gpu->name, "writing CUDA's memory", status) : 0;
+}
+
+/* NVIDIA's driver takes over 2 ms to share memory while it shares no other, and holds up uploads
+ * meanwhile. Every batch of a stream could pay that, so the device keeps one smallest allocation,
+ * its anchor. Unlike other memory, that does not keep the device open. */
+static int make_anchor(struct bridge bridge, csvjet_error *error)
+{
+    struct gpu *gpu = bridge.gpu;
+    struct cuda_memory *anchor;
+    TRY(allocate(bridge, sizeof(cl_uint), &anchor, error));
+    const int status =
+        csvjet_with_cuda_memory(gpu, &anchor->buffer, 1, touch, anchor->buffer, error);
+    if (status ||
+        !atomic_compare_exchange_strong(&gpu->anchor, &(struct cuda_memory *){NULL}, anchor)) {
+        csvjet_cuda_release(anchor);
+        return status;
+    }
+    gpu->free_anchor = free_anchor;
+    csvjet_opencl_free(gpu->registry); /* the caller holds it too */
+    return 0;
+}
+
+int csvjet_cuda_allocate(struct bridge bridge, size_t size, struct cuda_memory **memory,
+                         csvjet_error *error)
+{
+    if (csvjet_cl_is_forked())
+        return fail(error, CSVJET_ERROR_DEVICE, "a GPU's columns cannot be used after a fork");
+    free_released(bridge.cuda);
+    if (!bridge.gpu->anchor)
+        TRY(make_anchor(bridge, error));
+    return allocate(bridge, size, memory, error);
 }
 
 struct cuda_memory *csvjet_cuda_share(struct cuda_memory *memory)

@@ -38,6 +38,9 @@ struct gpu {
     cl_command_queue uploads, downloads;
     struct gpu_worker *idle;
     struct loan *spares[2]; /* unused loans: [0] in device memory, [1] in pinned host memory */
+    /* CUDA's memory that is held until the device closes; see cuda/memory.c. */
+    _Atomic(struct cuda_memory *) anchor;
+    void (*free_anchor)(struct cuda_memory *anchor);
 };
 
 static inline size_t gpu_aligned(const struct gpu *gpu, size_t size)

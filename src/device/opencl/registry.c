@@ -52,6 +52,8 @@ void csvjet_opencl_free(struct opencl *opencl)
         return;
     for (size_t i = 0; i < opencl->count && !csvjet_cl_is_forked(); i++) {
         struct gpu *gpu = &opencl->gpus[i];
+        if (gpu->anchor)
+            gpu->free_anchor(gpu->anchor);
         while (gpu->idle) {
             struct gpu_worker *worker = gpu->idle;
             gpu->idle = worker->next_idle;
