@@ -56,6 +56,7 @@ libcore_la_SOURCES = \
 	simd/split_powers.h \
 	simd/sse42.c \
 	simd/stages.h \
+	simd/streaming.h \
 	simd/target.h \
 	simd/template.h \
 	simd/time_drafts.c \

@@ -7,13 +7,15 @@
 #include "base/float_mode.h"
 #include "device/dense/dense.h"
 #include "load/context.h"
+#include "simd/streaming.h"
 
 enum {
     /* Starting a thread costs as much as copying a good part of this many. */
-    VALUES_FOR_A_THREAD = 1 << 17
+    VALUES_FOR_A_THREAD = 1 << 17,
+    ROWS_AHEAD = 128 /* that are asked for from memory */
 };
 
-typedef uint64_t word_pair __attribute__((vector_size(16)));
+typedef uint32_t offset_pair __attribute__((vector_size(8)));
 typedef double float_pair __attribute__((vector_size(16)));
 
 #define NAN_BITS 0x7ff8000000000000
@@ -63,17 +65,20 @@ static inline word_pair as_they_are(word_pair floats, word_pair *faults)
     return floats;
 }
 
-/* Copies eight rows at a time, with no branch on which of them are null. Returns how many it
- * copied, or 0 if some need a closer look. */
+/* Copies eight rows at a time from `row` on, with no branch on which of them are null. Returns the
+ * row after them, or the first if some need a closer look. */
 static inline size_t copy_eights(uint64_t *to, const uint64_t *from, const uint8_t *validity,
-                                 size_t count, bool are_integers)
+                                 size_t first, size_t count, bool are_integers)
 {
     static const word_pair kept[4] = {
         {0, 0}, {UINT64_MAX, 0}, {0, UINT64_MAX}, {UINT64_MAX, UINT64_MAX}};
     word_pair faults = {0};
-    size_t row = 0;
+    size_t row = first;
     for (; row + 8 <= count; row += 8) {
-        const unsigned valid = validity ? validity[row / 8] : 0xff;
+        const unsigned valid =
+            validity ? (unsigned)(validity[row / 8] | validity[(row + 7) / 8] << 8) >> row % 8
+                     : 0xff;
+        __builtin_prefetch(from + MIN(row + ROWS_AHEAD, count));
 #pragma GCC unroll 4
         for (size_t i = 0; i < 8; i += 2) {
             const word_pair mask = kept[valid >> i & 3];
@@ -81,26 +86,18 @@ static inline size_t copy_eights(uint64_t *to, const uint64_t *from, const uint8
             memcpy(&pair, from + row + i, sizeof pair);
             pair =
                 are_integers ? as_floats(pair & mask, &faults) : as_they_are(pair & mask, &faults);
-            pair |= ~mask & NAN_BITS;
-            memcpy(to + row + i, &pair, sizeof pair);
+            stream_pair(to + row + i, pair | (~mask & NAN_BITS));
         }
     }
-    return faults[0] | faults[1] ? 0 : row;
+    return faults[0] | faults[1] ? first : row;
 }
 
-/* Returns whether a value was odd. */
-static bool copy_floats(const struct gathered_column *column, const struct segment *segment,
-                        size_t index)
+/* The rows from `row` up to `end`, one by one. This and the next return whether one was odd. */
+static bool copy_singly(uint64_t *to, const uint64_t *from, const uint8_t *validity, size_t row,
+                        size_t end, bool are_integers)
 {
-    const uint64_t *from = (const uint64_t *)segment_buffer(segment, index, 1) + segment->first;
-    const uint8_t *validity = segment_validity(segment, index);
-    uint64_t *to = (uint64_t *)column->values + segment->position;
-    validity = validity ? validity + segment->first / 8 : NULL; /* segments start on whole bytes */
-    const bool are_integers = column->form == FORM_INT64_AS_FLOAT64;
-    size_t row = are_integers ? copy_eights(to, from, validity, segment->count, true)
-                              : copy_eights(to, from, validity, segment->count, false);
     bool is_odd = false;
-    for (; row < segment->count; row++) {
+    for (; row < end; row++) {
         double value;
         memcpy(&value, from + row, sizeof value);
         if (!is_bit_set(validity, row)) {
@@ -116,15 +113,69 @@ static bool copy_floats(const struct gathered_column *column, const struct segme
     return is_odd;
 }
 
+static bool copy_floats(const struct gathered_column *column, const struct segment *segment,
+                        size_t index)
+{
+    const uint64_t *from = (const uint64_t *)segment_buffer(segment, index, 1) + segment->first;
+    const uint8_t *validity = segment_validity(segment, index);
+    uint64_t *to = (uint64_t *)column->values + segment->position;
+    validity = validity ? validity + segment->first / 8 : NULL; /* segments start on whole bytes */
+    const bool are_integers = column->form == FORM_INT64_AS_FLOAT64;
+    const size_t count = segment->count, first = MIN(bytes_before_pair(to) / sizeof *to, count);
+    const size_t row = are_integers ? copy_eights(to, from, validity, first, count, true)
+                                    : copy_eights(to, from, validity, first, count, false);
+    const bool is_odd = copy_singly(to, from, validity, 0, first, are_integers);
+    return copy_singly(to, from, validity, row, count, are_integers) || is_odd;
+}
+
+/* The segment's text goes to `start`, and the end of each row to its offset. */
+static void copy_text(const struct gathered_column *column, const struct segment *segment,
+                      size_t index, size_t start)
+{
+    const uint32_t *ends = (const uint32_t *)segment_buffer(segment, index, 1) + segment->first + 1;
+    uint64_t *to = (uint64_t *)column->values + segment->position + 1;
+    const uint64_t shift = start - ends[-1];
+    const size_t count = segment->count;
+    size_t row = 0;
+    if (count && bytes_before_pair(to))
+        to[row++] = ends[0] + shift;
+    for (; row + 2 <= count; row += 2) {
+        offset_pair pair;
+        memcpy(&pair, ends + row, sizeof pair);
+        stream_pair(to + row, __builtin_convertvector(pair, word_pair) + shift);
+    }
+    if (row < count)
+        to[row] = ends[row] + shift;
+    const struct cursor text = csvjet_segment_text(segment, index);
+    if (cursor_size(text))
+        stream_bytes(column->text + start, text.at, cursor_size(text));
+}
+
 static void mark_missing(uint8_t *missing, const struct segment *segment, size_t index)
 {
-    const uint8_t *validity = segment_validity(segment, index);
-    const size_t end = segment->first + segment->count;
-    memset(missing, 0, segment->count);
-    for (size_t row = segment->first; (row = csvjet_next_clear_bit(validity, row, end)) < end;)
-        do
-            missing[row - segment->first] = true;
-        while (++row < end && !is_bit_set(validity, row));
+    csvjet_spread_bitmap(missing, segment_validity(segment, index), segment->first, segment->count);
+    size_t row = 0;
+    for (word_pair pair; row + sizeof pair <= segment->count; row += sizeof pair) {
+        memcpy(&pair, missing + row, sizeof pair);
+        pair ^= 0x0101010101010101;
+        memcpy(missing + row, &pair, sizeof pair);
+    }
+    for (; row < segment->count; row++)
+        missing[row] ^= 1;
+}
+
+/* A segment has a few kilobytes of each column, too few for the processor to foresee them. */
+static void prefetch_column(const struct segment *segment, size_t index)
+{
+    const struct ArrowArray *child = segment->batch->children[index];
+    const size_t line = 64;
+    for (int64_t buffer = 0; buffer < child->n_buffers && !segment->first; buffer++) {
+        const uintptr_t start = (uintptr_t)child->buffers[buffer];
+        const size_t size = !start ? 0 : buffer ? ROWS_AHEAD * sizeof(uint64_t) : 2 * line;
+        for (size_t done = 0; done < size; done += line)
+            __builtin_prefetch(
+                (const void *)(start + done)); /* NOLINT(performance-no-int-to-ptr) */
+    }
 }
 
 static void gather_segment(void *state, size_t number)
@@ -135,6 +186,8 @@ static void gather_segment(void *state, size_t number)
     for (size_t i = 0; i < gathering->column_count; i++) {
         struct gathered_column *column = &gathering->columns[i];
         uint8_t *to = column->values;
+        if (i + 1 < gathering->column_count)
+            prefetch_column(segment, i + 1);
         if (!to)
             continue;
         const uint8_t *from = segment_buffer(segment, i, 1);
@@ -142,18 +195,18 @@ static void gather_segment(void *state, size_t number)
         if (column->missing)
             mark_missing(column->missing + segment->position, segment, i);
         if (column->form == FORM_TEXT)
-            csvjet_copy_segment_text(
-                to, width, column->text,
-                gathering->text_starts[i * gathering->table.segment_count + number], segment, i);
+            copy_text(column, segment, i,
+                      gathering->text_starts[i * gathering->table.segment_count + number]);
         else if (column->form == FORM_BOOL)
             csvjet_spread_bitmap(to + segment->position, from, segment->first, segment->count);
         else if (column->form != FORM_FLOAT64 && column->form != FORM_INT64_AS_FLOAT64)
-            memcpy(to + segment->position * width, from + segment->first * width,
-                   segment->count * width);
+            stream_bytes(to + segment->position * width, from + segment->first * width,
+                         segment->count * width);
         else if (copy_floats(column, segment, i))
             column->has_odd_value = true;
     }
     swap_float_mode(mode);
+    end_streaming();
 }
 
 static int place_text(struct gathering *gathering, csvjet_error *error)
