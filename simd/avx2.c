@@ -132,6 +132,30 @@ INLINE bytes repeat_table(const uint8_t *table)
 
 #include "simd/compact_dense.h"
 
+/* Depositing a pattern in a mask gives its nth bit to the mask's nth end. With ends at bits 2, 5
+ * and 9, the pattern 0b110 leaves those at 5 and 9. */
+#define HAS_THIN
+static void thin(struct thinning *thinning, uint64_t *field_ends, const uint64_t *record_ends,
+                 size_t count)
+{
+    const struct end_pattern *patterns = thinning->patterns;
+    const size_t width = thinning->width;
+    for (size_t i = 0; i < count; i++) {
+        size_t next = thinning->next;
+        for (const bool is_usual = next < width; is_usual && i < count; i++) {
+            const uint64_t ends = field_ends[i];
+            if (_pdep_u64(patterns[next].last, ends) != record_ends[i])
+                break;
+            field_ends[i] = _pdep_u64(patterns[next].needed, ends);
+            next += (size_t)__builtin_popcountll(ends);
+            next = next < width ? next : next - width;
+        }
+        thinning->next = (uint32_t)next;
+        if (i < count)
+            field_ends[i] = thin_singly(thinning, field_ends[i], record_ends[i]);
+    }
+}
+
 #define STAGES csvjet_stages_avx2
 #define STAGES_NAME "avx2"
 #include "simd/template.h"

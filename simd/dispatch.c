@@ -40,3 +40,13 @@ const struct stages *csvjet_stages(unsigned isa)
     }
     return isa == ISA_SCALAR ? &csvjet_stages_scalar : vector_stages(isa);
 }
+
+bool csvjet_thins_quickly(const struct stages *stages)
+{
+#ifdef __x86_64__
+    /* Before Zen 3, AMD's processors deposit bits one at a time. */
+    if (__builtin_cpu_is("amdfam15h") || __builtin_cpu_is("amdfam17h"))
+        return false;
+#endif
+    return stages->thin;
+}

@@ -137,6 +137,13 @@ static bool strip_spaces(const struct spans *spans, const struct spans *inner)
     return had_spaces;
 }
 
+static void thin(struct thinning *thinning, uint64_t *field_ends, const uint64_t *record_ends,
+                 size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        field_ends[i] = thin_singly(thinning, field_ends[i], record_ends[i]);
+}
+
 static uint32_t *compact(const uint64_t *masks, size_t count, uint32_t base, uint32_t *out)
 {
     for (size_t i = 0; i < count; i++, base += MASK_BITS)
@@ -222,6 +229,7 @@ const struct stages csvjet_stages_scalar = {
     .empty_token = empty_token,
     .strip_quotes = strip_quotes,
     .strip_spaces = strip_spaces,
+    .thin = thin,
     .compact = compact,
     .is_utf8 = is_utf8,
     .measure = measure,

@@ -104,6 +104,18 @@ struct regular_rows {
     uint32_t *first_fields, *starts; /* the first start is set */
 };
 
+/* Which field ends of a wide record the index needs. Those of a record are numbered from 0, and its
+ * last is always needed, as is any after the one that should have been its last. */
+struct thinning {
+    uint32_t width; /* the usual number of fields, at least MASK_BITS */
+    uint32_t next;  /* the number of the next end; `width` for any higher one */
+    /* For each number: a bit for each of the 64 ends from there on, in records of `width` fields.
+     */
+    const struct end_pattern {
+        uint64_t needed, last;
+    } * patterns;
+};
+
 struct time_layouts;
 
 /* Masks have a bit for each row. */
@@ -171,6 +183,10 @@ struct stages {
     /* Writes the spans without the spaces at their ends, perhaps in place. True if any had some. */
     bool (*strip_spaces)(const struct spans *spans, const struct spans *inner);
 
+    /* Clears the field ends that are not needed. NULL where listing them all costs no more. */
+    void (*thin)(struct thinning *thinning, uint64_t *field_ends, const uint64_t *record_ends,
+                 size_t count);
+
     /* Lists `base` plus the position of every set bit, and returns the end of the list. */
     uint32_t *(*compact)(const uint64_t *masks, size_t count, uint32_t base, uint32_t *out);
 
@@ -203,6 +219,9 @@ struct stages {
 /* The table for an enum isa; NULL if this processor lacks it. */
 const struct stages *csvjet_stages(unsigned isa);
 
+/* Whether the table has `thin`, and this processor runs that quickly. */
+bool csvjet_thins_quickly(const struct stages *stages);
+
 extern const struct stages csvjet_stages_scalar, csvjet_stages_sse42, csvjet_stages_avx2,
     csvjet_stages_avx512, csvjet_stages_neon;
 
@@ -210,6 +229,19 @@ extern const struct stages csvjet_stages_scalar, csvjet_stages_sse42, csvjet_sta
  */
 void csvjet_scan_block(const struct grammar *grammar, const uint8_t *text, size_t size,
                        struct scan *scan, uint64_t *field_ends, uint64_t *record_ends);
+
+/* Thins one mask, an end at a time. */
+static inline uint64_t thin_singly(struct thinning *thinning, uint64_t ends, uint64_t record_ends)
+{
+    uint64_t needed = record_ends;
+    for (; ends; ends &= ends - 1) {
+        const uint64_t end = ends & -ends;
+        const bool is_surplus = thinning->next == thinning->width;
+        needed |= is_surplus || (thinning->patterns[thinning->next].needed & 1) ? end : 0;
+        thinning->next = end & record_ends ? 0 : thinning->next + !is_surplus;
+    }
+    return needed;
+}
 
 static inline size_t list_regular_from(const struct regular_rows *rows, size_t row)
 {

@@ -23,6 +23,9 @@ const struct stages STAGES = {
     .empty_token = empty_token,
     .strip_quotes = strip_quotes,
     .strip_spaces = strip_spaces,
+#ifdef HAS_THIN
+    .thin = thin,
+#endif
     .compact = compact,
     .is_utf8 = is_utf8,
     .convert = {[FAST_INTEGER] = convert_integers,

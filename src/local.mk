@@ -218,6 +218,7 @@ libcore_la_SOURCES = \
 	src/device/cpu/padding.c \
 	src/device/cpu/removal.c \
 	src/device/cpu/rows.c \
+	src/device/cpu/thinning.c \
 	src/device/cpu/worker.c \
 	src/device/device.h \
 	src/device/opencl/inlet.h \

@@ -51,7 +51,7 @@ def test_any_line_end_may_meet_a_segment_end(line_end):
 def test_types_that_change_twice_along_the_file():
     parts = [rows_of(2000, 3), b"0.5,x\n", rows_of(2000, 3), b"late,x\n", rows_of(2000, 3)]
     table = assert_same_as_on_the_host(b"n,text\n" + b"".join(parts), **PUMPED)
-    assert table.types["n"] == "string"
+    assert (table.types["n"], table.shape) == ("string", (6002, 2))
 
 
 def test_a_late_type_in_text_that_a_lost_quote_swallowed():

@@ -171,5 +171,7 @@ def test_what_a_lazy_frame_cannot_take(tmp_path):
             scan_csv(source)
     with pytest.raises(csvjet.UsageError, match="use the lazy frame's filter"):
         scan_csv(numbers(2), where="n > 0")
+    with pytest.raises(csvjet.UsageError, match="use the lazy frame's head"):
+        scan_csv(numbers(2), n_rows=1)
     with pytest.raises(csvjet.MissingFileError):
         scan_csv(tmp_path / "absent.csv")

@@ -34,6 +34,38 @@ static void check_compact(const struct trial *trial)
     observe("the list", list, (size_t)(end - list) * sizeof *list);
 }
 
+/* Most records have the usual width, and the others are a little or far shorter or longer. */
+static void check_thin(const struct trial *trial)
+{
+    const size_t count = trial_size(MOST_MASKS, MOST_MASKS), width = MASK_BITS + random_below(70);
+    uint64_t *ends = draw_masks(count), *record_ends = guarded_array(count, sizeof *ends);
+    memset(record_ends, 0, count * sizeof *record_ends);
+    for (size_t i = 0, left = width; i < count; i++) {
+        for (uint64_t rest = ends[i]; rest; rest &= rest - 1) {
+            if (--left)
+                continue;
+            record_ends[i] |= rest & -rest;
+            left = !one_in(5)  ? width
+                   : one_in(2) ? width - 1 + random_below(3)
+                               : 1 + random_below(300);
+        }
+    }
+    struct end_pattern *patterns = guarded_array(width, sizeof *patterns);
+    memset(patterns, 0, width * sizeof *patterns);
+    for (size_t end = 0; end < width; end++) {
+        const uint64_t is_last = end + 1 == width, is_needed = is_last || one_in(9);
+        for (size_t before = 0; before < MASK_BITS; before++) {
+            patterns[(end + width - before) % width].needed |= is_needed << before;
+            patterns[(end + width - before) % width].last |= is_last << before;
+        }
+    }
+    struct thinning thinning = {.width = (uint32_t)width, .patterns = patterns};
+    (trial->stages->thin ? trial->stages : &csvjet_stages_scalar)
+        ->thin(&thinning, ends, record_ends, count);
+    observe("the ends", ends, count * sizeof *ends);
+    observe("the next end's number", &thinning.next, sizeof thinning.next);
+}
+
 /* Strips some blocks of a text, and returns the size of the copy. */
 static size_t draw_and_strip(const struct stages *stages, size_t first, size_t end,
                              struct stripping *out)
@@ -170,6 +202,7 @@ static void check_trim(const struct trial *trial)
 void check_index(void)
 {
     run_check("compact/any-density", check_compact, NULL);
+    run_check("thin", check_thin, NULL);
     run_check("strip", check_strip, NULL);
     run_check("relocate", check_relocate, NULL);
     run_check("list_regular", check_list_regular, NULL);

@@ -85,7 +85,7 @@ static void narrow_to_values(struct cpu_worker *cpu, struct spans *spans)
 size_t csvjet_cpu_column_size(struct cpu_worker *cpu, size_t column)
 {
     struct selection selection = {0};
-    select_column(cpu, cpu->plan->columns[column].field, &selection);
+    select_column(cpu, cpu->columns[column].place, &selection);
     return cpu->stages->measure(&selection.spans, cpu->run.deferred).total;
 }
 
@@ -279,7 +279,7 @@ static bool try_columns(struct cpu_worker *cpu)
         cpu->columns[i].findings = (struct findings){0};
         uint8_t *validity = parsed->arena.data + parsed->columns[i].validity;
         run->valid = is_aligned ? (uint64_t *)validity + parsed->rows / MASK_BITS : run->own_valid;
-        select_column(cpu, column->field, &selection);
+        select_column(cpu, cpu->columns[i].place, &selection);
         if (cpu->plan->grammar.is_custom)
             narrow_to_values(cpu, &selection.spans);
         else if (cpu->plan->rules.database)

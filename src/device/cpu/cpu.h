@@ -9,6 +9,7 @@
 /* What the worker remembers about a column, from run to run and chunk to chunk. */
 struct cpu_column {
     struct findings findings; /* of the current run, until it is known to hold no bad row */
+    uint32_t place;           /* among the fields of a record in the index */
     size_t data_capacity;
     double data_per_byte; /* the bytes of text that it stores, for each byte of a chunk */
     /* What read_cell has met, and so is taken out of the spans before the fast path. */
@@ -94,6 +95,10 @@ struct cpu_worker {
     /* The index: the positions in the text where fields and records end. */
     uint32_t *field_ends, *record_ends;
     size_t field_count, field_capacity, record_count, record_capacity;
+    uint32_t width; /* how many fields a good record has there; fewer than in the text if thinned */
+    struct thinning thinning;
+    struct end_pattern *patterns;
+    size_t pattern_capacity;
     struct row_run run;
     struct text scratch;
     struct custom_memory custom;
@@ -135,6 +140,10 @@ static inline void note_findings(struct cpu_worker *cpu, size_t column, size_t r
         findings->first_misfit = cpu->run.starts[row];
     findings->misfits += misfits;
 }
+
+/* thinning.c: decides which field ends the index lists, and so `width` and each column's `place`.
+ * False if memory ran out. */
+bool csvjet_cpu_place_columns(struct cpu_worker *cpu);
 
 /* rows.c: makes a run of the indexed records, which start at `start`, and flags the malformed. */
 void csvjet_cpu_find_rows(struct cpu_worker *cpu, uint32_t start);

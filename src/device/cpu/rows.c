@@ -36,7 +36,7 @@ static bool check_flaws(struct cpu_worker *cpu, struct cursor record, struct sus
 /* Appends a copy of a short record's field ends, with empty fields for those that it lacks. */
 static bool pad_record(struct cpu_worker *cpu, uint32_t *first, size_t count)
 {
-    size_t wanted = cpu->plan->field_count, copy = cpu->field_count;
+    size_t wanted = cpu->width, copy = cpu->field_count;
     if (!csvjet_grow(&cpu->field_ends, &cpu->field_capacity, copy + wanted + ARRAY_PADDING,
                      sizeof(uint32_t))) {
         cpu->out_of_memory = true;
@@ -69,7 +69,7 @@ static bool admit_irregular(struct cpu_worker *cpu, struct cursor record, uint32
 {
     const struct parse_plan *plan = cpu->plan;
     uint32_t *ends = cpu->field_ends + *first;
-    if (plan->trailing_delimiter && count == plan->field_count + 1 &&
+    if (plan->trailing_delimiter && count == cpu->width + 1 &&
         is_empty_between(cpu, ends[count - 2], ends[count - 1])) {
         /* The delimiter now ends the record, so point at its first byte, as for a line end. */
         ends[count - 2] -= plan->grammar.dialect.delimiter_size - 1;
@@ -78,8 +78,7 @@ static bool admit_irregular(struct cpu_worker *cpu, struct cursor record, uint32
     if (count == 1 && !plan->grammar.is_custom && is_blank_text(&plan->grammar.dialect, record))
         return false;
     flag_record(cpu, (uint32_t)(record.at - cpu->text.at));
-    return plan->on_error == ON_ERROR_NULL && count < plan->field_count &&
-           pad_record(cpu, first, count);
+    return plan->on_error == ON_ERROR_NULL && count < cpu->width && pad_record(cpu, first, count);
 }
 
 /* The index of the first of `count` records that repeats the header, or `count` if none does. Few
@@ -111,7 +110,7 @@ static void admit_regular(struct cpu_worker *cpu, size_t *record, uint32_t *fiel
                           size_t indexed_fields)
 {
     const uint8_t *text = cpu->text.at;
-    const uint32_t width = cpu->plan->field_count;
+    const uint32_t width = cpu->width;
     uint32_t *starts = cpu->run.starts + cpu->run.count;
     starts[0] = *start;
     size_t taken = cpu->stages->list_regular(
@@ -149,7 +148,7 @@ void csvjet_cpu_find_rows(struct cpu_worker *cpu, uint32_t start)
     /* A comment is one field, so in a wider table it shows as an irregular record. */
     const bool inspect_all =
         suspects.stray_text || suspects.line_breaks || dialect->spacing == WHITESPACE ||
-        (dialect->comment_size && plan->field_count == 1) ||
+        (dialect->comment_size && cpu->width == 1) ||
         ((guessed & GUESSED_NO_QUOTE) && memchr(cpu->text.at + start, '"', cpu->indexed - start));
     run->sightings &= ~(uint32_t)SAW_STRAY_TEXT;
     run->count = run->stride = 0;
@@ -163,9 +162,8 @@ void csvjet_cpu_find_rows(struct cpu_worker *cpu, uint32_t start)
         uint32_t end = cpu->record_ends[index], first = field;
         uint32_t record_start = start_of_record(dialect, cpu->text.at, start, end);
         struct cursor record = {cpu->text.at + record_start, cpu->text.at + end};
-        if (field + plan->field_count < indexed_fields &&
-            cpu->field_ends[field + plan->field_count - 1] <= end)
-            field += plan->field_count - 1;
+        if (field + cpu->width < indexed_fields && cpu->field_ends[field + cpu->width - 1] <= end)
+            field += cpu->width - 1;
         while (cpu->field_ends[field++] != end)
             continue;
         start = end + 1;
@@ -174,7 +172,7 @@ void csvjet_cpu_find_rows(struct cpu_worker *cpu, uint32_t start)
         if (dialect->spacing == WHITESPACE && count > 1)
             count -= is_empty_between(cpu, cpu->field_ends[field - 2], end);
         if (!check_flaws(cpu, record, suspects) ||
-            (count != plan->field_count && !admit_irregular(cpu, record, &first, count)))
+            (count != cpu->width && !admit_irregular(cpu, record, &first, count)))
             continue;
         run->first_fields[run->count] = first;
         run->starts[run->count++] = record_start;

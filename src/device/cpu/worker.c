@@ -18,7 +18,7 @@ enum {
 static bool index_regular_records(struct cpu_worker *cpu, const uint64_t *record_masks,
                                   size_t start, size_t fields_before, uint32_t line_ends)
 {
-    const size_t width = cpu->plan->field_count;
+    const size_t width = cpu->width;
     const size_t first = (cpu->record_count + 1) * width - 1;
     if (!width || first < fields_before ||
         cpu->field_count / width != cpu->record_count + line_ends)
@@ -63,6 +63,8 @@ static bool index_slice(struct cpu_worker *cpu, size_t start, size_t size, struc
     if ((grammar->guesses.kinds & MAY_BE_DUMP) && !(cpu->parsed->sightings & SAW_DUMP_ESCAPES) &&
         csvjet_has_dump_escapes(&grammar->dialect, cpu->text, start, start + size))
         scan->sightings |= SAW_DUMP_ESCAPES;
+    if (cpu->width < cpu->plan->field_count)
+        stages->thin(&cpu->thinning, field_masks, record_masks, masks);
     cpu->field_count =
         (size_t)(stages->compact(field_masks, masks, start, cpu->field_ends + cpu->field_count) -
                  cpu->field_ends);
@@ -132,7 +134,7 @@ static void order_flagged(struct cpu_worker *cpu, size_t first)
 static size_t count_fields(const struct cpu_worker *cpu, size_t records)
 {
     const uint32_t end = cpu->record_ends[records - 1];
-    size_t count = records * cpu->plan->field_count;
+    size_t count = records * cpu->width;
     if (count && count <= cpu->field_count && cpu->field_ends[count - 1] == end)
         return count;
     for (count = cpu->field_count; cpu->field_ends[count - 1] > end;)
@@ -190,7 +192,7 @@ static void parse_text(struct cpu_worker *cpu)
         parsed->sightings |= scan.sightings;
         if (!cpu->record_count) {
             /* No record has ended yet. This many fields already make it bad, so index no more. */
-            cpu->field_count = MIN(cpu->field_count, cpu->plan->field_count + 2);
+            cpu->field_count = MIN(cpu->field_count, cpu->width + 2);
         } else if (cpu->record_count >= RUN_ROWS || cpu->field_count >= RUN_FIELDS || at == size) {
             bool rest_is_in_slice = cpu->record_count > records_before;
             /* The stages work on groups of MASK_BITS rows, and a part of one costs as much. */
@@ -227,7 +229,8 @@ static int parse(struct worker *worker, const struct parse_plan *plan, const uin
     cpu->text = (struct cursor){text, text + size};
     cpu->parsed = parsed;
     cpu->indexed = cpu->field_count = cpu->record_count = cpu->row_capacity = 0;
-    cpu->out_of_memory = plan->grammar.is_custom && !csvjet_cpu_reserve_masks(cpu);
+    cpu->out_of_memory = !csvjet_cpu_place_columns(cpu) ||
+                         (plan->grammar.is_custom && !csvjet_cpu_reserve_masks(cpu));
 
     unsigned host_mode = swap_float_mode(NEAREST_WITHOUT_TRAPS);
     parse_text(cpu);
@@ -243,6 +246,7 @@ static void release(struct worker *worker)
     struct cpu_worker *cpu = (struct cpu_worker *)worker;
     free(cpu->field_ends);
     free(cpu->record_ends);
+    free(cpu->patterns);
     free(cpu->run.own_valid);
     free(cpu->columns);
     for (size_t i = 0; i < LAYOUT_SETS; i++)

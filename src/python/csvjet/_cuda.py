@@ -145,6 +145,10 @@ class CudaBatch(Columns):
     def num_rows(self) -> int:
         return self._batches.rows
 
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.num_rows, self._array.n_children
+
     @cached_property
     def columns(self) -> dict[str, CudaColumn]:
         return {name: self[name] for name in self}

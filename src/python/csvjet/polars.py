@@ -89,6 +89,8 @@ class _Scan:
     """The source of one lazy frame. Several queries may use it at once."""
 
     def __init__(self, source: object, options: dict[str, object]) -> None:
+        if "n_rows" in options:  # or the advice would be to pass `limit`
+            raise UsageError("n_rows: use the lazy frame's head")
         given = Options(options)
         for key, method in _OWN_METHODS.items():
             if given.get(key) is not None:
