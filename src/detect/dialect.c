@@ -312,7 +312,8 @@ static void set_guesses(struct input *input, const struct reading *reading,
         (reading->width == 1 || reading->quoted_line_breaks >= HABITUAL_LINE_BREAKS))
         guesses->kinds &= ~(uint32_t)GUESSED_ONE_LINE_QUOTES;
     /* A declared type refuses a copy of the header by itself. */
-    const bool infers = !settings->all_text && settings->types.count < reading->width;
+    const bool infers = settings->has_inferred_types ||
+                        (!settings->all_text && settings->types.count < reading->width);
     if (reading->layout.has_header && marks_header(reading->contrast.kind) &&
         reading->contrast.typed_columns && infers && !settings->given[KEY_HEADER_ROWS] &&
         cursor_size(reading->top_text) <= UINT32_MAX) {

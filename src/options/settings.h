@@ -132,6 +132,7 @@ struct settings {
     struct grammar_file *grammar_file; /* NULL without `grammar` */
     struct rules rules;
     bool header, row_names, all_text, exact, distinct, stats;
+    bool has_inferred_types; /* `types` is what an earlier reader inferred, not what a user says */
     bool escape_formulas, out_header;
     bool sql_inputs, explain, fuse;
     struct text out_delimiter, out_null;

@@ -152,6 +152,22 @@ def test_skipped_records_do_not_depend_on_the_query():
         assert lazy.filter(col("a") > 1).select("a").collect()["a"].to_list() == [3]
 
 
+@pytest.mark.filterwarnings("ignore::csvjet.Notice")
+@pytest.mark.parametrize("on_error", ["fail", "skip", "null"])
+@pytest.mark.parametrize(
+    "rest", [b"a,b\n5,6\n", b"a,b\nx,y\n", b"1,2\n" * 20_000 + b'"a\\"b",3\n'], ids=len
+)
+def test_late_lines_are_judged_as_by_read_csv(rest, on_error):
+    def outcome(read):
+        try:
+            return read(b"a,b\n" + b"1,2\n" * 5 + rest, on_error=on_error).rows()
+        except csvjet.DataError as error:
+            return str(error)
+
+    expected = outcome(lambda text, **options: csvjet.read_csv(text, **options).to_polars())
+    assert outcome(lambda text, **options: scan_csv(text, **options).collect()) == expected
+
+
 def test_a_file_that_changes_is_not_misread(write):
     lazy = scan_csv(write("a.csv", "a,b\n1,2\n"))
     write("a.csv", "a,b\n1.5,2\n")

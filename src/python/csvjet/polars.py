@@ -26,6 +26,9 @@ __all__ = ["scan_csv"]
 
 _job = _native.declare_checked("reader_job", c_void_p, POINTER(c_char_p))
 _set_sample = _native.declare_with_gil("python_set_sample", None, c_void_p, c_uint64)
+_was_revised = _native.declare_with_gil("python_was_revised", c_int, c_void_p)
+_refuses_header_copies = _native.declare_with_gil("python_refuses_header_copies", c_int, c_void_p)
+_mark_types_inferred = _native.declare_with_gil("python_mark_types_inferred", None, c_void_p)
 _stored_bytes = _native.declare_with_gil("python_stored_bytes", c_uint64, c_void_p)
 _is_undecided = _native.declare_with_gil("python_is_undecided", c_int, c_void_p, c_size_t)
 _may_hide_columns = _native.declare_with_gil("python_may_hide_columns", c_int, c_void_p, c_size_t)
@@ -110,6 +113,10 @@ class _Scan:
         with Reader(self._source, options) as reader:
             _set_sample(reader.handle, _SAMPLE_BYTES if is_sampled else 0)
             self._options = {**options, **_types_of_job(reader)}
+            self._refuses_header_copies = bool(_refuses_header_copies(reader.handle))
+            # Only a pass of inference finds such a dialect again, so each query then takes one.
+            if _was_revised(reader.handle):
+                self._options = {**options, "infer_rows": rows or "all"}
             heading = reader.heading()
             self._fields = {field.name: field for field in heading.fields}
             self._undecided = {
@@ -163,6 +170,8 @@ class _Scan:
         if self._may_choose_chunks and limit is None and 4 * len(names) <= len(self._fields):
             options["chunk_size"] = _NARROW_CHUNK_BYTES
         with Reader(self._source, options, warns=False) as reader:
+            if self._refuses_header_copies:
+                _mark_types_inferred(reader.handle)
             heading, count = reader.heading(), 1
             self._check_types(heading)
             # The first frames are small, in case Polars soon has all that it needs.

@@ -59,6 +59,12 @@ CSVJET_API int csvjet_python_write_rejects(const char *path, const char *const *
 /* Whether csvjet_reader_next can cut a batch from rows that have been read already. */
 CSVJET_API int csvjet_python_has_batch_waiting(const csvjet_reader *reader);
 
+/* After inference: whether a late record changed a dialect, and whether copies of a header are bad
+ * records. The third call, before the first read, makes them so although `types` is given. */
+CSVJET_API int csvjet_python_was_revised(const csvjet_reader *reader);
+CSVJET_API int csvjet_python_refuses_header_copies(const csvjet_reader *reader);
+CSVJET_API void csvjet_python_mark_types_inferred(csvjet_reader *reader);
+
 /* Before the first read: confines inference to so many bytes of each input, unless that is 0. */
 CSVJET_API void csvjet_python_set_sample(csvjet_reader *reader, uint64_t bytes);
 

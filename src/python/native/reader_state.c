@@ -7,6 +7,24 @@ void csvjet_python_set_sample(csvjet_reader *reader, uint64_t bytes)
     reader->sample_bytes = bytes;
 }
 
+int csvjet_python_was_revised(const csvjet_reader *reader)
+{
+    return reader->revisions != 0;
+}
+
+int csvjet_python_refuses_header_copies(const csvjet_reader *reader)
+{
+    for (size_t i = 0; i < reader->load.input_count; i++)
+        if (reader->load.inputs[i].guesses.header_size)
+            return true;
+    return false;
+}
+
+void csvjet_python_mark_types_inferred(csvjet_reader *reader)
+{
+    reader->load.settings.has_inferred_types = true;
+}
+
 uint64_t csvjet_python_stored_bytes(const csvjet_reader *reader)
 {
     uint64_t bytes = 0;
