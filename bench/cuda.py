@@ -162,6 +162,7 @@ def main() -> None:
     )
     with tempfile.TemporaryDirectory(dir=arguments.dir) as folder:
         for name, file in make_files(arguments, Path(folder)).items():
+            csvjet.release_memory()  # so that the peak has no buffers of the files before
             types, table_size = compare(file)
             torch.cuda.empty_cache()
             time_load(file)

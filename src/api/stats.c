@@ -7,6 +7,11 @@
 #include "base/json.h"
 #include "base/output_file.h"
 
+static size_t count_threads(const struct usage *usage)
+{
+    return usage->most_lanes + usage->most_pump_threads;
+}
+
 static void describe_device_query(const struct usage *usage, struct text *out)
 {
     if (usage->device_steps)
@@ -44,8 +49,8 @@ void csvjet_describe_stats(const csvjet_reader *reader, struct text *out)
         csvjet_execution_describe_times(reader->querying.execution, out);
     csvjet_text_printf(out, "elapsed: %.2f ms, in %u pass%s on up to %zu thread%s\n",
                        (double)(csvjet_now() - usage->start) / 1e6, usage->passes,
-                       usage->passes == 1 ? "" : "es", usage->most_lanes,
-                       usage->most_lanes == 1 ? "" : "s");
+                       usage->passes == 1 ? "" : "es", count_threads(usage),
+                       count_threads(usage) == 1 ? "" : "s");
     for (size_t i = 0; i < ACTIVITY_COUNT; i++)
         if (usage->timeline.totals[i])
             csvjet_text_printf(out, "%s: %.2f ms\n", csvjet_activity_names[i],
@@ -72,18 +77,20 @@ static int add_trace_piece(void *state, struct text *out, csvjet_error *error)
     const struct usage *usage = trace->usage;
     const struct text *spans = &usage->timeline.spans;
     size_t piece = trace->piece++, span_count = spans->size / sizeof(struct span);
-    if (piece <= usage->most_lanes) {
+    if (piece <= count_threads(usage)) {
         csvjet_text_printf(
             out,
             "%s\n{\"ph\":\"M\",\"pid\":1,\"tid\":%zu,\"name\":\"thread_name\",\"args\":{\"name\":",
             piece ? "," : TRACE_START, piece + 1);
-        if (piece)
+        if (piece > usage->most_lanes)
+            csvjet_text_printf(out, "\"pump %zu\"}}", piece - usage->most_lanes);
+        else if (piece)
             csvjet_text_printf(out, "\"lane %zu\"}}", piece);
         else
             csvjet_text_add(out, "\"caller\"}}");
         return spans->failed ? fail_memory(error) : 0;
     }
-    piece -= usage->most_lanes + 1;
+    piece -= count_threads(usage) + 1;
     if (piece < span_count) {
         struct span span;
         memcpy(&span, spans->data + piece * sizeof span, sizeof span);

@@ -13,7 +13,8 @@
  * from a pipe needs no disk. */
 enum {
     HEAD_BYTES = 32 << 20,
-    /* Past this, all of them are reserved at once, since growing would copy them again and again. */
+    /* Past this, all of them are reserved at once, since growing would copy them again and again.
+     */
     SMALL_HEAD_BYTES = 1 << 20
 };
 

@@ -21,7 +21,7 @@ static int read_from_top(struct input *input, struct prefix *prefix,
     if (wide && !settings->given[KEY_ENCODING])
         return fail_at(error, CSVJET_ERROR_DATA, ((struct place){input->source.name, 1, NULL}),
                        "the text is full of zero bytes, as UTF-16 and UTF-32 are, but has no "
-                       "byte-order mark; set encoding=%s",
+                       "byte-order mark; set encoding=%s, or utf-8 if they are data",
                        wide);
     if (starts_with(text, byte_order_mark, sizeof byte_order_mark))
         csvjet_prefix_consume(prefix, text.at + sizeof byte_order_mark);

@@ -93,6 +93,8 @@ int csvjet_pass_start(struct pass **out, struct load *load, struct pass_goal goa
     }
     load->run->usage.passes++;
     load->run->usage.most_lanes = MAX(load->run->usage.most_lanes, policy.lanes);
+    load->run->usage.most_pump_threads =
+        MAX(load->run->usage.most_pump_threads, policy.pump_threads);
     load->run->usage.reason = policy.reason;
     tell_sources(load, &goal);
     /* A thread that fails to start is no error: the other lanes, or the caller, do its work. */

@@ -17,7 +17,7 @@ struct usage {
         uint64_t bytes, chunks;
     } shares[1 + 64]; /* by a worker's `device` */
     unsigned passes;
-    size_t most_lanes;
+    size_t most_lanes, most_pump_threads;
 
     /* What devices have done of a query, summed over its chunks, and what they have sent back. */
     _Atomic uint64_t device_steps, device_probes, rows_returned, groups_returned;

@@ -113,6 +113,14 @@ def test_a_stream_is_refused_as_it_is_opened():
         csvjet.open_csv(numbers(1), device="cuda:63")
 
 
+def test_a_forgotten_stream_lets_go_of_its_input():
+    content = bytearray(numbers(5000))
+    next(iter(stream_of(content, chunk_size=4000)))
+    gc.collect()
+    content.clear()  # which a stream that was still open would forbid
+    assert not content
+
+
 def test_a_stream_holds_only_the_batches_in_use():
     with stream_of(numbers(20_000), chunk_size=5000) as stream:
         for count, batch in enumerate(stream):

@@ -85,7 +85,8 @@ int csvjet_inlet_take_records(const struct inlet *inlet, struct worker *base,
     csvjet_gpu_send_grammar(worker, grammar);
     *size = portion->kept;
     csvjet_gpu_reserve_text(worker, *size, size_of_portion(portion) + TEXT_PADDING);
-    for (size_t i = 0; i < INLET_PARTS && parts[i].size && !worker->status; *size += parts[i++].size)
+    for (size_t i = 0; i < INLET_PARTS && parts[i].size && !worker->status;
+         *size += parts[i++].size)
         csvjet_gpu_note(worker, "copying the input",
                         inlet->gpu->cl->EnqueueCopyBuffer(
                             worker->queue, inlet->segments[parts[i].segment]->buffer,

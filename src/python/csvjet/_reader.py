@@ -59,6 +59,7 @@ class _Call(Generic[T]):
             self._results.append(self._work())
         except BaseException as error:  # noqa: BLE001 (the waiting thread raises it)
             self._errors.append(error)
+        del self._work  # or the helper, which keeps its last call, would keep a stream alive
         self._running.release()
         if self._when_done:
             self._when_done()

@@ -76,7 +76,7 @@ def as_numbers(texts: Texts, column: Column, keywords: Keywords) -> Typed | None
         return Typed(integers, texts.missing)
     if not found & (Found.NEGATIVE | Found.ABOVE_UINT64):
         return Typed(integers.view(numpy.uint64), texts.missing)
-    if not is_declared and Found.ABOVE_UINT64 not in found:
+    if not is_declared and (keywords.backend or Found.ABOVE_UINT64 not in found):
         return None
     if numpy.diff(texts.offsets).max() > _LONGEST_INTEGER:
         return None
