@@ -168,7 +168,8 @@ static void consider_pump(struct policy *policy, const struct load *load,
 {
     const struct run *run = load->run;
     const enum destination destination = destination_of(goal);
-    const uint64_t large_segments = survey.size / goal->input_count / LARGE_SEGMENT;
+    const uint64_t mean_size = survey.size / MAX(goal->input_count, 1);
+    const uint64_t large_segments = mean_size / LARGE_SEGMENT;
     const bool is_wide = survey.fields > MOST_FIELDS_FOR_SEGMENT && large_segments >= 4;
     const uint64_t wanted =
         is_wide || (survey.size >= 32 * (uint64_t)LARGE_SEGMENT && large_segments) ? LARGE_SEGMENT
@@ -178,8 +179,7 @@ static void consider_pump(struct policy *policy, const struct load *load,
     const size_t segment = (size_t)(run->chunk_size ? run->chunk_size : MIN(wanted, allowed));
     if (!policy->needs_opencl || (destination != TO_DEVICE && destination != TO_NOWHERE) ||
         !policy->piece_size || survey.is_cut_on_device || policy->lanes <= LANES_BEHIND_A_PUMP ||
-        survey.size / goal->input_count < segment ||
-        csvjet_opencl_has_several(run->context->opencl, policy->devices))
+        mean_size < segment || csvjet_opencl_has_several(run->context->opencl, policy->devices))
         return;
     /* Beside the packets under way, the ring holds the segments that a claim spans, and one that is
      * ready for the next. A claim has the end of one, and then one more, or two that are small. */
