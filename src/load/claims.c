@@ -5,7 +5,8 @@
 /* While only a few lanes work, few results may wait, since each holds an arena of the GPU's. */
 static size_t most_claims_open(const struct pass *pass)
 {
-    return pass->working_lanes < pass->policy.lanes ? pass->working_lanes + 2 : pass->slot_count;
+    const size_t few = MIN(pass->working_lanes + 2, pass->slot_count);
+    return pass->working_lanes < pass->policy.lanes ? few : pass->slot_count;
 }
 
 static bool wait_for_room(struct pass *pass)
