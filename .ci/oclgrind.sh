@@ -19,6 +19,7 @@ query() {
 }
 
 simulate tests/differential/differential --backend opencl --threads 1 --bytes 1500 --cases "${1:-8}"
+CK_RUN_SUITE=on_device CK_RUN_CASE=calls simulate tests/library/suites
 simulate tests/sort/pairs 800 backend opencl
 query --where 'quantity > 3' --group-by paid --select 'paid, sum(quantity), min(item)'
 query --where 'quantity > 9' --types 'item=fixed(40)' --select 'item, quantity * 2' --sort-by 2
