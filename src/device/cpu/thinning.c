@@ -50,7 +50,7 @@ static void make_patterns(struct cpu_worker *cpu)
     /* Each pattern is the next one with its own bit put in front, and the first follows the last.
      */
     for (uint32_t step = count + MASK_BITS; step--;) {
-        struct end_pattern *own = &patterns[step % count];
+        struct end_pattern *own = &patterns[step < count ? step : step - count];
         pattern = (struct end_pattern){pattern.needed << 1 | (own->needed & 1),
                                        pattern.last << 1 | (own->last & 1)};
         *own = pattern;
