@@ -1,3 +1,5 @@
+#include <string.h>
+
 #include "reference.h"
 
 #include <csvjet.h>
@@ -46,7 +48,11 @@ static void read_header(const struct record *header, const char **names, struct 
             outcome->unclear = "an empty name whose column_N the header spells out";
         if (!is_listed(names[i], names, i))
             continue;
-        int copy = 2;
+        /* Earlier copies have used up the numbers below, and trying them would take cubic time. */
+        int copy = 1;
+        for (size_t earlier = 0; earlier < i; earlier++)
+            copy += strcmp(written[earlier], written[i]) == 0;
+        copy += copy < 2;
         do
             names[i] = formatted("%s_%d", written[i], copy++);
         while (is_listed(names[i], names, i) || is_listed(names[i], written, width));
