@@ -19,16 +19,21 @@ uint8_t csvjet_take_escape_code(uint32_t database, struct cursor *rest)
     return (uint8_t)value;
 }
 
-/* Whether one of the 16 bytes is a backslash before anything but a quote, since some inputs are
- * full of \". */
-static bool may_hint(const uint8_t *text)
+/* Whether one of the 16 bytes is a backslash before anything but a quote. Where a backslash
+ * `is_escape`, one of a lone pair does not count either. Some inputs are full of \" and \\. Two
+ * bytes before the 16 are read too. */
+static bool may_hint(const uint8_t *text, bool is_escape)
 {
     typedef uint8_t vector __attribute__((vector_size(16)));
     typedef uint64_t halves __attribute__((vector_size(16)));
-    vector here, next;
+    vector earlier, before, here, next;
+    memcpy(&earlier, text - 2, sizeof earlier);
+    memcpy(&before, text - 1, sizeof before);
     memcpy(&here, text, sizeof here);
     memcpy(&next, text + 1, sizeof next);
-    const halves found = (halves)((here == '\\') & (next != '"'));
+    halves found = (halves)((here == '\\') & (next != '"'));
+    if (is_escape)
+        found &= ~(halves)((next == '\\') | ((before == '\\') & (earlier != '\\')));
     return found[0] | found[1];
 }
 
@@ -41,7 +46,7 @@ bool csvjet_has_dump_escapes(const struct dialect *dialect, struct cursor text, 
         return false;
     end = MIN(end, cursor_size(text) - 1);
     for (size_t at = (size_t)(first - text.at); at < end; at += step) {
-        if (at + step <= end && !may_hint(text.at + at))
+        if (at >= 2 && at + step <= end && !may_hint(text.at + at, dialect->escape == '\\'))
             continue;
         for (size_t i = at; i < MIN(at + step, end); i++)
             if (text.at[i] == '\\' && hints_at_dump(dialect, text.at, (uint32_t)i))

@@ -54,3 +54,13 @@ def test_a_long_error_of_a_stream_is_cut_between_characters(lead):
     stream = csvjet.open_csv(Failing(), all_text=True)
     with pytest.raises(OSError, match=r"RuntimeError: \w+語\.\.\."):
         pyarrow.table(stream)
+
+
+@pytest.mark.filterwarnings("ignore::csvjet.Notice")
+@pytest.mark.parametrize("backslashes", range(1, 6))
+def test_only_an_unescaped_backslash_hints_at_a_dump(backslashes):
+    for place in range(17):
+        late = b"2,y" + b"z" * place + b"\\" * backslashes + b"n" + b"w" * 20 + b"\n"
+        text = b"a,b\n" + b"1,x\n" * 20_000 + b"1,\\\\\n" + late
+        notices = csvjet.read_csv(text, escape="\\", backend="cpu").notices
+        assert any("dialect=postgres-text" in notice for notice in notices) == backslashes % 2
