@@ -8,7 +8,6 @@
 #include "base/text.h"
 
 enum {
-    HUGE_PAGE = 2 << 20,
     SLAB_BYTES = 32 << 20,
     /* Below this, malloc is quicker than clearing a huge page. */
     SMALLEST_POOLED = 256 << 10,

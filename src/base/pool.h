@@ -7,7 +7,8 @@
 #include <stdint.h>
 
 enum {
-    BLOCK_ALIGNMENT = 64 /* as Arrow recommends */
+    BLOCK_ALIGNMENT = 64, /* as Arrow recommends */
+    HUGE_PAGE = 2 << 20
 };
 
 static inline size_t align_block(size_t size)

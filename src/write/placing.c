@@ -7,6 +7,7 @@
 
 #include "base/crew.h"
 #include "base/output_file.h"
+#include "base/pool.h"
 
 static int place_by_pwrite(struct write_placing *placing, const void *data, size_t size,
                            uint64_t offset)
@@ -34,7 +35,6 @@ static int place_by_pwrite(struct write_placing *placing, const void *data, size
 #define MAPPING_SIZE ((size_t)1 << 38) /* only addresses. What lies beyond it goes by pwrite. */
 
 enum {
-    HUGE_PAGE = 2 << 20,
     SPAN_SIZE = 4 * HUGE_PAGE,
     MAPPING_START = 4 << 20, /* a small file does not repay it */
     EXTENSION = 128 << 20,

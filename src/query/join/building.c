@@ -41,7 +41,7 @@ static void fill_slice(void *state, size_t index)
 
 static void touch_huge_page(void *memory, size_t page)
 {
-    ((uint8_t *)memory)[page * HUGE_PAGE_BYTES] = 0;
+    ((uint8_t *)memory)[page * HUGE_PAGE] = 0;
 }
 
 /* Threads that fill neighbouring rows would all wait for the kernel to clear the same huge page,
@@ -51,9 +51,8 @@ struct block csvjet_take_table_memory(const struct built_table *built, size_t si
                                       struct crew *crew)
 {
     const struct block block = csvjet_pool_take(built->pool, size);
-    if (block.data && size > HUGE_PAGE_BYTES)
-        csvjet_crew_for_each(crew, (size - 1) / HUGE_PAGE_BYTES + 1, touch_huge_page, block.data,
-                             NULL);
+    if (block.data && size > HUGE_PAGE)
+        csvjet_crew_for_each(crew, (size - 1) / HUGE_PAGE + 1, touch_huge_page, block.data, NULL);
     return block;
 }
 

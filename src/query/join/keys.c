@@ -182,13 +182,12 @@ struct clearing {
 static void clear_part(void *state, size_t part)
 {
     const struct clearing *self = state;
-    const size_t start = part * HUGE_PAGE_BYTES;
-    memset(self->memory + start, 0, MIN(self->size - start, HUGE_PAGE_BYTES));
+    const size_t start = part * HUGE_PAGE;
+    memset(self->memory + start, 0, MIN(self->size - start, HUGE_PAGE));
 }
 
 int csvjet_clear_in_parallel(void *memory, size_t size, struct crew *crew, csvjet_error *error)
 {
     struct clearing self = {memory, size};
-    return csvjet_crew_for_each(crew, (size + HUGE_PAGE_BYTES - 1) / HUGE_PAGE_BYTES, clear_part,
-                                &self, error);
+    return csvjet_crew_for_each(crew, (size + HUGE_PAGE - 1) / HUGE_PAGE, clear_part, &self, error);
 }

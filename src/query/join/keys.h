@@ -69,10 +69,6 @@ int csvjet_survey_keys(struct key_survey *survey, struct vector keys, size_t row
 int csvjet_set_key_bits(uint32_t *words, size_t stride, const struct key_survey *survey,
                         struct vector keys, size_t rows, struct crew *crew, csvjet_error *error);
 
-enum {
-    HUGE_PAGE_BYTES = 2 << 20
-};
-
 /* Sets memory to zeros on all the crew's threads, since the first touch of a page is slow. */
 int csvjet_clear_in_parallel(void *memory, size_t size, struct crew *crew, csvjet_error *error);
 

@@ -3,9 +3,10 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
+#include "base/pool.h"
+
 enum {
-    SMALLEST_REGION = 64 << 10,
-    HUGE_PAGE = 2 << 20
+    SMALLEST_REGION = 64 << 10
 };
 
 bool csvjet_region_reserve(struct region *region, size_t size)
