@@ -171,9 +171,7 @@ static bool keeps_every_row(const struct settings *settings)
 
 static int profile_reader(csvjet_reader *reader, csvjet_error *error)
 {
-    TRY(csvjet_begin_whole(reader, reader, error));
-    if (reader->load.settings.explain)
-        return fail_usage(error, "explain reads no rows, so there is nothing to profile");
+    TRY(csvjet_begin_inspection(reader, "profile", error));
     struct profiler *self = reader->profiler = calloc(1, sizeof *self);
     if (!self)
         return fail_memory(error);

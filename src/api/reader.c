@@ -235,6 +235,14 @@ int csvjet_begin_whole(csvjet_reader *reader, const void *out, csvjet_error *err
     return reader->has_stream ? fail_usage(error, "the reader is used up") : 0;
 }
 
+int csvjet_begin_inspection(csvjet_reader *reader, const char *verb, csvjet_error *error)
+{
+    TRY(csvjet_begin_whole(reader, reader, error));
+    if (reader->load.settings.explain)
+        return fail_usage(error, "explain reads no rows, so there is nothing to %s", verb);
+    return 0;
+}
+
 int csvjet_share_with_stream(csvjet_reader *reader, const void *stream,
                              enum destination destination, csvjet_error *error)
 {
@@ -265,9 +273,7 @@ int csvjet_reader_table(csvjet_reader *reader, struct ArrowArrayStream *table, c
 
 int csvjet_reader_check(csvjet_reader *reader, csvjet_error *error)
 {
-    TRY(csvjet_begin_whole(reader, reader, error));
-    if (reader->load.settings.explain)
-        return fail_usage(error, "explain reads no rows, so there is nothing to check");
+    TRY(csvjet_begin_inspection(reader, "check", error));
     return read_whole(reader, NULL, error);
 }
 

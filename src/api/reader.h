@@ -191,6 +191,10 @@ int csvjet_share_with_stream(csvjet_reader *reader, const void *stream,
  * for its result, and must not be NULL. */
 int csvjet_begin_whole(csvjet_reader *reader, const void *out, csvjet_error *error);
 
+/* reader.c: the same for a call that only inspects the rows, such as to "check" them. It refuses
+ * `explain`, under which an unread file would pass as good. */
+int csvjet_begin_inspection(csvjet_reader *reader, const char *verb, csvjet_error *error);
+
 /* reader.c: gives all the batches to a chain of consumers, combines and finishes the chain, and
  * uses the reader up. The chain's owner must then free its per-thread states. Unlike the others
  * here, this acts as a public call: `error` is the caller's, and csvjet_reader_schema may have come

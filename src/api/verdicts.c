@@ -182,9 +182,7 @@ static int give_verdicts(csvjet_reader *reader, int status, csvjet_error *error)
 
 static int check_each(csvjet_reader *reader, csvjet_error *error)
 {
-    TRY(csvjet_begin_whole(reader, reader, error));
-    if (reader->load.settings.explain)
-        return fail_usage(error, "explain reads no rows, so there is nothing to check");
+    TRY(csvjet_begin_inspection(reader, "check", error));
     struct verdicts *verdicts = reader->verdicts = calloc(1, sizeof *verdicts);
     if (!verdicts)
         return fail_memory(error);
