@@ -13,8 +13,8 @@ enum {
      * first HEAD_BYTES, and a *tail*. So "AER" is {0x0300000000524541, 0}. */
     HEAD_BYTES = 7,
     SHORT_KEY_BYTES = 15,
-    LONG_KEY_MARK =
-        0xff, /* in place of the size; the head then has a hash, and the tail the size */
+    /* In place of the size. The head then has a hash, and the tail the size. */
+    LONG_KEY_MARK = 0xff,
     /* The slots of a larger index are seldom in a core's own cache. */
     MOST_CACHED_SLOTS = 1 << 17
 };
@@ -120,9 +120,10 @@ struct dictionary_view {
     const uint64_t *heads, *tails;
     const struct dictionary_texts *texts;
     uint64_t seed;
-    uint32_t count, shift; /* that leaves of a hash the bits of a slot's number */
-    uint32_t mask;         /* the number of slots, less 1 */
-    uint32_t tag_mask;     /* the bits of a slot that come from the hash */
+    uint32_t count;
+    uint32_t shift;    /* a hash shifted right by this is a slot's number */
+    uint32_t mask;     /* the number of slots, less 1 */
+    uint32_t tag_mask; /* the bits of a slot that come from the hash */
 };
 
 static inline struct dictionary_view view_of(const struct dictionary *dictionary)

@@ -172,6 +172,7 @@ static uint64_t search_group(struct dictionary_view view, const struct text_grou
     struct dictionary_key keys[GROUP_ROWS];
     uint64_t missing = 0;
     make_keys(keys, view, group, wanted);
+    /* A large index has its keys outside the cache too. Asked for together, their waits overlap. */
     for (uint64_t left = view.tag_mask ? wanted : 0; left; left &= left - 1) {
         const uint64_t hash = keys[__builtin_ctzll(left)].hash;
         const uint32_t code = MIN(code_in(view, read_slot(view, hash >> view.shift)), view.count);

@@ -79,6 +79,7 @@ static bool explain_next(struct lane *lane, struct cursor text, const uint8_t *c
 static bool explain_excerpts(struct lane *lane, struct result *result)
 {
     const struct parsed *parsed = &lane->parsed;
+    /* Room for all at once, so that the list is not copied again and again as it grows. */
     size_t room = parsed->flagged_count * (sizeof(struct bad_record) + sizeof(struct fault));
     for (size_t i = 0; i < parsed->flagged_count; i++)
         room += parsed->excerpts[i].size;

@@ -65,8 +65,8 @@ static inline word_pair as_they_are(word_pair floats, word_pair *faults)
     return floats;
 }
 
-/* Copies eight rows at a time from `row` on, with no branch on which of them are null. Returns the
- * row after them, or the first if some need a closer look. */
+/* Copies eight rows at a time from `first` on, with no branch on which of them are null. Returns
+ * the row after them, or `first` if some need a closer look. */
 static inline size_t copy_eights(uint64_t *to, const uint64_t *from, const uint8_t *validity,
                                  size_t first, size_t count, bool are_integers)
 {
